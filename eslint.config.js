@@ -45,7 +45,7 @@ const importDirection = layers.flatMap((row, index) =>
 );
 
 export default defineConfig(
-  { ignores: ['**/dist', 'coverage', 'test/fixtures', 'test/compat/released'] },
+  { ignores: ['**/dist', 'coverage', 'test/fixtures', 'test/compat/stored'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },

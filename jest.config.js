@@ -25,7 +25,7 @@ export default {
     project('e2e', { globalSetup: '<rootDir>/test/support/find-binaries.js' }),
     project('compat', {
       globalSetup: '<rootDir>/test/support/find-binaries.js',
-      testPathIgnorePatterns: ['<rootDir>/test/compat/released'],
+      testPathIgnorePatterns: ['<rootDir>/test/compat/stored'],
     }),
     // It installs the chart and drains a node, so it exists only for a cluster that is named for the purpose.
     ...(process.env.PATCHBAY_CLUSTER_KUBECONFIG ? [project('cluster')] : []),

@@ -1,78 +1,88 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+// Each of the chart's values keeps its default and its effect. What no value reaches is free to change.
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import { CHART, render } from '../support/chart.ts';
 import { describeWithCluster } from '../support/control-plane.ts';
 import { INPUTS } from './project.ts';
-import { expectAsReleased, RECORDING, RELEASED } from './recording.ts';
+import { expectAsReleased, isMap, recorded } from './recording.ts';
+import { LAST_RELEASE, readStored, releasesWith } from './stored.ts';
 
 const VALUES = Object.fromEntries(
-  readdirSync(join(INPUTS, 'chart')).map((file) => [
-    file.replace('.yaml', ''),
-    readFileSync(join(INPUTS, 'chart', file), 'utf8'),
-  ]),
+  readdirSync(join(INPUTS, 'chart')).map((file) => [file, readFileSync(join(INPUTS, 'chart', file), 'utf8')]),
 );
-const RELEASED_VALUES = join(RELEASED, 'values.yaml');
+
+const NOT_RECORDED = [
+  // What every release changes, and what every object has.
+  /helm\.sh\/chart|labels\.app\.kubernetes\.io\/(version|component|instance|managed-by)|metadata\.namespace/,
+  // Prose and code: the test pod, alerts but for their links, the dashboard, and CEL.
+  /^Pod\.|\.groups(?!.*runbook_url)|patchbay\.json|matchConditions/,
+  // What follows from the product's inner workings.
+  /Role\.rules|Binding\.(subjects|roleRef)|spec\.versions|downwardAPI|admissionReviewVersions/,
+];
+
+/** A line for each scalar, such as `Service.spec.ports[https].port=443`. List entries go by name, not position. */
+function linesOf(value, path) {
+  if (Array.isArray(value)) return value.flatMap((entry) => linesOf(entry, `${path}[${entry?.name ?? ''}]`));
+  if (isMap(value)) return Object.entries(value).flatMap(([key, part]) => linesOf(part, `${path}.${key}`));
+  return NOT_RECORDED.some((pattern) => pattern.test(path)) ? [] : [`${path}=${value}`];
+}
 
 /** The path and the value of everything in nested maps that is not itself a map with keys. */
 function leavesOf(value, path = []) {
-  const entries = value && typeof value === 'object' && !Array.isArray(value) ? Object.entries(value) : [];
+  const entries = isMap(value) ? Object.entries(value) : [];
   return entries.length > 0 ? entries.flatMap(([key, part]) => leavesOf(part, [...path, key])) : [{ path, value }];
-}
-
-const valueAt = (root, path) => path.reduce((part, key) => part?.[key], root);
-
-/** Objects by kind, without what every release changes, and without the prose and code that no value reaches. */
-async function renderedBy(values) {
-  const { appVersion } = parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8'));
-  const lasting = (key, value) => {
-    if (['helm.sh/chart', 'app.kubernetes.io/version', 'command'].includes(key)) return undefined;
-    if (key === 'image') return value.replace(`:${appVersion}`, ':VERSION');
-    if (key === 'patchbay.json') return JSON.parse(value).uid;
-    if (key === 'groups') return value.flatMap(({ rules }) => rules.map(({ alert, labels }) => ({ alert, labels })));
-    // The program of `helm test`.
-    if (key === 'args' && value[0] !== 'serve') return undefined;
-    return value;
-  };
-  const byKind = {};
-  for (const object of JSON.parse(JSON.stringify(await render(values), lasting)))
-    (byKind[object.kind] ??= []).push(object);
-  return byKind;
 }
 
 describeWithCluster(
   'the chart',
   () => {
-    let defaults;
+    const { appVersion } = parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8'));
+    const namesOf = (objects) => objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort();
+    const rendered = (objects) =>
+      objects
+        .flatMap(({ kind, ...object }) => linesOf(object, kind))
+        .map((line) => line.replace(`:${appVersion}`, ':VERSION'));
 
-    beforeAll(async () => {
-      if (RECORDING) cpSync(join(CHART, 'values.yaml'), RELEASED_VALUES);
-      defaults = await renderedBy({});
-    });
-
-    test.each(Object.entries(VALUES))('renders the same with the values %s', async (name, values) => {
-      const objects = await renderedBy(values);
-      // Additions are allowed, so a value that takes something away needs a record of its own.
-      const removed = Object.entries(defaults).flatMap(([kind, { 0: first, length }]) => {
-        if ((objects[kind] ?? []).length < length) return [kind];
-        const gone = leavesOf(first).filter(({ path }) => valueAt(objects[kind][0], path) === undefined);
-        return gone.map(({ path }) => `${kind} ${path.join('.')}`);
+    test('has the same defaults, object names and selector', async () => {
+      const objects = await render();
+      const leaves = leavesOf(parse(readFileSync(join(CHART, 'values.yaml'), 'utf8')));
+      expectAsReleased('chart', 'defaults', {
+        values: Object.fromEntries(leaves.map(({ path, value }) => [path.join('.'), value])),
+        objects: namesOf(objects),
+        // An upgrade cannot change a Deployment's selector.
+        selector: JSON.stringify(objects.find(({ kind }) => kind === 'Deployment').spec.selector),
       });
-      expectAsReleased(`chart/${name}`, { removed, ...objects });
     });
 
-    test("takes a copy of the release's values.yaml", async () => {
-      expectAsReleased('chart/defaults', { removed: [], ...(await renderedBy(readFileSync(RELEASED_VALUES, 'utf8'))) });
+    test.each(Object.entries(VALUES))('the values in %s have the same effect', async (name, values) => {
+      const [defaults, lines] = [rendered(await render()), rendered(await render(values))];
+      const pathOf = (line) => line.slice(0, line.indexOf('='));
+      const kindOf = (line) => line.slice(0, line.indexOf('.'));
+      const [paths, kinds] = [new Set(lines.map(pathOf)), new Set(lines.map(kindOf))];
+      // A webhook entry may gain rules in any release.
+      const gone = defaults.filter((line) => !paths.has(pathOf(line)) && !line.includes('.rules['));
+      const { sets, removes } = recorded('chart', name, {
+        sets: [...new Set(lines.filter((line) => !defaults.includes(line)))],
+        removes: [...new Set(gone.map((line) => (kinds.has(kindOf(line)) ? pathOf(line) : kindOf(line))))],
+      });
+      expect(sets.filter((line) => !lines.includes(line))).toEqual([]);
+      expect(removes.filter((path) => paths.has(path) || kinds.has(path))).toEqual([]);
+    });
+
+    test.each(releasesWith('values.yaml'))('takes a copy of the values.yaml of %s', async (release) => {
+      const objects = await render(readStored(release, 'values.yaml'));
+      expect(namesOf(objects)).toEqual(namesOf(await render()));
     });
 
     test('is tested with another setting for every released value', () => {
       const settings = Object.values(VALUES).map((text) => parse(text));
-      const untested = leavesOf(parse(readFileSync(RELEASED_VALUES, 'utf8'))).filter(
+      const untested = leavesOf(parse(readStored(LAST_RELEASE, 'values.yaml'))).filter(
         ({ path, value }) =>
           path[0] !== 'config' &&
           settings
-            .map((values) => valueAt(values, path))
+            .map((values) => path.reduce((part, key) => part?.[key], values))
             .every((set) => set === undefined || isDeepStrictEqual(set, value)),
       );
       expect(untested).toEqual([]);

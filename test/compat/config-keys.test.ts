@@ -2,9 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRODUCT } from '../support/processes.ts';
-import { record, recorded, RECORDING } from './recording.ts';
+import { recorded } from './recording.ts';
 
-/** Gives facts by path, however the schema arranges its references and alternatives. */
+/** Keys that hold one of Kubernetes' own types, or entries like those of a step's `match`, which is recorded. */
+const NOT_ENTERED =
+  /(Selector|enforceIn|tenants\.match|^config\.except|\(sidecar\)\.options\.(containers|initContainers|volumes|volumeMounts|env|envFrom))$/;
+
+/** Gives facts by path, however the schema arranges its references and alternatives. A list's items share its path. */
 function factsOf(root) {
   const facts = {};
   const note = (path, ...more) => (facts[path] = [...new Set([...(facts[path] ?? []), ...more])]);
@@ -24,12 +28,12 @@ function factsOf(root) {
     else if (schema.type) note(path, ...[schema.type].flat().map((type) => type.replace('integer', 'number')));
     if ('default' in schema) note(path, `default ${JSON.stringify(schema.default)}`);
 
-    for (const [key, part] of Object.entries(schema.properties ?? {})) {
+    for (const [key, part] of Object.entries(NOT_ENTERED.test(path) ? {} : (schema.properties ?? {}))) {
       into(part, `.${key}`);
       if (!schema.required?.includes(key)) note(`${path}.${key}`, 'optional');
     }
     into(schema.additionalProperties, '.*');
-    into(schema.items, '[]');
+    into(schema.items);
     const mutator = schema.if?.properties?.mutator?.const;
     into(schema.then, mutator ? `(${mutator})` : '');
     for (const part of [schema.else, schema.anyOf, schema.oneOf, schema.allOf].flat()) into(part);
@@ -41,13 +45,12 @@ function factsOf(root) {
 
 test('every key of the config takes what it took, and has the same default', () => {
   const facts = factsOf(JSON.parse(readFileSync(join(PRODUCT, 'config.schema.json'), 'utf8')));
-  if (RECORDING)
-    record('config-keys', Object.fromEntries(Object.entries(facts).map(([path, all]) => [path, all.join('; ')])));
+  const lines = Object.fromEntries(Object.entries(facts).map(([path, all]) => [path, all.join('; ')]));
 
   const holds = (path, fact) =>
     facts[path]?.includes(fact) ||
     (fact.startsWith('is ') && !path.endsWith('.mutator') && facts[path]?.includes('string'));
-  const lost = Object.entries(recorded('config-keys')).flatMap(([path, all]) =>
+  const lost = Object.entries(recorded('config-keys', 'keys', lines)).flatMap(([path, all]) =>
     all.split('; ').flatMap((fact) => (holds(path, fact) ? [] : [`${path}: ${fact}`])),
   );
   expect(lost).toEqual([]);

@@ -3,23 +3,34 @@ import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { CORPUS, manifestFiles, objectsIn } from '../support/corpus.ts';
 import { EXAMPLES, userProject } from './project.ts';
-import { digestOf, outcomesOf, record, recorded, RECORDING } from './recording.ts';
+import { digestOf, recorded, RECORDING } from './recording.ts';
+import { summaryOf } from './results.ts';
+
+const CONFIGS = { ...EXAMPLES, 'every-mutator': ['every-mutator.yaml'] };
 
 (CORPUS ? describe : describe.skip)('on the corpus', () => {
   const project = userProject();
-  let files;
+  let files, columns, lines;
 
   /** A digest for each file. The preview's entries name no file, but come in order, less those that it refuses. */
-  async function digestsOf(config) {
-    const { entries } = await project.preview(config, '-n', 'shop', ...files.map(({ path }) => path));
+  async function digestsOf(name) {
+    // The example shared-cluster has a NamespaceConfig for team-a, and namespaces.yaml has labels for shop.
+    const namespace = name === 'shared-cluster' ? 'team-a' : 'shop';
+    const preview = await project.preview(...CONFIGS[name], '-n', namespace, ...files.map(({ path }) => path));
+    const entries = preview.entries.filter(({ kind }) => kind !== 'NamespaceConfig');
     const isNext = ({ kind, metadata }) =>
       entries[0]?.kind === kind && entries[0].object.metadata?.name === metadata?.name;
-    const digests = files.map(({ objects }) => {
-      const own = objects.flatMap((object) => (isNext(object) ? [entries.shift()] : []));
-      return digestOf(own.map(({ allowed, message, steps, object }) => [allowed, message, outcomesOf(steps), object]));
-    });
+    const digests = files.map(({ objects }) =>
+      digestOf(objects.flatMap((object) => (isNext(object) ? [summaryOf(entries.shift())] : []))),
+    );
     expect(entries).toEqual([]);
     return digests;
+  }
+
+  async function everyLine() {
+    const table = [files.map(({ text }) => text)];
+    for (const name of Object.keys(CONFIGS)) table.push(await digestsOf(name));
+    return Object.fromEntries(files.map(({ name }, index) => [name, table.map((column) => column[index]).join(' ')]));
   }
 
   beforeAll(async () => {
@@ -29,21 +40,17 @@ import { digestOf, outcomesOf, record, recorded, RECORDING } from './recording.t
       text: digestOf(readFileSync(path, 'utf8')),
       objects: objectsIn(path),
     }));
-    if (!RECORDING) return;
-    const columns = [files.map(({ text }) => text)];
-    for (const config of Object.values(EXAMPLES)) columns.push(await digestsOf(config));
-    const lines = files.map(({ name }, index) => [name, columns.map((column) => column[index]).join(' ')]);
-    record('corpus', { columns: ['text', ...Object.keys(EXAMPLES)], files: Object.fromEntries(lines) });
+    columns = recorded('corpus', 'columns', ['text', ...Object.keys(CONFIGS)]);
+    lines = recorded('corpus', 'files', RECORDING && (await everyLine()));
   }, 600_000);
 
-  test.each(Object.entries(EXAMPLES))('the released example %s gives the same results', async (example, config) => {
-    const released = recorded('corpus');
+  test.each(Object.keys(CONFIGS))('%s gives the same objects and outcomes', async (config) => {
     const digests = await digestsOf(config);
     const compared = files.flatMap(({ name, text }, index) => {
-      const line = released.files[name]?.split(' ');
-      return line?.[0] === text ? [{ name, was: line[released.columns.indexOf(example)], is: digests[index] }] : [];
+      const line = lines[name]?.split(' ');
+      return line?.[0] === text ? [{ name, was: line[columns.indexOf(config)], is: digests[index] }] : [];
     });
-    if (compared.length === 0) throw new Error('PATCHBAY_CORPUS has none of the files in released/results/corpus.yaml');
+    if (compared.length === 0) throw new Error('PATCHBAY_CORPUS has none of the files in released/corpus.yaml');
     expect(compared.filter(({ was, is }) => was !== is)).toEqual([]);
   });
 });

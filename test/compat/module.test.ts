@@ -2,10 +2,11 @@
 import { join } from 'node:path';
 import { PRODUCT, ROOT, run } from '../support/processes.ts';
 import { IMAGE, pod, requestFor } from '../support/requests.ts';
+import { patchIn, reviewOf } from '../support/service.ts';
 import { startWebhook } from '../support/webhook.ts';
-import { answerTo, patched } from './answers.ts';
-import { resultsOf, userProject } from './project.ts';
-import { expectAsReleased, outcomesOf, shapeOf } from './recording.ts';
+import { userProject } from './project.ts';
+import { expectAsReleased } from './recording.ts';
+import { patched, summaryOf } from './results.ts';
 
 const project = userProject();
 const CONFIG = 'module/patchbay.yaml';
@@ -30,26 +31,24 @@ const REQUESTS = {
   ...Object.fromEntries(others.map((object) => [object.metadata.name, requestFor(object)])),
 };
 
-test('the module gives the same results in a preview', async () => {
-  const file = project.write('pods.json', { apiVersion: 'v1', kind: 'List', items: [plain, ...others] });
-  expectAsReleased(
-    'module/preview',
-    resultsOf(await project.preview(CONFIG, file, '-n', 'shop', '--as', 'timekeeper')),
-  );
-});
+/** What the module passed to `warn`, and to `deny` or `Error`, without the words that Patchbay puts around it. */
+function moduleTexts({ warnings = [], message = '' }) {
+  const saw = (phase) =>
+    [...new Set(warnings.flatMap((text) => new RegExp(`${phase} (\\w+: .*)`).exec(text)?.[1] ?? []))]
+      .sort()
+      .join('; ') || undefined;
+  return { mutate: saw('mutate'), validate: saw('validate'), denial: /told .*? in \w+/.exec(message)?.[0] };
+}
 
-test('the module gives the same answers in a webhook', async () => {
+test.each(['/mutate', '/validate'])('the module gives the same answer on %s', async (route) => {
   const webhook = await startWebhook(project.path(CONFIG), {
     args: ['--namespace-file', project.path('namespaces.yaml')],
   });
   try {
-    const answers = {};
-    for (const [title, request] of Object.entries(REQUESTS)) {
-      const review = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
-      for (const route of ['/mutate', '/validate'])
-        answers[`${title} ${route}`] = await answerTo(webhook, route, review);
-    }
-    expectAsReleased('module/serve', answers);
+    const answer = await webhook.post(route, reviewOf(plain));
+    const { response } = answer.body;
+    const object = patched(plain, patchIn(answer));
+    expectAsReleased('module', route, { allowed: response.allowed, ...moduleTexts(response), object });
   } finally {
     await webhook.stop();
   }
@@ -61,20 +60,27 @@ test('a program that calls admit gets the same verdicts', async () => {
     kind: { group: 'policy', version: 'v1', kind: 'Eviction' },
     object: { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: 'app' } },
   });
-  const requests = { ...REQUESTS, eviction };
+  const timekeeper = requestFor(plain, { userInfo: { username: 'timekeeper' } });
+  const requests = { ...REQUESTS, eviction, timekeeper };
   const options = { cwd: project.path(), input: JSON.stringify(requests) };
   const { stdout, stderr } = await run(process.execPath, ['module/admit.js'], options);
   expect(stderr).toBe('');
 
-  const { verdicts, zod, ...rest } = JSON.parse(stdout);
-  const results = Object.entries(verdicts).map(([title, { steps, patch, ...verdict }]) => {
+  const { verdicts, ...rest } = JSON.parse(stdout);
+  const results = Object.entries(verdicts).map(([title, verdict]) => {
     const { object, oldObject } = requests[title.split(',')[0]];
-    expect(patched(object ?? oldObject, patch)).toEqual(verdict.object);
-    return [title, { ...verdict, steps: outcomesOf(steps) }];
+    expect(patched(object ?? oldObject, verdict.patch)).toEqual(verdict.object);
+    // The docs leave open what becomes of the warnings of a step that ends early.
+    const endsEarly = ordered.some(({ metadata }) => title.startsWith(metadata.name));
+    return [
+      title,
+      {
+        verdict: summaryOf({ ...verdict, object: verdict.allowed && verdict.object }),
+        ...moduleTexts(endsEarly ? { message: verdict.message } : verdict),
+      },
+    ];
   });
-  const stepShape = shapeOf(verdicts['creation, both'].steps[0]);
-  expectAsReleased('module/admit', { ...rest, stepShape, ...Object.fromEntries(results) });
-  expectAsReleased('module/zod', zod.split(' '));
+  expectAsReleased('module', 'admit', { ...rest, ...Object.fromEntries(results) });
 });
 
 describe('against the declarations', () => {

@@ -1,19 +1,26 @@
-// A user's folder: the inputs, the files that the release left, and the package under test in node_modules.
+// A user's folder: the inputs, the last release's examples, and the package under test in node_modules.
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
 import { patchbay, PRODUCT, ROOT, run, scratchFolder } from '../support/processes.ts';
-import { digestOf, outcomesOf, RELEASED } from './recording.ts';
+import { LAST_RELEASE, STORED } from './stored.ts';
 
 export const INPUTS = join(ROOT, 'test/compat/inputs');
 export const NOW = '2027-01-01T00:00:00Z';
 
-/** The released examples' configs, by name. */
+const RELEASED_EXAMPLES = join(STORED, LAST_RELEASE, 'examples');
+const SHARED = 'examples/shared-cluster';
+
+/** The last release's examples by name, each as the config and further arguments for `preview`. */
 export const EXAMPLES = Object.fromEntries([
-  ...readdirSync(join(RELEASED, 'examples'))
-    .filter((file) => file.endsWith('.yaml'))
-    .map((file) => [file.replace('.yaml', ''), `examples/${file}`]),
-  ['custom-mutator', 'examples/custom-mutator/patchbay.yaml'],
+  ...readdirSync(RELEASED_EXAMPLES)
+    .filter((file) => /(?<!\.test)\.yaml$/.test(file))
+    .map((file) => [file.replace('.yaml', ''), [`examples/${file}`]]),
+  ['custom-mutator', ['examples/custom-mutator/patchbay.yaml']],
+  ['shared-cluster', [`${SHARED}/config`, '--values', `${SHARED}/clusters/us-1.yaml`, `${SHARED}/tracing.yaml`]],
 ]);
+
+export const documentsIn = (text) => parseAllDocuments(text, { version: '1.1' }).map((document) => document.toJS());
 
 /** Call it at the top of a test file. */
 export function userProject() {
@@ -27,7 +34,7 @@ export function userProject() {
 
   beforeAll(async () => {
     cpSync(INPUTS, folder.path, { recursive: true });
-    cpSync(join(RELEASED, 'examples'), path('examples'), { recursive: true });
+    cpSync(RELEASED_EXAMPLES, path('examples'), { recursive: true });
     folder.write('package.json', { type: 'module' });
     cpSync(join(PRODUCT, 'package.json'), join(installed, 'package.json'));
     link(join(PRODUCT, 'dist/index.js'), join(installed, 'dist/index.js'));
@@ -61,13 +68,4 @@ export function userProject() {
     },
   };
   return project;
-}
-
-/** What is recorded of a preview. An object that was left alone takes only a digest. */
-export function resultsOf({ status, entries }) {
-  const results = entries.map(({ kind, namespace, name, allowed, message, warnings, steps, patch, object }) => [
-    `${kind} ${namespace}/${name}`,
-    { allowed, message, warnings, steps: outcomesOf(steps), object: patch.length > 0 ? object : digestOf(object) },
-  ]);
-  return { status, ...Object.fromEntries(results) };
 }

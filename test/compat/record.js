@@ -1,6 +1,7 @@
-// Writes test/compat/released from a built checkout of a release, by running the tests against it.
+// Writes test/compat/released, and the release's folder in test/compat/stored, by running the tests against a built
+// checkout of that release.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -20,11 +21,18 @@ if (checkout === root) refuse('Expectations come from a release, never from the 
 if (git('status', '--porcelain', '--untracked-files=no')) refuse(`${checkout} has changes that are not committed.`);
 
 const released = join(here, 'released');
+if (patterns.length === 0) {
+  if (!process.env.PATCHBAY_CORPUS) refuse('Set PATCHBAY_CORPUS, or the digests of the corpus would be lost.');
+  rmSync(released, { recursive: true, force: true });
+}
 mkdirSync(released, { recursive: true });
-writeFileSync(join(released, 'commit'), git('rev-parse', 'HEAD'));
-for (const file of git('ls-files', 'examples').trim().split('\n')) cpSync(join(checkout, file), join(released, file));
-// For the tests of an upgrade.
-execFileSync('tar', ['-czf', join(released, 'chart.tgz'), '-C', join(checkout, 'charts'), 'patchbay']);
+const commit = git('rev-parse', 'HEAD');
+writeFileSync(join(released, 'commit'), commit);
+const stored = join(here, 'stored', commit.slice(0, 7));
+for (const file of git('ls-files', 'examples').trim().split('\n')) cpSync(join(checkout, file), join(stored, file));
+cpSync(join(checkout, 'charts/patchbay/values.yaml'), join(stored, 'values.yaml'));
+// The chart's archive is for the tests of an upgrade in test/cluster.
+git('-C', 'charts', 'archive', `--output=${join(released, 'chart.tgz')}`, 'HEAD', 'patchbay');
 
 const env = { ...process.env, PATCHBAY_CHECKOUT: checkout, PATCHBAY_RECORD: '1' };
 const args = ['run', '--silent', 'jest', '--', ...patterns, '--selectProjects', 'compat'];

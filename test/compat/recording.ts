@@ -1,7 +1,7 @@
-// Comparing what the product does with what the release did.
+// Compares what the product does with what the release did.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'yaml';
 import { ROOT } from '../support/processes.ts';
@@ -11,16 +11,17 @@ export const RELEASED = join(ROOT, 'test/compat/released');
 /** Set by record.js, which also points the tests at the release. */
 export const RECORDING = process.env.PATCHBAY_RECORD === '1';
 
-const fileOf = (name) => join(RELEASED, 'results', `${name}.yaml`);
-const isMap = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const isMap = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
+export const toYaml = (value) => stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
 
-export function record(name, value) {
-  mkdirSync(dirname(fileOf(name)), { recursive: true });
-  writeFileSync(fileOf(name), stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }));
-}
-
-export function recorded(name) {
-  return parse(readFileSync(fileOf(name), 'utf8'));
+/** Gives what `released/FILE.yaml` holds under `key`. While recording, it first writes `value` there. */
+export function recorded(file, key, value) {
+  const path = join(RELEASED, `${file}.yaml`);
+  const read = () => (existsSync(path) ? parse(readFileSync(path, 'utf8')) : {});
+  if (RECORDING) writeFileSync(path, toYaml({ ...read(), [key]: value }));
+  const released = read()[key];
+  if (released === undefined) throw new Error(`${path} has no "${key}"; record it with test/compat/record.js`);
+  return released;
 }
 
 /**
@@ -45,29 +46,16 @@ export function withoutAdditions(actual, released) {
   });
 }
 
-/** Expects all that `released/results/NAME.yaml` holds, and allows more. */
-export function expectAsReleased(name, observed) {
+/** Expects all that `released/FILE.yaml` holds under `key`, and allows more. */
+export function expectAsReleased(file, key, observed) {
   const actual = JSON.parse(JSON.stringify(observed));
-  if (RECORDING) record(name, actual);
-  const released = recorded(name);
+  const released = recorded(file, key, actual);
   expect(withoutAdditions(actual, released)).toEqual(released);
 }
 
-/** The same for equal JSON values, whatever the order of their keys. */
+/** A short hash that is the same for equal JSON values, whatever the order of their keys. */
 export function digestOf(value) {
   const sorted = (_, part) =>
     isMap(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
   return createHash('sha256').update(JSON.stringify(value, sorted)).digest('base64url').slice(0, 6);
-}
-
-/** A JSON value with the name of its type in place of each scalar. */
-export function shapeOf(value) {
-  if (Array.isArray(value)) return value.map(shapeOf);
-  if (isMap(value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, shapeOf(part)]));
-  return value === null ? 'null' : typeof value;
-}
-
-/** A step's reason is for people, and its wording may change. */
-export function outcomesOf(steps) {
-  return steps.map(({ name, outcome }) => `${name} ${outcome}`);
 }

@@ -1,4 +1,5 @@
 // Configs as editors and people really save them. They are strings, so that no formatter or checkout tidies them.
+// Only spellings that kubectl reads too belong here.
 const HEAD = 'apiVersion: patchbay.k8s/v1\nkind: Config\n';
 const annotating = (text) => `${HEAD}steps:\n  - mutator: labels\n    options:\n      annotations:${text}`;
 const PLAIN = annotating('\n        a: |\n          one\n          two\n        b: "three\n          four"\n');
@@ -10,12 +11,11 @@ const AS_JSON = {
 
 export const SAVED_CONFIGS = {
   'a byte order mark': `\ufeff${PLAIN}`,
-  'a byte order mark after a joined header': `# Licence\n\ufeff${PLAIN}`,
+  'UTF-16': Buffer.from(`\ufeff${PLAIN}`, 'utf16le'),
   CRLF: `\ufeff---\n${PLAIN}`.replaceAll('\n', '\r\n'),
   CR: PLAIN.replaceAll('\n', '\r'),
   'no last line end': annotating('\n        a: |\n          one'),
   'separators and empty documents': `--- # first\n# nothing\n---   \n${PLAIN}...\n---\n`,
-  tabs: annotating('\t# comment\n        a:\tone\t\n\t\n      labels: {\n\t"b":\ttwo\n      }\n'),
   'JSON with tabs and escapes': JSON.stringify(AS_JSON, null, '\t').replaceAll('/', '\\/').replace('é', '\\u00e9'),
   'JSON with a comment and a last comma': `# comment\n${JSON.stringify(AS_JSON, null, 2).replace(/\n}$/, ',\n}')}`,
   'wide and flush indentation': `${HEAD}steps:\n-   mutator: labels\n    options:\n            labels:\n                a: b\n`,

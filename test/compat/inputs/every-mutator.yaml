@@ -1,4 +1,4 @@
-# Every built-in mutator, and every key of a step.
+# Every key of a step, and every built-in mutator but `require`, which tenancy/config has.
 apiVersion: patchbay.k8s/v1
 kind: Config
 steps:

@@ -56,5 +56,5 @@ networkPolicy:
   metricsFrom: [{ namespaceSelector: { matchLabels: { name: monitoring } } }]
   egress: [{ ports: [{ port: 8443, protocol: TCP }] }]
 serviceMonitor: { enabled: true, labels: { monitor: f }, interval: 1m }
-prometheusRule: { enabled: true, labels: { rule: g } }
+prometheusRule: { enabled: true, labels: { rule: g }, runbookUrl: 'https://wiki.example/runbooks' }
 grafanaDashboard: { enabled: true, labels: { grafana_dashboard: '2' }, annotations: { folder: h } }

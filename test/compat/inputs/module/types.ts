@@ -1,4 +1,4 @@
-// Uses every exported type and each of its members. It is only compiled.
+// Uses every exported type and each of its documented members. It is only compiled.
 import {
   admit,
   claimCreation,
@@ -140,14 +140,9 @@ const lookups: Lookup[] = [
   },
 ];
 const phases: AdmitOptions['phase'][] = ['mutate', 'validate', 'both', 'audit'];
-const admitOptions: AdmitOptions = { phase: phases[0], lookup: lookups[0], now: new Date() };
+const admitOptions: AdmitOptions = { phase: phases[0], lookup: lookups[0], now: new Date(), kubeVersion: '1.33' };
 
 const config: Config = await loadConfig('patchbay.yaml');
-config satisfies {
-  annotate: boolean;
-  digest: string;
-  steps: readonly { name: string; mode: string; onError: string }[];
-};
 
 const verdict: Verdict = await admit(config, request, admitOptions);
 (await admit(config, request)) satisfies Verdict;
@@ -158,8 +153,7 @@ verdict.warnings satisfies readonly string[];
 verdict.patch satisfies readonly { op: string; path: string }[];
 verdict.object satisfies KubeObject;
 for (const step of verdict.steps) {
-  step satisfies { name: string; outcome: string; reason: string; summary: string };
-  step.edits satisfies readonly { before: KubeObject; after: KubeObject }[];
+  step satisfies { name: string; outcome: string; reason: string };
 }
 export const outcomes: Verdict['steps'][number]['outcome'][] = [
   'changed',

@@ -1,0 +1,57 @@
+// Configs that users keep: the releases' examples, what `import` wrote, and the ways in which people save a file.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { EXAMPLES, userProject } from './project.ts';
+import { expectAsReleased } from './recording.ts';
+import { summariesOf, summaryOf } from './results.ts';
+import { SAVED_CONFIGS } from './saved-configs.ts';
+import { LAST_RELEASE, releasesWith, store, STORED } from './stored.ts';
+
+const project = userProject();
+const IMPORTS = {
+  'admission.yaml': 'import/admission.yaml import/podnodeselector.yaml',
+  'cluster.yaml': 'import/cluster.yml',
+  'limitranges.yaml': 'import/limitranges.yaml',
+  'kyverno.yaml': 'import/kyverno.yaml',
+  'gatekeeper.yaml': 'import/gatekeeper.yaml',
+};
+
+async function expectSameResults(key, config, ...args) {
+  expectAsReleased('configs', key, summariesOf(await project.preview(config, ...args, 'manifests.yaml')));
+}
+
+test.each(Object.entries(EXAMPLES))('the example %s gives the same results', (name, args) =>
+  expectSameResults(`example ${name}`, ...args, 'examples/manifests'),
+);
+
+test.each(Object.entries(IMPORTS))(
+  'the imported %s gives the same results, and so does a new import',
+  async (name, sources) => {
+    const { status, stdout } = await project.run(`import ${sources}`);
+    expect(status).toBe(0);
+    await store(`imported/${name}`, () => stdout);
+    for (const config of [join(STORED, LAST_RELEASE, 'imported', name), project.write('imported.yaml', stdout)])
+      await expectSameResults(`imported ${name}`, config);
+  },
+);
+
+const olderConfigs = ['examples', 'imported'].flatMap((folder) =>
+  releasesWith(folder)
+    .filter((release) => release !== LAST_RELEASE)
+    .flatMap((release) => readdirSync(join(STORED, release, folder)).map((file) => `${release}/${folder}/${file}`))
+    .filter((file) => /(?<!\.test)\.yaml$/.test(file)),
+);
+
+test.each(olderConfigs)('%s gives the same results', (file) => expectSameResults(file, join(STORED, file)));
+
+test('a config with every mutator gives the same results', async () => {
+  const preview = await project.preview('every-mutator.yaml', 'manifests.yaml');
+  // The first object is recorded whole, so that a change which alters many digests can be read somewhere.
+  expectAsReleased('configs', 'every mutator', { ...summariesOf(preview), object: preview.entries[0].object });
+});
+
+test.each(Object.entries(SAVED_CONFIGS))('a config with %s gives the same result', async (title, text) => {
+  const { entries } = await project.preview(project.write('saved.yaml', text), 'tests/pod.yaml', '-n', 'shop');
+  expect(entries[0].patch).not.toEqual([]);
+  expectAsReleased('configs', `saved with ${title}`, summaryOf(entries[0]));
+});

@@ -1,4 +1,0 @@
-status: 0
---help:
-  short: -h
-  takesValue: false

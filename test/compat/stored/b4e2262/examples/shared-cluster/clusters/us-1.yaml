@@ -1,0 +1,1 @@
+region: us-1
