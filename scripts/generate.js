@@ -3,8 +3,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
 import { format, resolveConfig } from 'prettier';
+import { importTypeScript } from './import-typescript.js';
 
 const { check } = parseArgs({ options: { check: { type: 'boolean' } } }).values;
 const NOTICE = 'Written by scripts/generate.js. Do not edit.';
@@ -12,22 +12,6 @@ const MODEL = 'src/kube/model/openapi.json';
 
 const pathOf = (name) => join(import.meta.dirname, '..', name);
 const read = (name) => (existsSync(pathOf(name)) ? readFileSync(pathOf(name), 'utf8') : undefined);
-
-/** Node 20 cannot import TypeScript. */
-async function importTypeScript(name) {
-  const { outputFiles } = await build({
-    entryPoints: [pathOf(name)],
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    // The tests' helpers find the repository from their own place.
-    define: { 'import.meta.url': JSON.stringify(import.meta.resolve('../test/support/processes.ts')) },
-    write: false,
-    // CommonJS dependencies require Node's own modules.
-    banner: { js: 'const require = process.getBuiltinModule;' },
-  });
-  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-}
 
 async function write(name, content) {
   const filepath = pathOf(name);

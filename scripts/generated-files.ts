@@ -69,7 +69,6 @@ function valuesJsonSchema(): JsonRecord {
 }
 
 export const generatedFiles = {
-  'config.schema.json': configJsonSchema(),
   'charts/patchbay/values.schema.json': valuesJsonSchema(),
   'charts/patchbay/files/mutators.json': mutatorTable(),
   'charts/patchbay/files/custom-resources.json': customKindTable(),

@@ -1,7 +1,7 @@
 // The keys of config.schema.json, each with the types and values that it takes, and its default.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRODUCT } from '../support/processes.ts';
+import { PRODUCT, ROOT, run } from '../support/processes.ts';
 import { recorded } from './recording.ts';
 
 /** Keys that hold one of Kubernetes' own types, or entries like those of a step's `match`, which is recorded. */
@@ -42,6 +42,11 @@ function factsOf(root) {
   visit(root, 'config', []);
   return facts;
 }
+
+// `npm test` only bundles, so this checkout's schema may be stale.
+beforeAll(async () => {
+  if (PRODUCT === ROOT) expect(await run(process.execPath, ['scripts/config-schema.js'])).toMatchObject({ status: 0 });
+});
 
 test('every key of the config takes what it took, and has the same default', () => {
   const facts = factsOf(JSON.parse(readFileSync(join(PRODUCT, 'config.schema.json'), 'utf8')));

@@ -24,7 +24,7 @@ describeWithCluster('installed', () => {
   beforeAll(async () => {
     cpSync(ROOT, source, {
       recursive: true,
-      filter: (path) => !['.git', 'node_modules', 'dist'].includes(basename(path)),
+      filter: (path) => !['.git', 'node_modules', 'dist', 'config.schema.json'].includes(basename(path)),
     });
     const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
     for (const args of [['init'], ['add', '--all'], [...identity, 'commit', '--message=test']])
