@@ -1,4 +1,4 @@
-// What `patchbay check` warns of: a valid config that does less than it seems to, or not what Kubernetes would.
+// What `patchbay check` warns of: a valid config that does less than it seems to.
 import { mayRead, type Expression } from '../engine/expression.ts';
 import type { Entry } from '../engine/match.ts';
 import type { Config, Step } from '../engine/step.ts';
@@ -84,7 +84,7 @@ function* expressionLoopholes({ mutator, match = [], onError, computed }: Step):
 
 function* surprises(expressions: readonly Expression[], values: JsonRecord): Generator<string> {
   for (const expression of expressions) {
-    for (const surprise of [...expression.differences, ...missingValues(expression, values)])
+    for (const surprise of missingValues(expression, values))
       yield `${surprise}, in: ${shorten(expression.source, 200)}`;
   }
 }

@@ -18,8 +18,6 @@ export interface Expression {
   /** Those of the paths, or their parents, that it asks for with `has()` or `?`. */
   readonly tests: readonly Path[];
   readonly literals: readonly string[];
-  /** How it may give another result than it would in Kubernetes. */
-  readonly differences: readonly string[];
   /** JSON, or undefined for an empty optional. Throws a `StepFailure`, or `OverBudget`. */
   evaluate(scope: Scope, container?: Container): unknown;
 }
@@ -41,7 +39,7 @@ function loadedCel(): typeof Cel {
   return cel;
 }
 
-/** Throws unless the source can be compiled within the budget, and run without a timer. */
+/** Throws unless the source can be compiled within the budget. */
 export function checkUntrustedExpression(source: string, budget: WorkBudget): void {
   loadedCel().checkUntrusted(source, VARIABLES, budget);
 }

@@ -27,8 +27,6 @@ test.each([
   ],
   [{ except: { annotations: { trusted: '*' } } }, /any tenant can claim it/],
   [{ except: { groups: ['system:serviceaccounts:kube-system'] } }, /anyone's workload/],
-  [{ match: { when: 'request.namespace.matches("^(?!kube-)")' } }, /is JavaScript's.*in: request.namespace/],
-  [{ mutator: 'labels', options: { labels: { a: '${{ quantity("1").sign() }}' } } }, /write sign\(q\)/],
   [{ except: { namespaces: ['a'], until: '2026-12-31' } }, /ended on 2026-12-31/],
   [{ mutator: 'resources', options: { max: { cpu: fromTenant } } }, /options.max.cpu is computed from the object/],
   [
@@ -48,6 +46,7 @@ test.each([
   { match: { when: 'object.metadata.namespace != request.namespace' } },
   { match: { when: 'namespaceObject.metadata.name != "x"' } },
   { except: { when: "request.namespace == 'object-store'" } },
+  { match: { when: "cel.bind(name, request.namespace, name in [1, 'a'])" } },
   { except: { when: "object['metadata']['namespace'] == 'x' // not by object.metadata.name" } },
   { except: { when: "['a'].exists(object, object == request.namespace)" } },
   { except: [{ namespaces: ['storage'], ...byLabel }, { users: ['admin'] }] },

@@ -79,7 +79,7 @@ test.each([
   [when('request.?userInfo.hasValue()'), /cannot read request\.userInfo/],
   [when('request.exists(key, key == "a")'), /cannot read request\.userInfo/],
   [label('b', { except: { groups: ['admins'] } }), /leave out users and groups/],
-  [when('"a".matches("(?=a)")'), /is not RE2's/],
+  [when('"a".matches("(?=a)")'), /RE2/],
   [when('["(?=a)"].exists(p, "a".matches(p))'), /is computed/],
   [label('${{ "a".find("(a{1,900}){1}bcdefghijklmnopqrstuvwxyz") }}'), /too dear/],
   [when(numbered(100, () => '"".matches("(a|b*c){999}")').join(' && ')), /too dear/],

@@ -107,7 +107,6 @@ describe("a tenant's annotation cannot make an expression run for long", () => {
   }
 
   test.each([
-    [`${note}.matches("^(?=a)(a+)+$") || true`, `${'a'.repeat(100)}!`],
     [`cel.bind(l, ${note}.split(","), l.all(a, l.all(b, a == b)))`, 'a,'.repeat(100_000) + 'a'],
     [`!${note}.contains(${note} + "b")`, 'a'.repeat(100_000)],
     [`${note}.replace("a", ${note}) != ""`, 'a'.repeat(100_000)],
