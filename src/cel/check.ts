@@ -19,11 +19,30 @@ function isOperator({ name }: Call): boolean {
   return /^(\W+|in)$/.test(name);
 }
 
-export function describeCall(call: Call, types: readonly string[]): string {
+function describeCall(call: Call, types: readonly string[]): string {
   const { name, isMethod } = call;
   if (isMethod) return `${types[0]}.${name}(${types.slice(1).join(', ')})`;
   if (!isOperator(call)) return `${name}(${types.join(', ')})`;
   return types.length === 1 ? `${name}${types[0]}` : types.join(` ${name} `);
+}
+
+/** Calls that other CEL dialects have and Kubernetes lacks, with what to write instead. */
+const REPLACEMENTS: readonly [call: RegExp, advice: string][] = [
+  [/^quantity\((int|double)\)$/, 'write quantity(string(n))'],
+  [/^string\(Quantity\)$/, 'write ${{ q }}, which gives its text, or string(q.asInteger())'],
+  [/\.sign\(\)$/, 'write sign(q)'],
+  [/\.string\(\)$/, 'write string(b)'],
+  [/\.hex\(\)$/, "write '%x'.format([b])"],
+  [/\.at\(\w+\)$/, "write '%x'.format([b]).substring(2 * i, 2 * i + 2), which gives the byte in hexadecimal"],
+  [/\.base64\(\)$/, "Kubernetes' CEL has no base64, so put the encoded text in the config, or use a custom mutator"],
+  [/\.json\(\)$/, "Kubernetes' CEL cannot parse JSON, so put the data in the config's values, or use a custom mutator"],
+];
+
+/** The message for a call that no overload takes, whether its types show that at load or its values do later. */
+export function noOverloadMessage(call: Call, types: readonly string[]): string {
+  const signature = describeCall(call, types);
+  const [, advice] = REPLACEMENTS.find(([pattern]) => pattern.test(signature)) ?? [];
+  return `found no matching overload for '${signature}'${advice ? `; ${advice}` : ''}`;
 }
 
 /** Kubernetes has no map literals of mixed types, so the specification's stricter rules hold for their keys. */
@@ -145,10 +164,13 @@ class Checker implements Checked {
         results.set(candidate, this.inference.resolve(result));
     }
     const [first, ...others] = results.values();
-    if (!first) {
-      const types = args.map((type) => this.show(type));
-      throw new Error(`found no matching overload for '${describeCall(call, types)}'`);
-    }
+    if (!first)
+      throw new Error(
+        noOverloadMessage(
+          call,
+          args.map((type) => this.show(type)),
+        ),
+      );
     // A type can promise too much, as that of `dyn(x).orValue(1)` does. An operator then still goes by the values.
     const fallbacks = isOperator(call) ? declared.filter(({ params }) => params.length === args.length) : [];
     this.overloads.set(call, [...new Set([...results.keys(), ...fallbacks])]);

@@ -62,7 +62,7 @@ function objectEquals(left: CelObject, right: Value, budget: WorkBudget): boolea
     const { value } = right as Optional;
     return left.value === undefined || value === undefined ? left.value === value : equals(left.value, value, budget);
   }
-  return left.equals?.(right as CelObject, budget) ?? compare(left, right, budget) === 0;
+  return left.equals ? left.equals(right as CelObject, budget) : compare(left, right, budget) === 0;
 }
 
 /** Undefined where the two cannot be compared. Only `==` itself fails on that. */

@@ -1,11 +1,9 @@
 // The way into this folder: from an expression's text to a program.
 import type { WorkBudget } from '../kube/work-budget.ts';
-import { addedSyntax } from './added-syntax.ts';
 import { check } from './check.ts';
 import { COST } from './cost.ts';
 import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import { parse } from './parse.ts';
-import { runInTime } from './regex/timer.ts';
 import { plan } from './run/plan.ts';
 import { pathsRead, pathsTested, stringLiterals } from './syntax.ts';
 import { formatType } from './types.ts';
@@ -22,8 +20,6 @@ export interface Program {
   readonly reads: readonly string[][];
   readonly tests: readonly string[][];
   readonly literals: readonly string[];
-  /** How it may give another result than it would in Kubernetes. */
-  readonly differences: readonly string[];
   /** Takes the variables' values, in their order. Throws a `CelError` or `OverBudget`. */
   readonly run: (inputs: readonly Value[], budget: WorkBudget) => Value;
 }
@@ -32,34 +28,22 @@ const isKnown = (name: string, isCalled: boolean): boolean => (isCalled ? FUNCTI
 
 /** Comes before `compile` for an untrusted source. Throws what is wrong with its syntax or patterns, or `OverBudget`. */
 export function checkUntrusted(source: string, variables: readonly string[], budget: WorkBudget): void {
-  checkUntrustedTree(
-    parse(source, isKnown, () => undefined),
-    variables,
-    budget,
-  );
+  checkUntrustedTree(parse(source, isKnown), variables, budget);
 }
 
 /** Throws an error that says what is wrong with the source. */
 export function compile(source: string, variables: readonly string[]): Program {
-  const differences = new Set<string>();
-  const differs = (how: string): void => void differences.add(how);
-  const root = parse(source, isKnown, differs);
+  const root = parse(source, isKnown);
   const checked = check(root, variables);
-  const literals = stringLiterals(root);
-  for (const how of addedSyntax(root, checked)) differs(how);
-  let isTimed = false;
-  const needsTimer = (): void => void (isTimed = true);
-  const evaluate = plan(root, variables, checked, { literals, typeOf: checked.typeOf, differs, needsTimer });
+  const evaluate = plan(root, variables, checked);
   return {
     type: formatType(checked.typeOf(root)),
     reads: pathsRead(root).filter(([name = '']) => variables.includes(name)),
     tests: pathsTested(root),
-    literals,
-    differences: [...differences],
+    literals: stringLiterals(root),
     run(inputs, budget) {
       budget.spend(2 * COST.item);
-      const frame = { budget, slots: [...inputs] };
-      return isTimed ? runInTime(() => evaluate(frame), budget) : evaluate(frame);
+      return evaluate({ budget, slots: [...inputs] });
     },
   };
 }

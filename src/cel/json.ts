@@ -82,10 +82,6 @@ export function fromPlainJson(json: unknown): Value {
   return typeof json === 'number' ? fromJson(json) : viewOf(json, fromPlainJson);
 }
 
-export function fromJsonWithDoubles(json: unknown): Value {
-  return viewOf(json, fromJsonWithDoubles);
-}
-
 function viewOf(json: unknown, ofParts: View): Value {
   if (typeof json !== 'object' || json === null) return (json ?? null) as Value;
   return Array.isArray(json) ? new JsonList(json, ofParts) : new JsonMap(json as JsonRecord, ofParts);

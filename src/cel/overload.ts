@@ -9,15 +9,7 @@ export type Implementation = (...args: never[]) => Value;
 /** One call in an expression, as the config has it. */
 export interface CallSite {
   readonly args: readonly Node[];
-  /** Whether the arguments' types leave the call no other overload. */
-  readonly isOnlyChoice: boolean;
-  /** The strings that are written anywhere in the expression. */
-  readonly literals: readonly string[];
   readonly typeOf: (node: Node) => Type;
-  /** Says that the call relies on something in which we differ from Kubernetes. */
-  readonly differs: (how: string) => void;
-  /** Says that the call's work cannot be counted. */
-  readonly needsTimer: () => void;
 }
 
 export interface Overload {
@@ -42,16 +34,4 @@ export function overload(signature: string, run: Implementation, prepare?: Overl
     run,
     prepare,
   };
-}
-
-/** A function that released configs may call, and that Kubernetes lacks. */
-export function addition(signature: string, run: Implementation, remedy?: string): Overload {
-  const call = signature.slice(0, signature.indexOf(':'));
-  return overload(signature, run, ({ isOnlyChoice, differs }) => {
-    if (isOnlyChoice) differs(notCompiled(call, remedy));
-  });
-}
-
-export function notCompiled(what: string, remedy?: string): string {
-  return `Kubernetes does not compile ${what}${remedy ? `; ${remedy}` : ''}`;
 }

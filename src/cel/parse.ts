@@ -1,6 +1,5 @@
 // CEL's grammar, by recursive descent.
 import { expandMacro } from './macros.ts';
-import { notCompiled } from './overload.ts';
 import { textOf, type Element, type Node } from './syntax.ts';
 import { tokenize, type Token } from './tokens.ts';
 import { MAX_INT, MAX_UINT, MIN_INT, Uint, type Value } from './values.ts';
@@ -44,7 +43,6 @@ class Parser {
   constructor(
     private readonly tokens: readonly Token[],
     private readonly isDeclared: IsDeclared,
-    private readonly differs: (how: string) => void,
   ) {}
 
   whole(): Node {
@@ -85,12 +83,12 @@ class Parser {
     if (++this.depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
   }
 
-  private expression(isBetweenBranches = false): Node {
+  private expression(): Node {
     this.descend();
     let node = this.logical('||');
     if (this.accept('?')) {
-      if (isBetweenBranches) this.differs(notCompiled('a ? b ? c : d : e', 'put the inner one in parentheses'));
-      const ifTrue = this.expression(true);
+      const ifTrue = this.logical('||');
+      if (this.sees('?')) throw new Error('a conditional between ? and : needs parentheses; write a ? (b ? c : d) : e');
       this.expect(':');
       node = { kind: '?:', args: [node, ifTrue, this.expression()] };
     }
@@ -164,7 +162,7 @@ class Parser {
 
   private arguments(): Node[] {
     const args = this.sequence(')', () => this.expression());
-    if (this.peek(-2).text === ',') this.differs(notCompiled('a comma after the last argument'));
+    if (this.peek(-2).text === ',') throw new Error("a comma cannot follow a call's last argument; remove it");
     return args;
   }
 
@@ -207,6 +205,6 @@ class Parser {
   }
 }
 
-export function parse(source: string, isDeclared: IsDeclared, differs: (how: string) => void): Node {
-  return new Parser(tokenize(source), isDeclared, differs).whole();
+export function parse(source: string, isDeclared: IsDeclared): Node {
+  return new Parser(tokenize(source), isDeclared).whole();
 }

@@ -3,22 +3,21 @@ import type { WorkBudget } from '../kube/work-budget.ts';
 import { check, type Checked } from './check.ts';
 import { compilePattern } from './regex/computed.ts';
 import { childrenOf, textOf, type Node } from './syntax.ts';
-import { quoted } from './values.ts';
 
 /** Checking and planning go through a subtree once for each node above it. */
 const MAX_DEPTH = 24;
 
 const TAKE_PATTERNS = ['matches', 'find', 'findAll'];
 
-/** A pattern has to be written out and be RE2's, since any other might be JavaScript's, whose work cannot be counted. */
+/** Patterns must be literals, so that compiling them is paid for here, within the budget for compiling. */
 function checkSyntax(node: Node, budget: WorkBudget, depth = 1): void {
   if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
   if (node.kind === 'call' && TAKE_PATTERNS.includes(node.name)) {
     const pattern = textOf(node.args[1]);
     if (pattern === undefined) throw new Error(`the pattern of ${node.name}() is computed; write it out`);
     // Paid for each time, since every call gets a program of its own.
-    if (compilePattern(pattern, budget) instanceof Error)
-      throw new Error(`the pattern ${quoted(pattern)} is not RE2's; write it in RE2's syntax`);
+    const compiled = compilePattern(pattern, budget);
+    if (compiled instanceof Error) throw compiled;
   }
   for (const child of childrenOf(node)) checkSyntax(child, budget, depth + 1);
 }

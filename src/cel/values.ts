@@ -20,8 +20,8 @@ export abstract class CelObject {
   /** The name of its type. */
   abstract readonly kind: string;
 
-  /** Is given a value of the same kind. */
-  equals?(other: this, budget: WorkBudget): boolean;
+  /** `other` is of the same kind. Returns undefined if the two cannot be compared. */
+  equals?(other: this, budget: WorkBudget): boolean | undefined;
 
   /** Is given a value of the same kind. Only the kinds that `<` takes have it. */
   compare?(other: this, budget: WorkBudget): number;

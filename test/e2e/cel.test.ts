@@ -26,15 +26,11 @@ function agrees({ ours, server }) {
   return ours.outcome === 'value' ? server.outcome === 'expected' : ['error', 'refused'].includes(server.outcome);
 }
 
-const isAddition = (difference) => difference.startsWith('Kubernetes does not compile');
-
-/** Whether `check` warns of it. That Kubernetes lacks something excuses only what it does not compile. */
-function isPointedOut({ ours: { differences }, server }) {
-  return server.outcome === 'refused' ? differences.length > 0 : differences.some((each) => !isAddition(each));
-}
-
-function isFalseAlarm({ ours, server }) {
-  return server.outcome !== 'refused' && ours.differences.some(isAddition);
+/** Whether the server refuses it only for what Patchbay adds: `cel.bind`, or a literal of mixed types. */
+function usesExtension({ source, server }) {
+  return (
+    server.outcome === 'refused' && (source.includes('cel.bind(') || /expected type '.*' but found/.test(server.detail))
+  );
 }
 
 function summary({ source, ours, server }) {
@@ -59,43 +55,24 @@ describeWithCluster('expressions', () => {
     return results.map((result, index) => ({ ...result, server: answers[index] }));
   }
 
-  test('known hard cases differ only in the ways that check points out', async () => {
+  test('known hard cases differ only in the documented ways', async () => {
     const sources = readFileSync(join(ROOT, 'test/fixtures/cel-expressions.txt'), 'utf8').trim().split('\n');
     const results = await onBoth(sources.map((source) => ({ source })));
     const differing = results.filter((result) => !agrees(result));
-    const [kept, others] = [true, false].map((noted) => differing.filter((result) => isPointedOut(result) === noted));
-    expect(results.filter(isFalseAlarm).map(summary)).toEqual([]);
-    // It is always false in Kubernetes, and surely a mistake.
-    expect(others.map(summary)).toEqual([
-      expect.stringMatching(/^object.metadata.labels\[\?'team'\] == 'a' \| ours: refused/),
-    ]);
-    expect(kept.map(({ source }) => source)).toEqual([
-      "object.spec.containers[0].image.matches('^(?!registry)')",
-      "quantity('0.5Gi').asInteger()",
-      "quantity('1').sign()",
-      "quantity('1000m').asInteger()",
-      "quantity('1.0').isInteger()",
-      "quantity('1.5Gi').isInteger()",
-      "quantity('1000m').isInteger()",
-      'string(1073741824.0 * 0.9)',
-      'string(1e6)',
-      "string(quantity('1Gi').asApproximateFloat())",
-      "quantity('2') == quantity('1').add(1)",
-      "quantity('2') != quantity('3').sub(1)",
-      "quantity('2') in [quantity('1').add(1)]",
-      "[object.kind, 'a']",
-      "{'a': 1, 'b': 'c'}",
-      'cel.bind(x, 1, x)',
-      'quantity(2).isLessThan(quantity(2.5))',
-      "string(quantity('1'))",
-      "b'a'.base64()",
-      'true ? false ? 1 : 2 : 3',
+    expect(differing.map(({ source, ours, server }) => [source, ours.outcome, server.outcome])).toEqual([
+      // These compile in Kubernetes, but never find their two sides equal.
+      ["object.metadata.labels[?'team'] == 'a'", 'refused', 'other'],
+      ["quantity('2') != quantity('3').sub(1)", 'refused', 'other'],
+      ["quantity('2') in [quantity('1').add(1)]", 'refused', 'other'],
+      ["[object.kind, 'a']", 'value', 'refused'],
+      ["{'a': 1, 'b': 'c'}", 'value', 'refused'],
+      ['cel.bind(x, 1, x)', 'value', 'refused'],
     ]);
   });
 
   test('generated expressions give what the server gives', async () => {
     const results = await onBoth([...new Set(samples(expressions, 2000))].map((source) => ({ source })));
-    const differing = results.filter((result) => isFalseAlarm(result) || !(agrees(result) || isPointedOut(result)));
+    const differing = results.filter((result) => !agrees(result) && !usesExtension(result));
     expect(differing.map(summary)).toEqual([]);
     expect(results.filter(({ server }) => server.outcome === 'expected').length).toBeGreaterThan(results.length / 2);
   });
@@ -110,8 +87,7 @@ describeWithCluster('expressions', () => {
     );
     // What Kubernetes refuses and we have, such as cel.bind, is judged by the specification.
     const isRight = (result) =>
-      !isFalseAlarm(result) &&
-      (result.ours.outcome === 'refused' || agrees(result) || (isAsSpecified(result) && isPointedOut(result)));
+      result.ours.outcome === 'refused' || agrees(result) || (isAsSpecified(result) && usesExtension(result));
     const passing = applying.filter((result) => agrees(result));
     expect(results.filter((result) => !isRight(result)).map(summary)).toEqual([]);
     expect(passing.length / applying.length).toBeGreaterThanOrEqual(0.95);

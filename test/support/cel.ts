@@ -41,21 +41,20 @@ function literalOf(value) {
   return (LITERALS[kindOf(value)] ?? String)(value);
 }
 
-/** Gives `{outcome, literal, detail, differences}`, where the outcome is `refused`, `error` or `value`. */
+/** Gives `{outcome, literal, detail}`, where the outcome is `refused`, `error` or `value`. */
 export function evaluate(source, { object, request, budget = new WorkBudget(10_000_000) } = {}) {
   let program;
   try {
     program = compile(source, ['object', 'oldObject', 'request']);
   } catch (error) {
     if (error instanceof TypeError) throw error;
-    return { outcome: 'refused', detail: error.message, differences: [] };
+    return { outcome: 'refused', detail: error.message };
   }
-  const { differences } = program;
   try {
     const value = program.run([fromObject(object), null, fromJson(request)], budget);
-    return { outcome: 'value', literal: literalOf(value), differences };
+    return { outcome: 'value', literal: literalOf(value) };
   } catch (error) {
     if (!(error instanceof CelError)) throw error;
-    return { outcome: 'error', detail: error.message, differences };
+    return { outcome: 'error', detail: error.message };
   }
 }

@@ -92,14 +92,14 @@ const GRAMMAR = {
     OPTIONAL.orValue(INT) ;; OPTIONAL.value() ;; DURATION.getHours() ;; DURATION.getMinutes() ;; DURATION.getMilliseconds()
     TIME.getHours(ZONE) ;; TIME.getMinutes(ZONE) ;; TIME.getDayOfYear(ZONE) ;; TIME.getDayOfWeek() ;; TIME.getFullYear(ZONE)
     TIME.getDate() ;; TIME.getMonth() ;; TIME.getMilliseconds() ;; TIME.getSeconds(ZONE)
-    sign(QUANTITY) ;; QUANTITY.compareTo(QUANTITY) ;; VERSION.compareTo(VERSION) ;; VERSION.minor() ;; IP.family() ;; CIDR.prefixLength()`,
+    sign(QUANTITY) ;; QUANTITY.asInteger() ;; QUANTITY.compareTo(QUANTITY) ;; VERSION.compareTo(VERSION) ;; VERSION.minor() ;; IP.family() ;; CIDR.prefixLength()`,
   ],
   UINT: [
     '0u ;; 1u ;; 2u ;; 18446744073709551615u',
     '(UINT + UINT) ;; (UINT - UINT) ;; (UINT % UINT) ;; uint(INT) ;; uint(DOUBLE) ;; uint(NUMBERTEXT)',
   ],
   DOUBLE: [
-    "0.0 ;; 1.0 ;; -0.5 ;; 2.5 ;; 0.00001 ;; 1234.5675 ;; 1e19 ;; 9223372036854775807.0 ;; double('NaN') ;; double('-inf')",
+    "0.0 ;; 1.0 ;; -0.5 ;; 2.5 ;; 0.00001 ;; 1234.5675 ;; 2500000.0 ;; 1e19 ;; 9223372036854775807.0 ;; double('NaN') ;; double('-inf')",
     `(DOUBLE + DOUBLE) ;; (DOUBLE * DOUBLE) ;; (DOUBLE / DOUBLE) ;; -(DOUBLE) ;; double(INT) ;; double(NUMBERTEXT)
     QUANTITY.asApproximateFloat() ;; [DOUBLE, DOUBLE].max() ;; [DOUBLE, DOUBLE].sum()`,
   ],
@@ -112,7 +112,7 @@ const GRAMMAR = {
     INTS.all(x, 6 / x > INT) ;; INTS.exists(x, 6 / x > INT) ;; INTS.exists_one(x, x > INT) ;; INTS.existsOne(i, x, i == x) ;; MAP.all(k, v, v > INT)
     INTS.isSorted() ;; STRINGS.isSorted() ;; sets.contains(INTS, INTS) ;; sets.intersects(INTS, INTS) ;; sets.equivalent(INTS, INTS)
     optional.ofNonZeroValue(ANY).hasValue() ;; bool(STRING) ;; (type(ANY) == type(ANY))
-    isQuantity(QUANTITYTEXT) ;; QUANTITY.isLessThan(QUANTITY) ;; (QUANTITY == QUANTITY) ;; isURL(URLTEXT) ;; (URL == URL)
+    isQuantity(QUANTITYTEXT) ;; QUANTITY.isInteger() ;; QUANTITY.isLessThan(QUANTITY) ;; (QUANTITY == QUANTITY) ;; isURL(URLTEXT) ;; (URL == URL)
     isIP(IPTEXT) ;; ip.isCanonical(IPTEXT) ;; IP.isLoopback() ;; IP.isGlobalUnicast() ;; IP.isLinkLocalUnicast() ;; IP.isLinkLocalMulticast()
     IP.isUnspecified() ;; isCIDR(CIDRTEXT) ;; CIDR.containsIP(IPTEXT) ;; CIDR.containsIP(IP) ;; CIDR.containsCIDR(CIDRTEXT)
     isSemver(VERSIONTEXT) ;; isSemver(VERSIONTEXT, true) ;; VERSION.isLessThan(VERSION) ;; (VERSION == VERSION)`,

@@ -24,7 +24,6 @@ export function heavyInputs(size) {
     query: `/?${times(count, (index) => `${index}`).join('&')}`,
     version: `1.2.3-${text('1.')}1`,
     name: `${text('a.')}A`,
-    json: `[${text('{},')}{}]`,
     numbers: times(count, (index) => index),
     words: times(count, (index) => `word${index}`),
     objects: times(count, (index) => ({ name: `c${index}` })),
@@ -57,8 +56,7 @@ const FORMS = String.raw`
   'a'.matches($csv + string(i)) ;; 'a'.matches('(a?){1000}' + string(i * 3000 + j)) ;; 'a'.matches('a|b' + string(i * 3000 + j))
   'a'.matches('(?i)[B-\\x{1e942}]' + string(j)) ;; 'a'.matches('(?i)[\\W\\S\\D]\\W\\W' + string(j)) ;; 'a'.matches('\\pL\\pN\\p{Greek}' + string(j)) ;; 'a'.matches('(' + string(i * 3000 + j)) || true
   int($zeros) ;; uint($zeros) ;; double($zeros) ;; double($digits + 'x') == 1.0 || true ;; bool('t' + '') ;; string(i) ;; string(double(j) / 7e9) ;; int(double(i))
-  bytes($wide) ;; bytes($wide) => string(v) ;; bytes($a) => v + v ;; bytes($a) => v == v ;; bytes($a) => v.hex() ;; bytes($a) => v.base64()
-  bytes($a) => v.string() ;; bytes($a) => v.at(0) ;; bytes($json) => v.json()
+  bytes($wide) ;; bytes($wide) => string(v) ;; bytes($a) => v + v ;; bytes($a) => v == v
   optional.ofNonZeroValue($map).hasValue() ;; $objects.first().value() ;; $objects.last() ;; $numbers.map(x, optional.of(x)) => v.unwrapOpt() + optional.unwrap(v)
   $numbers.isSorted() ;; $words.min() ;; $numbers.max() ;; $numbers.sum() ;; $numbers.indexOf(-1) ;; $objects.lastIndexOf(1)
   sets.contains($numbers, $numbers) ;; sets.equivalent($words, $words) ;; sets.intersects($numbers, $words)
@@ -67,7 +65,7 @@ const FORMS = String.raw`
   timestamp($time) => v.getFullYear() + v.getMonth() + v.getDate() + v.getDayOfMonth() + v.getDayOfWeek() + v.getDayOfYear()
   timestamp($time) => v.getHours('Europe/Paris') ;; timestamp($time) => v.getHours('Zone' + string(j)) == 1 || true
   quantity(string(i * 3000 + j) + 'Mi') ;; quantity(string(i * 3000 + j) + 'e-999') ;; isQuantity($a) ;; isQuantity($digits) || true ;; quantity(string(i * 3000 + j) + 'e999') ;; quantity('9e999') => v.add(v).sub(1)
-  quantity('9e999') => string(v.add(1)) ;; quantity('9e999') => v.asApproximateFloat() ;; quantity('1Gi') => v.isInteger() && v.asInteger() > sign(v) + v.sign()
+  quantity('9e999') => v.add(1) ;; quantity('9e999') => v.asApproximateFloat() ;; quantity('1Gi') => v.isInteger() && v.asInteger() > sign(v)
   quantity('1Gi') => v.isLessThan(v) || v.isGreaterThan(v) || v.compareTo(v) == 0
   url($path) ;; url($query) ;; isURL($a) ;; url($query) => v.getQuery() ;; url($path) => v == v
   url('//' + $a) => v.getScheme() + v.getHost() + v.getHostname() + v.getPort() + v.getEscapedPath()

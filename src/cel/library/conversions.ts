@@ -1,7 +1,7 @@
 // Between the scalar types, as strictly as Go's strconv.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, textCost } from '../cost.ts';
-import { overload, type CallSite, type Implementation } from '../overload.ts';
+import { overload, type Implementation } from '../overload.ts';
 import { fail, int, kindOf, MAX_INT, MAX_UINT, MIN_INT, quoted, TypeValue, Uint, type Value } from '../values.ts';
 import { formatDouble } from './go/numbers.ts';
 
@@ -48,18 +48,6 @@ function toText<T>(print: (value: T) => string): Implementation {
   };
 }
 
-/** From a million up, Kubernetes writes an exponent. Configs rely on the digits, for a number of bytes above all. */
-function doubleToText(value: number): string {
-  return Math.abs(value) >= 1e6 && Number.isFinite(value) ? String(value) : formatDouble(value);
-}
-
-function noteLargeDouble({ args: [arg], typeOf, differs }: CallSite): void {
-  if (!arg || typeOf(arg).name !== 'double' || (arg.kind === 'literal' && Math.abs(Number(arg.value)) < 1e6)) return;
-  differs(
-    'string() of a double from a million up gives 1000000, where Kubernetes gives 1e+06; convert it with int() first',
-  );
-}
-
 export const conversions = [
   overload('dyn(T): dyn', (value: Value) => value),
   overload('type(T): type', (value: Value) => new TypeValue(kindOf(value))),
@@ -100,5 +88,5 @@ export const conversions = [
     'string(uint): string',
     toText(({ value }: Uint) => String(value)),
   ),
-  overload('string(double): string', toText(doubleToText), noteLargeDouble),
+  overload('string(double): string', toText(formatDouble)),
 ];

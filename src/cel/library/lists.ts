@@ -78,7 +78,9 @@ export const lists = [
   overload('list<T>.lastIndexOf(T): int', indexOf.bind(undefined, -1)),
 
   overload('@sets.contains(list<T>, list<T>): bool', containsAll),
-  overload('@sets.intersects(list<T>, list<T>): bool', someItem.bind(undefined, true)),
+  overload('@sets.intersects(list<T>, list<T>): bool', (left: List, right: List, budget: WorkBudget) =>
+    someItem(true, right, left, budget),
+  ),
   overload(
     '@sets.equivalent(list<T>, list<T>): bool',
     (left: List, right: List, budget: WorkBudget) =>

@@ -4,7 +4,7 @@ import { compare, contains, equals } from '../compare.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload, type Overload } from '../overload.ts';
 import { BuiltList, CelMap, fail, int, kindOf, List, MIN_INT, Uint, type Value } from '../values.ts';
-import { noteComputedQuantity } from './quantities.ts';
+import { refuseSumOnRight } from './quantities.ts';
 
 export const ORDERED_TYPES = ['int', 'uint', 'double', 'bool', 'duration', 'timestamp', 'string', 'bytes'];
 const NUMBER_TYPES = ['int', 'uint', 'double'];
@@ -35,6 +35,12 @@ function orderings([symbol, holds]: [string, (order: number) => boolean]): Overl
       overload(`${symbol}(${left}, ${right}): bool`, run),
     ),
   );
+}
+
+function incomparableMessage(left: Value, right: Value): string {
+  // Two quantities are of one kind, and still incomparable if the right one is a sum.
+  const advice = kindOf(left) === kindOf(right) ? '; write a.compareTo(b) == 0' : '';
+  return `a ${kindOf(left)} cannot be compared with a ${kindOf(right)}${advice}`;
 }
 
 function concatenate(left: List, right: List, budget: WorkBudget): List {
@@ -68,20 +74,20 @@ export const operators = [
   overload(
     '==(T, T): bool',
     (left: Value, right: Value, budget: WorkBudget) =>
-      equals(left, right, budget) ?? fail(`a ${kindOf(left)} cannot be compared with a ${kindOf(right)}`),
-    noteComputedQuantity,
+      equals(left, right, budget) ?? fail(incomparableMessage(left, right)),
+    refuseSumOnRight,
   ),
   overload(
     '!=(T, T): bool',
     (left: Value, right: Value, budget: WorkBudget) => !equals(left, right, budget),
-    noteComputedQuantity,
+    refuseSumOnRight,
   ),
   ...Object.entries(ORDERINGS).flatMap(orderings),
 
   overload(
     'in(T, list<T>): bool',
     (value: Value, list: List, budget: WorkBudget) => contains(list, value, budget),
-    noteComputedQuantity,
+    refuseSumOnRight,
   ),
   overload(
     'in(K, map<K, V>): bool',

@@ -1,26 +1,17 @@
 // `matches`, and Kubernetes' `find` and `findAll`.
-import { shorten } from '../../kube/text.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload, type CallSite, type Implementation, type Overload } from '../overload.ts';
 import { computedPattern } from '../regex/computed.ts';
 import { Re2, re2OrError } from '../regex/re2.ts';
 import { textOf } from '../syntax.ts';
-import { BuiltList, fail, quoted, type List } from '../values.ts';
+import { BuiltList, fail, type List } from '../values.ts';
 import { widthAt } from '../code-points.ts';
 
 type Compile = (pattern: string, budget: WorkBudget) => Re2;
 
-function javaScriptPattern(pattern: string): RegExp | undefined {
-  try {
-    return new RegExp(pattern);
-  } catch {
-    return undefined;
-  }
-}
-
 function orFail(compiled: Re2 | Error): Re2 {
-  return compiled instanceof Re2 ? compiled : fail(shorten(compiled.message, 200));
+  return compiled instanceof Re2 ? compiled : fail(compiled.message);
 }
 
 const compileComputed: Compile = (pattern, budget) => orFail(computedPattern(pattern, budget));
@@ -35,27 +26,6 @@ function compilerFor({ args }: CallSite): Compile {
 
 function matches(compile: Compile): (text: string, pattern: string, budget: WorkBudget) => boolean {
   return (text, pattern, budget) => compile(pattern, budget).find(text, 0, budget, true) !== undefined;
-}
-
-/** A pattern that RE2 refuses is JavaScript's, if the config has it: as the argument, or anywhere for a computed one. */
-function prepareMatches(site: CallSite): Implementation {
-  const literal = textOf(site.args[1]);
-  const onlyJavaScript = new Map<string, RegExp>();
-  for (const pattern of literal === undefined ? site.literals : [literal]) {
-    const compiled = re2OrError(pattern) instanceof Re2 ? undefined : javaScriptPattern(pattern);
-    if (!compiled) continue;
-    onlyJavaScript.set(pattern, compiled);
-    site.differs(
-      `the pattern ${quoted(pattern)} is JavaScript's, which Kubernetes refuses and which runs under a timer; write it in RE2's syntax`,
-    );
-  }
-  if (onlyJavaScript.size === 0) return matches(compilerFor(site));
-  site.needsTimer();
-  const withRe2 = matches(compileComputed);
-  return (text: string, pattern: string, budget: WorkBudget) => {
-    const compiled = onlyJavaScript.get(pattern);
-    return compiled ? compiled.test(text) : withRe2(text, pattern, budget);
-  };
 }
 
 function findAll(pattern: Re2, text: string, most: bigint, budget: WorkBudget): List {
@@ -79,9 +49,8 @@ function withPattern(signature: string, implement: (compile: Compile) => Impleme
 }
 
 export const patterns = [
-  ...['string.matches(string): bool', 'matches(string, string): bool'].map((each) =>
-    overload(each, matches(compileComputed), prepareMatches),
-  ),
+  withPattern('string.matches(string): bool', matches),
+  withPattern('matches(string, string): bool', matches),
   withPattern(
     'string.find(string): string',
     (compile) => (text: string, pattern: string, budget: WorkBudget) =>

@@ -2,9 +2,7 @@
 import { formatQuantity, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
-import { addition, overload, type CallSite, type Overload } from '../overload.ts';
-import { childrenOf, type Node } from '../syntax.ts';
-import { formatType } from '../types.ts';
+import { overload, type CallSite, type Overload } from '../overload.ts';
 import { CelObject, fail, MAX_INT, order, quoted } from '../values.ts';
 
 /** `parseQuantity` is exact up to these, which lie far beyond any real resource. */
@@ -15,13 +13,29 @@ const LONG_NUMBER = /^[+-]?[\d.]+(?:[eE][+-]?\d+|[a-zA-Z]{0,2})$/;
 const ARITHMETIC_COST = 4 * COST.parse;
 const HUGE = 10n ** 40n;
 
+/** How Go's `resource.Quantity` holds a value. `isInteger` and the rounding of `asApproximateFloat` depend on it. */
+interface Storage {
+  /** The value is held as an integer times this power of ten. */
+  readonly scale: number;
+  /** Whether that integer is an int64, and not an arbitrary-precision `inf.Dec`. */
+  readonly isInt64: boolean;
+}
+
+function unscaled(nanos: bigint, scale: number): bigint {
+  return nanos / 10n ** BigInt(scale + 9);
+}
+
+function fitsInt64(value: bigint): boolean {
+  return BigInt.asIntN(64, value) === value;
+}
+
 class Quantity extends CelObject {
   readonly kind = 'kubernetes.Quantity';
 
-  /** @param scale Kubernetes holds an integer times this power of ten, which shows in how its doubles are rounded */
+  /** @param written the text that it was parsed from; the result of `add` or `sub` has only a family of suffixes */
   constructor(
     readonly nanos: bigint,
-    readonly scale: number,
+    readonly storage: Storage,
     private readonly written: string | { binary: boolean },
   ) {
     super();
@@ -33,14 +47,19 @@ class Quantity extends CelObject {
   }
 
   /** The result keeps this quantity's family of suffixes. */
-  plus(nanos: bigint, scale: number): Quantity {
+  plus(nanos: bigint, other: Storage): Quantity {
     const binary = typeof this.written === 'string' ? this.written.endsWith('i') : this.written.binary;
-    const finest = nanos === 0n ? this.scale : this.nanos === 0n ? scale : Math.min(this.scale, scale);
-    return new Quantity(this.nanos + nanos, finest, { binary });
+    const own = this.storage;
+    const sum = this.nanos + nanos;
+    const scale = nanos === 0n ? own.scale : this.nanos === 0n ? other.scale : Math.min(own.scale, other.scale);
+    const isInt64 =
+      own.isInt64 && other.isInt64 && [this.nanos, nanos, sum].every((each) => fitsInt64(unscaled(each, scale)));
+    return new Quantity(sum, { scale, isInt64 }, { binary });
   }
 
-  override equals(other: this): boolean {
-    return this.nanos === other.nanos;
+  /** In Kubernetes, the result of `add` or `sub` is a Go pointer, which `Equal` does not take for a quantity. */
+  override equals(other: this): boolean | undefined {
+    return typeof other.written === 'string' ? this.nanos === other.nanos : undefined;
   }
 
   override toJson(budget: WorkBudget): string {
@@ -49,16 +68,18 @@ class Quantity extends CelObject {
   }
 }
 
-/** As Kubernetes' parser chooses it: that of the text if the digits surely fit an int, and else billionths. */
-function scaleOf(text: string, nanos: bigint): number {
+/** Kubernetes' parser uses an int64 if the digits surely fit one, and otherwise an `inf.Dec` of billionths. */
+function storageOf(text: string, nanos: bigint): Storage {
   const [, whole = '', fraction = '', suffix = ''] = /^[+-]?0*(\d*)\.?(\d*)(.*)$/.exec(text) ?? [];
   const digits = Math.max(whole.length, 1) + fraction.length;
   if (suffix.endsWith('i')) {
-    const fits = fraction === '' && digits + 3 * ('KMGTPE'.indexOf(suffix.charAt(0)) + 1) <= 14;
-    return fits || nanos === MAX_INT * NANOS_PER_UNIT || nanos === -MAX_INT * NANOS_PER_UNIT ? 0 : -9;
+    const isInt64 = fraction === '' && digits + 3 * ('KMGTPE'.indexOf(suffix.charAt(0)) + 1) <= 14;
+    const isCapped = nanos === MAX_INT * NANOS_PER_UNIT || nanos === -MAX_INT * NANOS_PER_UNIT;
+    return { scale: isInt64 || isCapped ? 0 : -9, isInt64 };
   }
   const power = suffix.length > 1 ? Number(suffix.slice(1)) : suffix ? 3 * ('num kMGTPE'.indexOf(suffix) - 3) : 0;
-  return digits <= 18 ? Math.max(power - fraction.length, -9) : -9;
+  const scale = power - fraction.length;
+  return digits <= 18 && scale >= -9 ? { scale, isInt64: true } : { scale: -9, isInt64: false };
 }
 
 function parse(text: string, budget: WorkBudget): bigint | undefined {
@@ -68,75 +89,59 @@ function parse(text: string, budget: WorkBudget): bigint | undefined {
   return text.includes(' ') ? undefined : parseQuantity(text);
 }
 
-function quantity(source: string | bigint | number, budget: WorkBudget): Quantity {
-  const text = String(source);
+function quantity(text: string, budget: WorkBudget): Quantity {
   const nanos = parse(text, budget) ?? fail(`${quoted(text)} is not a quantity`);
   if (Number(/e(.+)/i.exec(text)?.[1]) > MAX_EXPONENT) fail(`${quoted(text)} is too large for a quantity`);
-  return new Quantity(nanos, scaleOf(text, nanos), text);
+  return new Quantity(nanos, storageOf(text, nanos), text);
 }
 
-function isInteger({ nanos, weight }: Quantity, budget: WorkBudget): boolean {
+/** Kubernetes goes by how the value is held, so `1000m` and `1.5Gi` are not integers. */
+function isInteger({ nanos, storage, weight }: Quantity, budget: WorkBudget): boolean {
   budget.spend(weight * COST.parse);
-  return nanos % NANOS_PER_UNIT === 0n && BigInt.asIntN(64, nanos / NANOS_PER_UNIT) === nanos / NANOS_PER_UNIT;
+  return storage.isInt64 && storage.scale >= 0 && fitsInt64(nanos / NANOS_PER_UNIT);
 }
 
 function asInteger(value: Quantity, budget: WorkBudget): bigint {
-  if (!isInteger(value, budget)) fail(`${quoted(value.toJson(budget))} is not a whole number that fits an int`);
-  return value.nanos / NANOS_PER_UNIT;
+  if (isInteger(value, budget)) return value.nanos / NANOS_PER_UNIT;
+  fail(
+    `Kubernetes does not hold ${quoted(value.toJson(budget))} as an int; to round it, write int(q.asApproximateFloat() + 0.5)`,
+  );
 }
 
-function asApproximateFloat({ nanos, scale, weight }: Quantity, budget: WorkBudget): number {
+function asApproximateFloat({ nanos, storage: { scale }, weight }: Quantity, budget: WorkBudget): number {
   budget.spend(weight * ARITHMETIC_COST);
   // Go's math.Pow10.
   const power = scale < 0 ? 1 / Number(`1e${-scale}`) : Number(`1e${scale - (scale % 32)}`) * Number(`1e${scale % 32}`);
-  return Number(nanos / 10n ** BigInt(scale + 9)) * power;
+  return Number(unscaled(nanos, scale)) * power;
 }
 
-function sign({ nanos }: Quantity): bigint {
-  return BigInt(order(nanos, 0n));
-}
-
-function byValue(name: string): (site: CallSite) => void {
-  return ({ differs }) =>
-    differs(`${name}() goes by a quantity's value, where Kubernetes takes 1000m and 1.5Gi for no integers`);
-}
-
-function hasArithmetic(node: Node): boolean {
-  return (node.kind === 'call' && ['add', 'sub'].includes(node.name)) || childrenOf(node).some(hasArithmetic);
-}
-
-/** For `==`, `!=` and `in`. In Kubernetes a sum is a pointer, which on the right equals no quantity. */
-export function noteComputedQuantity({ args: [, right], typeOf, differs }: CallSite): void {
-  if (right && /Quantity|dyn/.test(formatType(typeOf(right))) && hasArithmetic(right))
-    differs(
-      'Kubernetes cannot compare with the result of add() or sub() on the right of ==, != or in; use compareTo()',
-    );
+/** Refuses `==`, `!=` or `in` with a sum on its right: Kubernetes never finds it equal, so it is surely a mistake. */
+export function refuseSumOnRight({ args: [, right] }: CallSite): void {
+  const operands = right?.kind === 'list' ? right.elements.map(({ value }) => value) : [right];
+  if (operands.some((node) => node?.kind === 'call' && ['add', 'sub'].includes(node.name)))
+    fail('the result of add() or sub() equals nothing on the right of ==, != or in; write a.compareTo(b.add(c)) == 0');
 }
 
 function arithmetic(name: string, factor: bigint): Overload[] {
   const run = (left: Quantity, right: Quantity | bigint, budget: WorkBudget): Quantity => {
-    budget.spend((left.weight + (typeof right === 'bigint' ? 0 : right.weight)) * COST.parse);
+    budget.spend((left.weight + (typeof right === 'bigint' ? 0 : right.weight)) * ARITHMETIC_COST);
     return typeof right === 'bigint'
-      ? left.plus(factor * right * NANOS_PER_UNIT, 0)
-      : left.plus(factor * right.nanos, right.scale);
+      ? left.plus(factor * right * NANOS_PER_UNIT, { scale: 0, isInt64: true })
+      : left.plus(factor * right.nanos, right.storage);
   };
   return ['Quantity', 'int'].map((type) => overload(`Quantity.${name}(${type}): Quantity`, run));
 }
 
 export const quantities = [
   overload('quantity(string): Quantity', quantity),
-  // A manifest may say `cpu: 2`.
-  ...['int', 'double'].map((type) => addition(`quantity(${type}): Quantity`, quantity, 'convert it with string()')),
   overload('isQuantity(string): bool', (text: string, budget: WorkBudget) => parse(text, budget) !== undefined),
-  addition('string(Quantity): string', (value: Quantity, budget: WorkBudget) => value.toJson(budget)),
   ...arithmetic('add', 1n),
   ...arithmetic('sub', -1n),
   overload('Quantity.compareTo(Quantity): int', (a: Quantity, b: Quantity) => BigInt(order(a.nanos, b.nanos))),
   overload('Quantity.isGreaterThan(Quantity): bool', (a: Quantity, b: Quantity) => a.nanos > b.nanos),
   overload('Quantity.isLessThan(Quantity): bool', (a: Quantity, b: Quantity) => a.nanos < b.nanos),
-  overload('sign(Quantity): int', sign),
-  addition('Quantity.sign(): int', sign, 'write sign(q)'),
-  overload('Quantity.isInteger(): bool', isInteger, byValue('isInteger')),
-  overload('Quantity.asInteger(): int', asInteger, byValue('asInteger')),
+  overload('sign(Quantity): int', ({ nanos }: Quantity) => BigInt(order(nanos, 0n))),
+  overload('Quantity.isInteger(): bool', isInteger),
+  overload('Quantity.asInteger(): int', asInteger),
   overload('Quantity.asApproximateFloat(): double', asApproximateFloat),
 ];

@@ -1,8 +1,10 @@
 // RE2's patterns. The library parses and compiles them. Its matcher tells neither where a match is nor how much work it
 // did, so its programs run here: every thread in step, as in RE2's own NFA, with each step drawn from the budget.
 import { RE2JS } from '@bufbuild/re2';
+import { messageOf, shorten } from '../../kube/text.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
+import { CelError } from '../values.ts';
 
 type Program = ReturnType<RE2JS['re2']>['prog'];
 
@@ -90,8 +92,6 @@ export class Re2 {
     let [now, next] = this.queues;
     let found: [number, number] | undefined;
     now.size = 0;
-    // A timer may have ended the last search at any point.
-    if (this.pending.length > 0) this.pending.length = 0;
     for (let offset = from; offset <= text.length;) {
       if (now.size === 0) {
         if (found || (this.anchored && offset > 0)) break;
@@ -125,11 +125,24 @@ export class Re2 {
   }
 }
 
-/** The compiled pattern, or why it is not RE2's. */
-export function re2OrError(pattern: string): Re2 | Error {
+/** Syntax that other regex dialects have and RE2 lacks, with what to write instead. */
+const REPLACEMENTS: readonly [syntax: RegExp, advice: string][] = [
+  [
+    /\(\?<?[=!]/,
+    "RE2 has no lookahead or lookbehind; write separate tests, as in s.matches('^a') && !s.matches('^ab')",
+  ],
+  [/\\[1-9k]/, 'RE2 has no backreferences; take the parts with find() or split(), and compare them'],
+  [/\\u[\da-fA-F]{4}/, String.raw`in RE2, write \x{00e9} for \u00e9`],
+  [/\[\^\]/, 'in RE2, write (?s:.) for [^]'],
+  [/\{(\d*,)?\d{4,},?\}/, 'RE2 repeats at most 1000 times; write + or *, and test size()'],
+];
+
+/** Returns the error instead of throwing it, so that a request can cache an invalid pattern too. */
+export function re2OrError(pattern: string): Re2 | CelError {
   try {
     return new Re2(pattern);
   } catch (error) {
-    return error as Error;
+    const [, advice = "write it in RE2's syntax"] = REPLACEMENTS.find(([syntax]) => syntax.test(pattern)) ?? [];
+    return new CelError(`${shorten(messageOf(error), 90)}; ${advice}`);
   }
 }

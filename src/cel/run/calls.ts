@@ -1,10 +1,10 @@
 // Calls: the choice among overloads by the arguments' values.
 import type { WorkBudget } from '../../kube/work-budget.ts';
-import { describeCall } from '../check.ts';
+import { noOverloadMessage } from '../check.ts';
 import { COST } from '../cost.ts';
 import type { Overload } from '../overload.ts';
 import type { Call } from '../syntax.ts';
-import { isOpen, type Type } from '../types.ts';
+import { formatType, isOpen, typeNamed, type Type } from '../types.ts';
 import { fail, kindOf, List, type Value } from '../values.ts';
 import { asOptional, type Evaluator } from './frame.ts';
 
@@ -67,6 +67,11 @@ export function callEvaluator(call: Call, overloads: readonly Overload[], args: 
       if (passes(tests, values)) return run(...values, frame.budget);
       frame.budget.spend(1);
     }
-    fail(`found no matching overload for '${describeCall(call, values.map(kindOf))}'`);
+    fail(
+      noOverloadMessage(
+        call,
+        values.map((value) => formatType(typeNamed(kindOf(value)))),
+      ),
+    );
   };
 }

@@ -4,7 +4,6 @@ import { BuiltMap } from '../built-map.ts';
 import type { Checked } from '../check.ts';
 import { COST } from '../cost.ts';
 import { CONVERSION_NAMES } from '../library/conversions.ts';
-import type { CallSite } from '../overload.ts';
 import { childrenOf, type Access, type Binding, type Call, type Element, type Loop, type Node } from '../syntax.ts';
 import { BuiltList, NONE, Optional, TypeValue, type CelError, type Value } from '../values.ts';
 import { accessEvaluator, checkIndex } from './access.ts';
@@ -12,7 +11,6 @@ import { callEvaluator } from './calls.ts';
 import { asBool, asOptional, boolOrError, type Evaluator, type Frame } from './frame.ts';
 import { LOOPS } from './loops.ts';
 
-type SharedByCalls = Omit<CallSite, 'args' | 'isOnlyChoice'>;
 type Names = ReadonlyMap<string, Evaluator>;
 
 function readSlot(slot: number): Evaluator {
@@ -48,7 +46,6 @@ function logicalEvaluator(sides: readonly Evaluator[], decisive: boolean): Evalu
 class Planner {
   constructor(
     private readonly checked: Checked,
-    private readonly site: SharedByCalls,
     private slots: number,
   ) {}
 
@@ -129,9 +126,8 @@ class Planner {
   }
 
   private call(call: Call, names: Names): Evaluator {
-    const choices = this.checked.overloadsOf(call);
-    const site = { ...this.site, args: call.args, isOnlyChoice: choices.length === 1 };
-    const overloads = choices.map((overload) => {
+    const site = { args: call.args, typeOf: this.checked.typeOf };
+    const overloads = this.checked.overloadsOf(call).map((overload) => {
       const run = overload.prepare?.(site);
       return run ? { ...overload, run } : overload;
     });
@@ -188,7 +184,7 @@ class Planner {
 }
 
 /** A frame's first slots hold the variables, in their order. */
-export function plan(root: Node, variables: readonly string[], checked: Checked, site: SharedByCalls): Evaluator {
+export function plan(root: Node, variables: readonly string[], checked: Checked): Evaluator {
   const names = new Map(variables.map((name, slot) => [name, readSlot(slot)]));
-  return new Planner(checked, site, variables.length).plan(root, names);
+  return new Planner(checked, variables.length).plan(root, names);
 }

@@ -20,7 +20,7 @@ test('a budget that is overdrawn stays so', () => {
 
 test('every function is among the heavy expressions', () => {
   const forms = HEAVY_EXPRESSIONS.map(({ form }) => form).join('\n');
-  const names = [...FUNCTIONS.keys()].map((name) => (/^\w{3}|^ip|^or|^at/.test(name) ? `${name}(` : name));
+  const names = [...FUNCTIONS.keys()].map((name) => (/^\w{3}|^ip|^or/.test(name) ? `${name}(` : name));
   expect(names.filter((name) => !forms.includes(name))).toEqual([]);
 });
 
