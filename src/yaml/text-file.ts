@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../kube/text.ts';
 import { InputError } from './input-error.ts';
 
@@ -10,14 +12,9 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'no such file',
   EISDIR: 'is a folder, not a file',
   EACCES: 'permission denied',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8',
 };
 
-/** As for kubectl, only a byte order mark makes a file UTF-16. Windows PowerShell's `>` writes such files. */
-const ENCODINGS_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-
-/** Reads a user's file, or a stream that stands for one. Throws an `InputError`. */
-export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>): Promise<string> {
+async function readBytes(file: string, stream?: AsyncIterable<Buffer>): Promise<Buffer> {
   try {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -26,14 +23,26 @@ export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>)
       if (size > MAX_FILE_MIB * 2 ** 20) throw new Error(`is larger than the limit of ${MAX_FILE_MIB} MiB; split it`);
       chunks.push(chunk);
     }
-    const bytes = Buffer.concat(chunks);
-    return new TextDecoder(ENCODINGS_BY_MARK[bytes.toString('hex', 0, 2)] ?? 'utf-8', { fatal: true }).decode(bytes);
+    return Buffer.concat(chunks);
   } catch (error) {
     throw new InputError([{ file, message: CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) }]);
   }
 }
 
-/** Makes its folder too. Throws an `InputError`. */
+/** Reads a user's file, or a stream such as standard input, as UTF-8 or as UTF-16 with a BOM. Throws an `InputError`. */
+export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>): Promise<string> {
+  const bytes = await readBytes(file, stream);
+  const text = legacyHookDecode(bytes);
+  // The decoder turns invalid bytes into U+FFFD, which `-o yaml` or `test --update` would then write out as data.
+  const invalid = text.indexOf('\ufffd');
+  if (invalid < 0 || isUtf8(bytes)) return text;
+  const line = text.slice(0, invalid).split('\n').length;
+  throw new InputError([
+    { file, line, message: 'is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8' },
+  ]);
+}
+
+/** Writes a file, and creates its folder if needed. Throws an `InputError`. */
 export async function writeTextFile(file: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });

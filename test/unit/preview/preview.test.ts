@@ -439,7 +439,7 @@ test('UTF-16 with a byte order mark is read from files, standard input and the c
   expect(await run(all, { input: utf16(text) })).toEqual({
     status: 2,
     stdout: `${stdout}---\n${stdout}`,
-    stderr: expect.stringMatching(/^cut.yaml: is not UTF-8.*\nunpaired.yaml: is not UTF-8.*\n$/),
+    stderr: expect.stringMatching(/^cut.yaml:\d+: is not UTF-8.*\nunpaired.yaml:\d+: is not UTF-8.*\n$/),
   });
 });
 
@@ -465,7 +465,7 @@ describe('bad input', () => {
         /^in\/c.yaml:4:\d+: metadata.labels.version: .* put it in quotes/,
         /^in\/d.yaml:1:1: apiVersion: is missing/,
         /^in\/d.yaml:1:1: kind: is missing/,
-        /^in\/e.yaml: is not UTF-8/,
+        /^in\/e.yaml:1: is not UTF-8/,
         /^in\/f.yaml: is larger than the limit of 16 MiB/,
         /^in\/g.yaml:14:\d+: spec.template.spec.containers\[0\]: is empty/,
         /^in\/h.yaml:14:\d+: spec.template.spec.containers\[0\].name: is missing/,
