@@ -31,9 +31,9 @@ export interface YamlDocument {
   problemAt(path: Path, message: string): Problem;
 }
 
-/** With `\n` for each line end, and without byte order marks, which joined files have in the middle too. */
+/** Turns every line end into `\n`, and drops a byte order mark where kubectl does: at the start of a document. */
 export function plainText(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/(?<![^\n])\ufeff/g, '');
+  return text.replace(/\r\n?/g, '\n').replace(/(?<=^|\n\ufeff*---.*\n)\ufeff+/g, '');
 }
 
 /** A config or a test, as opposed to a manifest. */

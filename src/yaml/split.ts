@@ -37,8 +37,8 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** A run of JSON objects. From the first thing that is not one, the rest is YAML. */
-function piecesBetween(text: string, start: number, end: number): Piece[] {
+/** The JSON objects that follow each other from `start` on. */
+function jsonStream(text: string, start: number, end: number): Piece[] {
   const pieces: Piece[] = [];
   let from = start;
   for (let at = skipSpace(text, from, end); at < end && text[at] === '{'; at = skipSpace(text, from, end)) {
@@ -48,18 +48,36 @@ function piecesBetween(text: string, start: number, end: number): Piece[] {
     pieces.push({ start: from, end: stop, json });
     from = stop;
   }
-  return skipSpace(text, from, end) < end ? [...pieces, { start: from, end }] : pieces;
+  return pieces;
 }
 
+/** The document between two separators, unless there is only white space. */
+function documentBetween(text: string, start: number, end: number): Piece[] {
+  if (skipSpace(text, start, end) === end) return [];
+  const [json, second] = jsonStream(text, start, end);
+  if (second) {
+    const message = 'kubectl ignores a second JSON object in a YAML document; put a line with --- before it';
+    throw new ParseError(skipSpace(text, second.start, end), message);
+  }
+  return [json && skipSpace(text, json.end, end) === end ? json : { start, end }];
+}
+
+/** A file is a stream of JSON objects, or YAML documents. As in kubectl, YAML may follow a single JSON object. */
 export function splitDocuments(text: string): Piece[] {
-  const parts: Piece[][] = [];
-  let start = 0;
+  const pieces = jsonStream(text, 0, text.length);
+  let start = pieces.at(-1)?.end ?? 0;
+  const afterJson = skipSpace(text, start, text.length);
+  if (pieces.length > 1 && afterJson < text.length) {
+    const message =
+      'only valid JSON may follow several JSON objects; to add YAML, put a line with --- between all of them';
+    throw new ParseError(afterJson, message);
+  }
   for (const { 0: line, 1: rest = '', index } of text.matchAll(/(?<![^\n])---([^\n]*)\n?/g)) {
     if (!/^\s*(#|$)/.test(rest)) {
       throw new ParseError(index, 'a line that starts with --- ends a document, and only a comment may follow on it');
     }
-    parts.push(piecesBetween(text, start, index));
+    pieces.push(...documentBetween(text, start, index));
     start = index + line.length;
   }
-  return [...parts.flat(), ...piecesBetween(text, start, text.length)];
+  return [...pieces, ...documentBetween(text, start, text.length)];
 }

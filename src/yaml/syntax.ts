@@ -1,5 +1,15 @@
 // One document's text as a syntax tree whose scalars are all still strings.
-import { Composer, CST, Lexer, Parser, visit, type Document, type ParsedNode, type YAMLError } from 'yaml';
+import {
+  Composer,
+  CST,
+  isCollection,
+  Lexer,
+  Parser,
+  visit,
+  type Document,
+  type ParsedNode,
+  type YAMLError,
+} from 'yaml';
 import { ParseError, MAX_DEPTH, NO_BREAK_SPACE, tooDeep } from './parse-error.ts';
 
 // kubectl refuses most of these, and takes the rest for line breaks.
@@ -75,14 +85,32 @@ function unescapeApostrophes(document: Document, text: string): void {
   });
 }
 
+/** kubectl accepts any indentation inside brackets, but for a tab too far left after a value without quotes. */
+function refuseTabIndents(root: ParsedNode | null, text: string): void {
+  visit(root, {
+    Scalar(_, { type, range }, ancestors) {
+      const block = ancestors.findLast((node) => isCollection(node) && !node.flow) as ParsedNode | undefined;
+      if (type !== 'PLAIN' || !block || range![0] === range![1]) return;
+      const nextToken = range![1] + text.slice(range![1]).search(/[^ \t\n]|$/);
+      for (const { 0: indent, index } of text.slice(range![0], nextToken).matchAll(/(?<=\n) *(?=\t)/g)) {
+        const column = block.range[0] - text.lastIndexOf('\n', block.range[0]) - 1;
+        if (indent.length <= column)
+          throw new ParseError(range![0] + index, 'this line is indented with a tab; use spaces');
+      }
+    },
+  });
+}
+
 function compose(text: string, lexemes: Iterable<string>): ParsedNode | null | ParseError {
   const composer = new Composer({ schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false });
   const [document, second] = composer.compose(tokensOf(lexemes), true, text.length);
-  const isApostrophe = ({ message }: YAMLError): boolean => message === "Invalid escape sequence \\'";
+  // kubectl accepts two things that the standard forbids: the escape \' and a comment with no space before it.
+  const isApostrophe = ({ code, pos }: YAMLError): boolean =>
+    code === 'BAD_DQ_ESCAPE' && text.startsWith("\\'", pos[0]);
+  const isTightComment = ({ code, pos }: YAMLError): boolean =>
+    code === 'MISSING_CHAR' && /^\S#/.test(text.slice(pos[0] - 1, pos[0] + 1));
   // Later errors mostly follow from the first.
-  const error = document?.errors.find(
-    (one) => !isApostrophe(one) && !one.message.startsWith('Comments must be separated'),
-  );
+  const error = document?.errors.find((one) => !isApostrophe(one) && !isTightComment(one));
   if (error) return explained(text, error);
   if (second)
     return new ParseError(second.range[0], 'kubectl ignores all that follows "..."; start a document with ---');
@@ -100,10 +128,15 @@ export function parseSyntax(text: string, isJson: boolean): ParsedNode | null {
       `has a control character; remove it, or write "\\u${code}" in double quotes`,
     );
   }
+  const mark = text.search(/(?<![^\n])\ufeff/);
+  if (mark >= 0) {
+    throw new ParseError(mark, 'has a byte order mark inside a document, as from joining files; save them without one');
+  }
   const strict = compose(text, new Lexer().lex(text));
   if (!(strict instanceof ParseError)) return strict;
   const lenient = compose(text, lenientLexemes(text));
   // The strict error is at the bracket or quote that was left open, and the lenient one only at its supposed end.
   if (lenient instanceof ParseError) throw strict;
+  refuseTabIndents(lenient, text);
   return lenient;
 }

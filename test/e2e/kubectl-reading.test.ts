@@ -9,7 +9,7 @@ import { CASES, CORPUS, manifestFiles } from '../support/corpus.ts';
 import { binary, patchbay, run, scratchFolder } from '../support/processes.ts';
 import { samples } from '../support/property.ts';
 import { configDocument } from '../support/requests.ts';
-import { FILES, HEAD, READABLE, UNREADABLE } from '../support/yaml-forms.ts';
+import { FILES, HEAD, READABLE, UNREADABLE_FILES } from '../support/yaml-forms.ts';
 
 const folder = scratchFolder();
 afterAll(folder.remove);
@@ -66,8 +66,8 @@ describeWithCluster(
       expect(readByUs(text)).toEqual(await readByKubectl(text));
     });
 
-    test.each(Object.keys(UNREADABLE))('kubectl refuses %j too', async (text) => {
-      expect((await kubectl([folder.write('input.yaml', HEAD + text)])).status).toBe(1);
+    test.each(Object.keys(UNREADABLE_FILES))('kubectl refuses %j too', async (text) => {
+      expect((await kubectl([folder.write('input.yaml', text)])).status).toBe(1);
     });
 
     test('kubectl reads every string that we write as that string', async () => {

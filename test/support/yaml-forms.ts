@@ -25,6 +25,8 @@ export const READABLE = {
   escapes: 'v: "\\x41\\u00e9\\U0001F600\\e\\0\\_\\N\\L\\\'\\\\\'"\n',
   'comments without a space before them': 'v: "a"#c\nw: [a]#c\nx: a#c\n',
   tabs: 'v:\t1\t# c\nw: [a,\tb]\nx: {\n\t"a": 1\n}\n',
+  'tabs in brackets that are not indented': 'v:\n  w: [\n\t"a",\n\tb,\n\tc\n   \t]\n',
+  'a comment right after the start of a block scalar': 'v: |#c\n  a\n',
   'colons in brackets': 'v: {a:1, "b":2, c: d:e}\n',
   'an explicit key': 'v:\n  ? a\n  : 1\n',
 };
@@ -32,16 +34,17 @@ export const READABLE = {
 /** Whole files that kubectl reads. */
 export const FILES = {
   separators: `---\n${HEAD}--- # c\n# only a comment\n---   \n---\nnull\n---\n${HEAD}v: |+\n  a\n\n---\n${HEAD}...\n---`,
-  'byte order marks': `\ufeff${HEAD}---\n\ufeff${HEAD}`,
+  'byte order marks': `\ufeff${HEAD}---\n\ufeff${HEAD}---\n\ufeff---\n${HEAD}`,
   CRLF: `${HEAD}v: |\n  a\n  b\nw: "a\n  b"\n---\n${HEAD}`.replaceAll('\n', '\r\n'),
   CR: `${HEAD}v: 1\n`.replaceAll('\n', '\r'),
   JSON: `\ufeff${JSON_HEAD}\t["\\/\\ud83d\\ude00", "yes", 1.0, 1e3, 9007199254740993, {"<<": {"a": 1}, "b": 1, "b": "}"}]}`,
   'a stream of JSON': `${JSON_HEAD}1}\n${JSON_HEAD}2}${JSON_HEAD}3}\n`,
+  'JSON between separators': `${JSON_HEAD}1}\n---\n${JSON_HEAD}2}\n---\n${JSON_HEAD}3} # c\n`,
   'JSON after YAML': `${HEAD}---\n${JSON_HEAD}1}\n---\n${JSON_HEAD}[yes, 010,],}`,
 };
 
 /** kubectl refuses these. Each has the line and the words of our own message. */
-export const UNREADABLE = {
+const UNREADABLE = {
   'v: .inf': [4, 'quote it'],
   'v: {~: a}': [4, 'null'],
   'v: {{ .Values.image }}': [4, 'render it first'],
@@ -55,6 +58,11 @@ export const UNREADABLE = {
   '--- {a: 1}': [4, 'only a comment'],
   'v: a\n-----BEGIN KEY-----': [5, 'only a comment'],
   'v:\n\ta: 1': [5, 'Tabs'],
+  'v:\n  w: [\n\ta\n\t]': [7, 'indented with a tab'],
+  'v: [a\n\tb]': [5, 'indented with a tab'],
+  '\ufeff---\nv: 1': [4, 'byte order mark'],
+  '\ufeff# a comment': [4, 'byte order mark'],
+  'v: [a#c': [4, ']'],
   'v: "\\q"': [4, 'escape'],
   'v: a\u001b[2J': [4, 'control character'],
   '```': [4, 'Markdown'],
@@ -63,4 +71,11 @@ export const UNREADABLE = {
   'v: a: b': [4, 'Nested mappings'],
   'v: [a\nw: 1': [5, ']'],
   'v: "a\nw: "b"': [4, 'quote'],
+};
+
+/** Whole files that kubectl refuses, with the line and the words of our own message. */
+export const UNREADABLE_FILES = {
+  [`${JSON_HEAD}1}\n${JSON_HEAD}2}\n---\n${HEAD}`]: [3, 'only valid JSON may follow'],
+  [`${JSON_HEAD}1}\n${JSON_HEAD}2}\n${JSON_HEAD}3,}`]: [3, 'only valid JSON may follow'],
+  ...Object.fromEntries(Object.entries(UNREADABLE).map(([text, problem]) => [HEAD + text, problem])),
 };

@@ -1,6 +1,6 @@
 // What needs no kubectl: messages and limits. test/e2e/kubectl-reading.test.ts compares values.
 import { parseYaml } from '../../../src/yaml/read.ts';
-import { HEAD, JSON_HEAD, UNREADABLE } from '../../support/yaml-forms.ts';
+import { HEAD, JSON_HEAD, UNREADABLE_FILES } from '../../support/yaml-forms.ts';
 
 function problemOf(text) {
   try {
@@ -11,13 +11,24 @@ function problemOf(text) {
   }
 }
 
-test.each(Object.entries(UNREADABLE))('%j is refused with its line', (text, [line, words]) => {
-  expect(problemOf(HEAD + text)).toMatchObject({ file: 'input.yaml', line, message: expect.stringContaining(words) });
+test.each(Object.entries(UNREADABLE_FILES))('%j is refused with its line', (text, [line, words]) => {
+  expect(problemOf(text)).toMatchObject({ file: 'input.yaml', line, message: expect.stringContaining(words) });
 });
 
 test('what kubectl would drop in silence is refused', () => {
   expect(problemOf(`${HEAD}...\n${HEAD}`)).toMatchObject({ line: 5, message: expect.stringContaining('ignores') });
   expect(problemOf(`# comment\n${JSON_HEAD}1}\n${JSON_HEAD}2}`)).toMatchObject({ line: 3 });
+  expect(problemOf(`${HEAD}---\n${JSON_HEAD}1}\n${JSON_HEAD}2}`)).toMatchObject({
+    line: 6,
+    message: expect.stringContaining('ignores a second JSON object'),
+  });
+});
+
+test('a byte order mark that kubectl would make part of a key is refused', () => {
+  expect(problemOf(`---\n# Source: a.yaml\n\ufeff${HEAD}`)).toMatchObject({
+    line: 3,
+    message: expect.stringContaining('byte order mark'),
+  });
 });
 
 test('YAML may follow JSON, as it may for a recent kubectl', () => {
