@@ -3,14 +3,14 @@ import { compare } from './compare.ts';
 import { COST, scanCost, sortCost } from './cost.ts';
 import { CelMap, fail, kindOf, order, Uint, wholeNumber, type Value } from './values.ts';
 
-/** V8 hashes a longer string by its length alone, so that finding one compares it with every other key. */
+/** V8 hashes a longer string by its length alone, so a lookup of such a key compares it with every other key. */
 const LONGEST_HASHED = 16_383;
 /** Keeps a uint key apart from the int of the same value. */
 const UINT_OFFSET = 2n ** 64n;
 
 export const KEY_KINDS = ['string', 'int', 'uint', 'bool', 'double'];
 
-/** A map that an expression makes. */
+/** A map that an expression builds, as opposed to a view of JSON. */
 export class BuiltMap extends CelMap {
   private readonly entries = new Map<unknown, readonly [key: Value, value: Value]>();
 

@@ -1,16 +1,26 @@
-// Gives each part of an expression its type, and each call the overloads that it may mean.
+// The type checker: gives each node its type, and each call the overloads that may apply.
 import { WorkBudget } from '../kube/work-budget.ts';
 import { KEY_KINDS } from './built-map.ts';
 import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import type { Overload } from './overload.ts';
 import type { Access, Binding, Call, Element, Loop, Node } from './syntax.ts';
-import { BOOL, DYN, formatType, Inference, INT, isOpen, moreGeneral, OPTIONAL, typeNamed } from './types.ts';
-import type { Type } from './types.ts';
+import {
+  BOOL,
+  DYN,
+  formatType,
+  Inference,
+  INT,
+  isDynOrVariable,
+  moreGeneral,
+  OPTIONAL,
+  typeNamed,
+  type Type,
+} from './types.ts';
 import { kindOf, Uint } from './values.ts';
 
 type Locals = ReadonlyMap<string, Type>;
 
-export interface Checked {
+export interface CheckResult {
   readonly typeOf: (node: Node) => Type;
   readonly overloadsOf: (call: Call) => readonly Overload[];
 }
@@ -27,7 +37,7 @@ function describeCall(call: Call, types: readonly string[]): string {
 }
 
 /** Calls that other CEL dialects have and Kubernetes lacks, with what to write instead. */
-const REPLACEMENTS: readonly [call: RegExp, advice: string][] = [
+const CALL_REPLACEMENTS: readonly [call: RegExp, advice: string][] = [
   [/^quantity\((int|double)\)$/, 'write quantity(string(n))'],
   [/^string\(Quantity\)$/, 'write ${{ q }}, which gives its text, or string(q.asInteger())'],
   [/\.sign\(\)$/, 'write sign(q)'],
@@ -41,18 +51,18 @@ const REPLACEMENTS: readonly [call: RegExp, advice: string][] = [
 /** The message for a call that no overload takes, whether its types show that at load or its values do later. */
 export function noOverloadMessage(call: Call, types: readonly string[]): string {
   const signature = describeCall(call, types);
-  const [, advice] = REPLACEMENTS.find(([pattern]) => pattern.test(signature)) ?? [];
+  const [, advice] = CALL_REPLACEMENTS.find(([pattern]) => pattern.test(signature)) ?? [];
   return `found no matching overload for '${signature}'${advice ? `; ${advice}` : ''}`;
 }
 
-/** Kubernetes has no map literals of mixed types, so the specification's stricter rules hold for their keys. */
+/** Applies CEL's specification to the keys of a mixed map literal, since Kubernetes has no such literal to follow. */
 function checkMixedKeys(elements: readonly Element[]): void {
   const keys = elements.flatMap(({ key }) => (key?.kind === 'literal' ? [key.value] : []));
   if (keys.some((key) => typeof key === 'number')) throw new Error("a double cannot be a map's key");
   if (keys.some((key) => key instanceof Uint && keys.includes(key.value))) throw new Error('a map has one key twice');
 }
 
-class Checker implements Checked {
+class Checker implements CheckResult {
   private readonly types = new Map<Node, Type>();
   private readonly overloads = new Map<Call, Overload[]>();
 
@@ -80,7 +90,7 @@ class Checker implements Checked {
       throw new Error(`${what} must be of type ${this.show(wanted)}, not ${this.show(type)}`);
   }
 
-  /** The parameters of a type that must be, for one, an optional or a map. */
+  /** Requires `type` to be the generic type `name`, such as an optional or a map, and returns its type parameters. */
   private paramsOf(type: Type, name: string, count: number, what: string): Type[] {
     const params = Array.from({ length: count }, () => (type.name === 'dyn' ? DYN : this.inference.variable()));
     this.expect(type, typeNamed(name, ...params), what);
@@ -122,7 +132,7 @@ class Checker implements Checked {
     throw new Error(`Unknown variable: ${name} (there are ${this.variables.join(', ')})`);
   }
 
-  /** Kubernetes refuses a literal of mixed types. Ours is a list or a map of `dyn`. */
+  /** The common type of a literal's elements. It is `dyn` if they differ, where Kubernetes refuses the literal. */
   private join([first = this.inference.variable(), ...rest]: readonly Type[]): Type {
     return rest.reduce(
       (joined, type) => (this.inference.fit([joined], [type]) ? moreGeneral(joined, type) : DYN),
@@ -137,7 +147,7 @@ class Checker implements Checked {
 
   private map(elements: readonly Element[], locals: Locals): Type {
     const keys = elements.map(({ key }) => this.check(key as Node, locals));
-    const wrong = keys.find((key) => !isOpen(key) && !KEY_KINDS.includes(key.name));
+    const wrong = keys.find((key) => !isDynOrVariable(key) && !KEY_KINDS.includes(key.name));
     if (wrong) throw new Error(`a ${this.show(wrong)} cannot be a map's key`);
     const values = elements.map((element) => this.element(element, locals));
     const type = typeNamed('map', this.join(keys), this.join(values));
@@ -171,10 +181,10 @@ class Checker implements Checked {
           args.map((type) => this.show(type)),
         ),
       );
-    // A type can promise too much, as that of `dyn(x).orValue(1)` does. An operator then still goes by the values.
+    // An inferred type can be wrong, as for `dyn(x).orValue(1)`, so an operator keeps all its overloads for run time.
     const fallbacks = isOperator(call) ? declared.filter(({ params }) => params.length === args.length) : [];
     this.overloads.set(call, [...new Set([...results.keys(), ...fallbacks])]);
-    if (call.name === '+' && first.name === 'list' && args.some(isOpen)) return typeNamed('list', DYN);
+    if (call.name === '+' && first.name === 'list' && args.some(isDynOrVariable)) return typeNamed('list', DYN);
     return others.every((other) => formatType(other) === formatType(first)) ? first : DYN;
   }
 
@@ -186,7 +196,7 @@ class Checker implements Checked {
     if (name === 'map' || (name === 'list' && kind === 'index')) {
       if (kind === 'index') this.expect(keyType, name === 'list' ? INT : (params[0] as Type), `a ${name}'s index`);
       found = params.at(-1) as Type;
-    } else if (!isOpen({ name, params })) {
+    } else if (!isDynOrVariable({ name, params })) {
       throw new Error(`a value of type ${this.show(outer)} has no ${kind === 'field' ? 'fields' : 'index'}`);
     }
     if (mode === 'has') return BOOL;
@@ -196,20 +206,20 @@ class Checker implements Checked {
   private loopVariables(over: Type, count: number): readonly Type[] {
     if (over.name === 'list') return count === 1 ? over.params : [INT, ...over.params];
     if (over.name === 'map') return over.params;
-    if (!isOpen(over)) throw new Error(`a macro walks a list or a map, not a ${this.show(over)}`);
+    if (!isDynOrVariable(over)) throw new Error(`a macro walks a list or a map, not a ${this.show(over)}`);
     this.inference.fit([DYN], [over]);
     return [DYN, DYN];
   }
 
-  private loop({ gives, over, variables, filter, body }: Loop, outer: Locals): Type {
+  private loop({ result, over, variables, filter, body }: Loop, outer: Locals): Type {
     const types = this.loopVariables(this.check(over, outer), variables.length);
     const locals = new Map([...outer, ...variables.map((name, index) => [name, types[index] as Type] as const)]);
     if (filter) this.expect(this.check(filter, locals), BOOL, "a macro's filter");
     const type = this.check(body, locals);
-    if (gives === 'list') return typeNamed('list', type);
-    if (gives === 'map') return typeNamed('map', types[0] as Type, type);
-    if (gives === 'entries') return typeNamed('map', ...this.paramsOf(type, 'map', 2, 'a transformed entry'));
-    this.expect(type, BOOL, `the condition of ${gives}()`);
+    if (result === 'list') return typeNamed('list', type);
+    if (result === 'map') return typeNamed('map', types[0] as Type, type);
+    if (result === 'entries') return typeNamed('map', ...this.paramsOf(type, 'map', 2, 'a transformed entry'));
+    this.expect(type, BOOL, `the condition of ${result}()`);
     return BOOL;
   }
 
@@ -222,8 +232,8 @@ class Checker implements Checked {
   }
 }
 
-/** Throws an error that says what does not fit. The result's `typeOf` draws on the budget too. */
-export function check(root: Node, variables: readonly string[], budget = new WorkBudget(Infinity)): Checked {
+/** Throws on a type error. Later calls of the result's `typeOf` are charged to the budget too. */
+export function check(root: Node, variables: readonly string[], budget = new WorkBudget(Infinity)): CheckResult {
   const checker = new Checker(variables, new Inference(budget));
   checker.check(root, new Map());
   return checker;

@@ -7,7 +7,7 @@ export function hasSurrogates(text: string): boolean {
   return /[\ud800-\udbff]/.test(text);
 }
 
-/** By code points. JavaScript's own order puts an emoji's surrogates before U+E000. */
+/** Compares by code points. JavaScript's own order puts an emoji's surrogates before U+E000. */
 export function compareStrings(left: string, right: string): number {
   const shared = Math.min(left.length, right.length);
   let index = 0;
@@ -28,7 +28,7 @@ export function countCodePoints(text: string, budget: WorkBudget): number {
   return count;
 }
 
-/** Where the code point of this index starts, or the text's end. Undefined beyond that. */
+/** The UTF-16 offset of the code point at `index`, which may be the text's end. Undefined if it is out of range. */
 export function offsetOf(text: string, index: bigint, budget: WorkBudget): number | undefined {
   if (index < 0n || index > text.length) return undefined;
   let offset = 0;

@@ -4,21 +4,21 @@ import { compareStrings } from './code-points.ts';
 import { COST, scanCost } from './cost.ts';
 import { Bytes, CelMap, CelObject, kindOf, List, Optional, order, Uint, type Value } from './values.ts';
 
-/** The kinds that are simply unequal to another kind. For those of Kubernetes' libraries, that is an error. */
-const STANDARD = /^(uint|bytes|type|list|map|optional_type|google\..*)$/;
+/** A value of these kinds is unequal to one of another kind. For Kubernetes' own kinds, comparing them is an error. */
+const STANDARD_KINDS = /^(uint|bytes|type|list|map|optional_type|google\..*)$/;
 
 function numberOf(value: Value): bigint | number | undefined {
   if (typeof value === 'bigint' || typeof value === 'number') return value;
   return value instanceof Uint ? value.value : undefined;
 }
 
-/** Beside a double, an integer is rounded to one, as in Kubernetes. */
+/** An integer that is compared with a double is rounded to a double first, as in Kubernetes. */
 function compareNumbers(left: bigint | number, right: bigint | number): number | undefined {
   if (typeof left === 'bigint' && typeof right === 'bigint') return order(left, right);
   return Number.isNaN(left) || Number.isNaN(right) ? undefined : order(Number(left), Number(right));
 }
 
-/** Undefined if the two have no order. */
+/** Returns -1, 0 or 1, or undefined if the two values have no order. */
 export function compare(left: Value, right: Value, budget: WorkBudget): number | undefined {
   if (typeof left === 'string' && typeof right === 'string') {
     budget.spend(2 * scanCost(Math.min(left.length, right.length)));
@@ -55,7 +55,7 @@ function mapsEqual(left: CelMap, right: CelMap, budget: WorkBudget): boolean {
 
 function objectEquals(left: CelObject, right: Value, budget: WorkBudget): boolean | undefined {
   budget.spend(COST.step);
-  if (left.kind !== kindOf(right)) return right === null || STANDARD.test(left.kind) ? false : undefined;
+  if (left.kind !== kindOf(right)) return right === null || STANDARD_KINDS.test(left.kind) ? false : undefined;
   if (left instanceof List) return listsEqual(left, right as List, budget);
   if (left instanceof CelMap) return mapsEqual(left, right as CelMap, budget);
   if (left instanceof Optional) {
@@ -65,7 +65,7 @@ function objectEquals(left: CelObject, right: Value, budget: WorkBudget): boolea
   return left.equals ? left.equals(right as CelObject, budget) : compare(left, right, budget) === 0;
 }
 
-/** Undefined where the two cannot be compared. Only `==` itself fails on that. */
+/** Returns undefined if the two values cannot be compared. `==` fails on that; `!=` and `in` take it as unequal. */
 export function equals(left: Value, right: Value, budget: WorkBudget): boolean | undefined {
   if (typeof left === 'string') {
     budget.spend(typeof right === 'string' && left.length === right.length ? 1 + (left.length >> 5) : 1);

@@ -1,41 +1,38 @@
-// The way into this folder: from an expression's text to a program.
+// The entry point of the CEL interpreter: from an expression's text to a program.
 import type { WorkBudget } from '../kube/work-budget.ts';
-import { check } from './check.ts';
+import { check, type CheckResult } from './check.ts';
 import { COST } from './cost.ts';
+import { buildEvaluator } from './evaluate.ts';
 import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import { parse } from './parse.ts';
-import { plan } from './run/plan.ts';
-import { pathsRead, pathsTested, stringLiterals } from './syntax.ts';
+import { compilePattern } from './regex.ts';
+import { childrenOf, pathsRead, pathsTested, stringLiterals, textOf, type Node } from './syntax.ts';
 import { formatType } from './types.ts';
-import { checkUntrustedTree } from './untrusted.ts';
-import type { Value } from './values.ts';
+import { CelError, type Value } from './values.ts';
 
 export { fromJson, fromObject, fromPlainJson, toJson } from './json.ts';
 
-/** An evaluation that fails makes two errors: CEL's, and then the step's. */
+/** The cost of a failed evaluation, which creates two errors: CEL's, and then the step's. */
 export const FAILURE_COST = 2 * COST.error;
 
 export interface Program {
   readonly type: string;
+  /** The paths that it reads, each starting at a variable. */
   readonly reads: readonly string[][];
+  /** The paths whose presence it tests, with `has()` or `?`. */
   readonly tests: readonly string[][];
   readonly literals: readonly string[];
-  /** Takes the variables' values, in their order. Throws a `CelError` or `OverBudget`. */
+  /** `inputs` are the variables' values, in the order given to `compile`. Throws a `CelError` or `OverBudget`. */
   readonly run: (inputs: readonly Value[], budget: WorkBudget) => Value;
 }
 
-const isKnown = (name: string, isCalled: boolean): boolean => (isCalled ? FUNCTIONS : TYPE_NAMES).has(name);
-
-/** Comes before `compile` for an untrusted source. Throws what is wrong with its syntax or patterns, or `OverBudget`. */
-export function checkUntrusted(source: string, variables: readonly string[], budget: WorkBudget): void {
-  checkUntrustedTree(parse(source, isKnown), variables, budget);
-}
+const isDeclared = (name: string, isCalled: boolean): boolean => (isCalled ? FUNCTIONS : TYPE_NAMES).has(name);
 
 /** Throws an error that says what is wrong with the source. */
 export function compile(source: string, variables: readonly string[]): Program {
-  const root = parse(source, isKnown);
+  const root = parse(source, isDeclared);
   const checked = check(root, variables);
-  const evaluate = plan(root, variables, checked);
+  const evaluate = buildEvaluator(root, variables, checked);
   return {
     type: formatType(checked.typeOf(root)),
     reads: pathsRead(root).filter(([name = '']) => variables.includes(name)),
@@ -46,4 +43,40 @@ export function compile(source: string, variables: readonly string[]): Program {
       return evaluate({ budget, slots: [...inputs] });
     },
   };
+}
+
+/** Limits a tenant's nesting, since compiling visits a subtree once for each node above it. */
+const MAX_UNTRUSTED_DEPTH = 24;
+
+const REGEX_FUNCTIONS = ['matches', 'find', 'findAll'];
+
+/** A tenant's patterns must be literals, so that compiling them is charged here, to the budget for compiling. */
+function checkDepthAndPatterns(node: Node, budget: WorkBudget, depth = 1): void {
+  if (depth > MAX_UNTRUSTED_DEPTH) throw new Error(`it is nested more than ${MAX_UNTRUSTED_DEPTH} deep`);
+  if (node.kind === 'call' && REGEX_FUNCTIONS.includes(node.name)) {
+    const pattern = textOf(node.args[1]);
+    if (pattern === undefined) throw new Error(`the pattern of ${node.name}() is computed; write it out`);
+    // A repeated pattern is charged again, since each call site compiles its own copy.
+    const compiled = compilePattern(pattern, budget);
+    if (compiled instanceof CelError) throw compiled;
+  }
+  for (const child of childrenOf(node)) checkDepthAndPatterns(child, budget, depth + 1);
+}
+
+/** Resolves every node's type, to charge for it: a type can still grow after the checker has left its node. */
+function resolveTypes(node: Node, checked: CheckResult): void {
+  checked.typeOf(node);
+  for (const child of childrenOf(node)) resolveTypes(child, checked);
+}
+
+/** Checks that a tenant's expression is cheap to compile; call it before `compile`. Throws why not, or `OverBudget`. */
+export function checkUntrusted(source: string, variables: readonly string[], budget: WorkBudget): void {
+  const root = parse(source, isDeclared);
+  checkDepthAndPatterns(root, budget);
+  try {
+    resolveTypes(root, check(root, variables, budget));
+  } catch {
+    // A type error is left for `compile` to report, which reaches it with no more work than this.
+    budget.throwIfExhausted();
+  }
 }

@@ -1,4 +1,4 @@
-// What expressions draw from a request's budget. `npm run bench -- expressions` holds these prices against the clock.
+// What expressions charge to the work budget. `npm run bench -- expressions` compares these costs with CPU time.
 import type { WorkBudget } from '../kube/work-budget.ts';
 
 export const COST = {
@@ -14,17 +14,17 @@ export const COST = {
   error: 400,
 } as const;
 
-/** One quick pass over a text. */
+/** The cost of one quick pass over a string. */
 export function scanCost(length: number): number {
   return Math.ceil(length / 8);
 }
 
-/** A new text, at two bytes a character. */
+/** The cost of allocating a string, at two bytes a character. */
 export function textCost(length: number): number {
   return Math.ceil(length / 4);
 }
 
-/** V8 searches forward in linear time for a needle up to this long. Else it may compare all of it at every place. */
+/** V8 searches forward in linear time for a needle up to this long. A longer one may be compared at every offset. */
 const LONGEST_QUICK_NEEDLE = 250;
 
 export function searchCost(text: string, needle: string, forward = true): number {
@@ -36,8 +36,8 @@ export function sortCost(count: number): number {
   return count * (COST.item + Math.ceil(Math.log2(count + 1)));
 }
 
-/** Remembers results for one request only, so that what a request pays never depends on an earlier one. */
-export function oncePerRequest<T>(make: (key: string, budget: WorkBudget) => T): typeof make {
+/** Caches results for one request only, so that a request's cost never depends on an earlier request. */
+export function memoizePerRequest<T>(make: (key: string, budget: WorkBudget) => T): typeof make {
   const byRequest = new WeakMap<WorkBudget, Map<string, T>>();
   return (key, budget) => {
     budget.spend(COST.step + scanCost(key.length));

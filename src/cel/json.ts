@@ -1,4 +1,4 @@
-// JSON on its way into an expression, and out again. Inputs are viewed where they lie, and never copied.
+// Converts between JSON and CEL values. Inputs are wrapped in views, and never copied.
 import { isRecord, own, setOwn, type JsonRecord } from '../kube/json.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import { compareStrings, hasSurrogates } from './code-points.ts';
@@ -45,7 +45,7 @@ class JsonMap extends CelMap {
     return field === undefined ? undefined : this.view(field);
   }
 
-  /** Nothing tells their number beforehand, so they are paid for afterwards. The request's size bounds them. */
+  /** The keys are charged after they are listed, since their number is unknown before. The request's size bounds it. */
   private names(budget: WorkBudget): string[] {
     const names = Object.keys(this.fields);
     for (const name in this.defaults) if (!Object.hasOwn(this.fields, name)) names.push(name);
@@ -61,7 +61,7 @@ class JsonMap extends CelMap {
     const names = this.names(budget);
     const length = names.reduce((sum, name) => sum + name.length, 0);
     const cost = (names.length + scanCost(length)) * Math.ceil(Math.log2(names.length + 1));
-    // Without emoji and their like, JavaScript's own order is that of code points, and is several times quicker.
+    // Without surrogate pairs, JavaScript's default sort is in code point order, and is several times faster.
     const isPlain = !names.some(hasSurrogates);
     budget.spend(isPlain ? cost : 3 * cost);
     return names.sort(isPlain ? undefined : compareStrings);
@@ -77,7 +77,7 @@ export function fromJson(json: unknown): Value {
   return viewOf(json, fromJson);
 }
 
-/** For what is not Kubernetes' own, so that a key `metadata` gains no labels and annotations. */
+/** Like `fromJson`, for data that is not a Kubernetes object: a key `metadata` gains no labels or annotations. */
 export function fromPlainJson(json: unknown): Value {
   return typeof json === 'number' ? fromJson(json) : viewOf(json, fromPlainJson);
 }
@@ -118,7 +118,7 @@ function mapToJson(map: CelMap, budget: WorkBudget): JsonRecord {
   return fields;
 }
 
-/** Undefined for an empty optional, which leaves its field or its list entry out. */
+/** Returns undefined for an empty optional, so that its field or list entry is left out. */
 export function toJson(value: Value, budget: WorkBudget): unknown {
   budget.spend(COST.item);
   if (typeof value === 'string') {

@@ -3,10 +3,10 @@ import type { Node } from './syntax.ts';
 import { parseTypes, type Type } from './types.ts';
 import type { Value } from './values.ts';
 
-/** Takes the arguments and then the budget, from which it draws all that it costs beyond one step. */
+/** A function's code. It takes the arguments and then the budget, and charges all that it costs beyond one step. */
 export type Implementation = (...args: never[]) => Value;
 
-/** One call in an expression, as the config has it. */
+/** What is known of one call when the config loads. */
 export interface CallSite {
   readonly args: readonly Node[];
   readonly typeOf: (node: Node) => Type;
@@ -18,7 +18,7 @@ export interface Overload {
   readonly params: readonly Type[];
   readonly result: Type;
   readonly run: Implementation;
-  /** Runs when the config loads. It may throw to refuse the call, or give an implementation for this call alone. */
+  /** Runs once for each call when the config loads. It may throw to refuse the call, or return a specialized `run`. */
   readonly prepare?: (site: CallSite) => Implementation | void;
 }
 

@@ -1,13 +1,63 @@
-// CEL's grammar, by recursive descent.
-import { expandMacro } from './macros.ts';
-import { textOf, type Element, type Node } from './syntax.ts';
+// Parses tokens into a syntax tree, by recursive descent, and expands macros such as `has` and `all`.
+import { textOf, type Call, type Element, type Loop, type Node } from './syntax.ts';
 import { tokenize, type Token } from './tokens.ts';
 import { MAX_INT, MAX_UINT, MIN_INT, Uint, type Value } from './values.ts';
 
-const MAX_DEPTH = 250;
-const END: Token = { kind: 'end', text: 'the end' };
+/** The comprehension macros, by name and number of arguments: the kind of result, and the number of variables. */
+const LOOP_MACROS = new Map<string, readonly [Loop['result'], number]>([
+  ['all/2', ['all', 1]],
+  ['all/3', ['all', 2]],
+  ['exists/2', ['exists', 1]],
+  ['exists/3', ['exists', 2]],
+  ['exists_one/2', ['existsOne', 1]],
+  ['exists_one/3', ['existsOne', 2]],
+  ['existsOne/3', ['existsOne', 2]],
+  ['filter/2', ['list', 1]],
+  ['map/2', ['list', 1]],
+  ['map/3', ['list', 1]],
+  ['transformList/3', ['list', 2]],
+  ['transformList/4', ['list', 2]],
+  ['transformMap/3', ['map', 2]],
+  ['transformMap/4', ['map', 2]],
+  ['transformMapEntry/3', ['entries', 2]],
+  ['transformMapEntry/4', ['entries', 2]],
+]);
 
-/** From the loosest to the tightest. */
+function variableOf(macro: string, node: Node | undefined): string {
+  if (node?.kind === 'name' && node.name !== '__result__') return node.name;
+  throw new Error(`${macro}() needs a simple name for its variable`);
+}
+
+function expandLoop(name: string, over: Node, args: Node[], [result, count]: readonly [Loop['result'], number]): Loop {
+  const variables = args.slice(0, count).map((node) => variableOf(name, node));
+  if (variables[0] === variables[1]) throw new Error(`${name}() needs two different names for its variables`);
+  const [body, filter] = (name === 'filter' ? args : args.slice(count).reverse()) as [Node, Node?];
+  return { kind: 'loop', result, over, variables, filter, body };
+}
+
+/** Expands a call that is a macro, whose arguments are names and expressions to run later. Others are unchanged. */
+function expandMacro(call: Call): Node {
+  const { name, isMethod } = call;
+  const [first, ...rest] = call.args as [Node, ...Node[]];
+  if (!isMethod) {
+    if (name !== 'has' || call.args.length !== 1) return call;
+    if (first.kind === 'field' && first.mode === 'required') return { ...first, mode: 'has' };
+    throw new Error("has() takes a field, such as has(object.spec.x); for a key, write 'key' in map");
+  }
+  const loop = LOOP_MACROS.get(`${name}/${rest.length}`);
+  if (loop) return expandLoop(name, first, rest, loop);
+  const [variable, second, third] = rest as [Node, Node, Node];
+  if ((name === 'optMap' || name === 'optFlatMap') && rest.length === 2)
+    return { kind: name, over: first, variables: [variableOf(name, variable)], body: second };
+  if (name === 'bind' && rest.length === 3 && first.kind === 'name' && first.name === 'cel')
+    return { kind: 'bind', over: second, variables: [variableOf('cel.bind', variable)], body: third };
+  return call;
+}
+
+const MAX_DEPTH = 250;
+const END_OF_INPUT: Token = { kind: 'end', text: 'the end' };
+
+/** The binary operators, from the lowest precedence to the highest. */
 const BINARY_OPERATORS = [
   ['==', '!=', '<', '<=', '>', '>=', 'in'],
   ['+', '-'],
@@ -18,7 +68,7 @@ const RESERVED = new Set(
   'as break const continue else for function if import let loop namespace package return var void while'.split(' '),
 );
 
-function integerOf(text: string, negative: boolean): Value {
+function integerLiteral(text: string, negative: boolean): Value {
   const unsigned = /u$/i.test(text);
   const value = BigInt(unsigned ? text.slice(0, -1) : text) * (negative ? -1n : 1n);
   if (value < MIN_INT || value > (unsigned ? MAX_UINT : MAX_INT))
@@ -45,21 +95,21 @@ class Parser {
     private readonly isDeclared: IsDeclared,
   ) {}
 
-  whole(): Node {
+  parseAll(): Node {
     const node = this.expression();
-    return this.peek() === END ? node : this.unexpected('an operator');
+    return this.peek() === END_OF_INPUT ? node : this.unexpected('an operator');
   }
 
   private peek(ahead = 0): Token {
-    return this.tokens[this.position + ahead] ?? END;
+    return this.tokens[this.position + ahead] ?? END_OF_INPUT;
   }
 
-  private sees(symbol: string): boolean {
+  private isAt(symbol: string): boolean {
     return this.peek().kind === 'symbol' && this.peek().text === symbol;
   }
 
   private accept(symbol: string): boolean {
-    const seen = this.sees(symbol);
+    const seen = this.isAt(symbol);
     if (seen) this.position++;
     return seen;
   }
@@ -88,7 +138,7 @@ class Parser {
     let node = this.logical('||');
     if (this.accept('?')) {
       const ifTrue = this.logical('||');
-      if (this.sees('?')) throw new Error('a conditional between ? and : needs parentheses; write a ? (b ? c : d) : e');
+      if (this.isAt('?')) throw new Error('a conditional between ? and : needs parentheses; write a ? (b ? c : d) : e');
       this.expect(':');
       node = { kind: '?:', args: [node, ifTrue, this.expression()] };
     }
@@ -112,14 +162,14 @@ class Parser {
     return node;
   }
 
-  private seesNegativeNumber(): boolean {
+  private isAtNegativeNumber(): boolean {
     const { kind, text, value } = this.peek(1);
-    return this.sees('-') && (typeof value === 'number' || (kind === 'integer' && !/u$/i.test(text)));
+    return this.isAt('-') && (typeof value === 'number' || (kind === 'integer' && !/u$/i.test(text)));
   }
 
   private unary(): Node {
-    if (this.seesNegativeNumber()) return this.member();
-    const name = this.sees('!') ? '!' : '-';
+    if (this.isAtNegativeNumber()) return this.member();
+    const name = this.isAt('!') ? '!' : '-';
     let count = 0;
     while (this.accept(name)) count++;
     const operand = this.member();
@@ -129,7 +179,7 @@ class Parser {
   private member(): Node {
     const outer = this.depth;
     let node = this.primary();
-    while (this.sees('.') || this.sees('[')) {
+    while (this.isAt('.') || this.isAt('[')) {
       this.descend();
       node = this.accept('.') ? this.afterDot(node) : this.index(node);
     }
@@ -150,7 +200,7 @@ class Parser {
     const name = this.name();
     const field: Node = { kind: 'field', mode, operand, key: { kind: 'literal', value: name } };
     const dotted = dottedName(field);
-    if (dotted && this.isDeclared(dotted, this.sees('('))) return this.nameOrCall(dotted);
+    if (dotted && this.isDeclared(dotted, this.isAt('('))) return this.nameOrCall(dotted);
     if (mode === 'optional' || !this.accept('(')) return field;
     return expandMacro({ kind: 'call', name, isMethod: true, args: [operand, ...this.arguments()] });
   }
@@ -170,7 +220,7 @@ class Parser {
     const items: T[] = [];
     while (!this.accept(closing)) {
       items.push(item());
-      if (!this.accept(',') && !this.sees(closing)) this.unexpected(`a comma or ${closing}`);
+      if (!this.accept(',') && !this.isAt(closing)) this.unexpected(`a comma or ${closing}`);
     }
     return items;
   }
@@ -196,15 +246,15 @@ class Parser {
       if (RESERVED.has(name)) throw new Error(`${name} is a reserved word`);
       return this.nameOrCall(name);
     }
-    const negative = this.seesNegativeNumber() && this.accept('-');
+    const negative = this.isAtNegativeNumber() && this.accept('-');
     const { kind, text, value = null } = this.peek();
     if (kind !== 'integer' && kind !== 'literal') this.unexpected('a value');
     this.position++;
-    if (kind === 'integer') return { kind: 'literal', value: integerOf(text, negative) };
+    if (kind === 'integer') return { kind: 'literal', value: integerLiteral(text, negative) };
     return { kind: 'literal', value: negative ? -Number(value) : value };
   }
 }
 
 export function parse(source: string, isDeclared: IsDeclared): Node {
-  return new Parser(tokenize(source), isDeclared).whole();
+  return new Parser(tokenize(source), isDeclared).parseAll();
 }

@@ -1,4 +1,4 @@
-// An expression's syntax tree, and what can be told from it alone.
+// An expression's syntax tree, and the queries that need no types.
 import type { Value } from './values.ts';
 
 /** Operators are calls too, named by their symbol. A method's target is its first argument. */
@@ -17,18 +17,18 @@ export interface Access {
   readonly key: Node;
 }
 
-/** The macros that walk a list or a map. */
+/** A comprehension: a macro that iterates over a list or a map. */
 export interface Loop {
   readonly kind: 'loop';
-  readonly gives: 'all' | 'exists' | 'existsOne' | 'list' | 'map' | 'entries';
+  readonly result: 'all' | 'exists' | 'existsOne' | 'list' | 'map' | 'entries';
   readonly over: Node;
-  /** An item or a key; or an index or a key, and then its value. */
+  /** One variable holds an item or a key. Two hold an index or a key, and then its value. */
   readonly variables: readonly string[];
   readonly filter?: Node;
   readonly body: Node;
 }
 
-/** The macros that name one value. */
+/** A macro that binds one value to a name. */
 export interface Binding {
   readonly kind: 'bind' | 'optMap' | 'optFlatMap';
   readonly over: Node;
@@ -74,7 +74,7 @@ function pathOf(node: Node): string[] | undefined {
   return parent && key !== undefined ? [...parent, key] : undefined;
 }
 
-/** All that is read of the variables. A macro's own variable hides ours, as in `containers.all(container, …)`. */
+/** The paths that a node reads. A macro's variable shadows an outer one, as in `containers.all(container, …)`. */
 export function pathsRead(node: Node): string[][] {
   const path = pathOf(node);
   if (path) return [path];

@@ -1,4 +1,4 @@
-// CEL's text as tokens.
+// CEL's lexer.
 import { quote } from '../kube/text.ts';
 import { Bytes, type Value } from './values.ts';
 
@@ -9,12 +9,12 @@ export interface Token {
   readonly value?: Value;
 }
 
-const SPACE = /(?:[ \t\r\n\f]|\/\/.*)*/y;
-const DOUBLE = /\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/y;
-const INTEGER = /(?:0[xX][\da-fA-F]+|\d+)[uU]?/y;
+const SPACE_OR_COMMENT = /(?:[ \t\r\n\f]|\/\/.*)*/y;
+const DOUBLE_LITERAL = /\d*\.\d+(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/y;
+const INT_LITERAL = /(?:0[xX][\da-fA-F]+|\d+)[uU]?/y;
 const RAW_STRING = /[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\r\n]*"|'[^'\r\n]*')/y;
 const STRING = /[bB]?(?:("""|''')(?:\\[^]|[^\\])*?\1|(["'])(?:\\.|[^\\\r\n])*?\2)/y;
-const NAME = /[A-Za-z_]\w*/y;
+const IDENTIFIER = /[A-Za-z_]\w*/y;
 const SYMBOL = /[=!<>]=|&&|\|\||[-+*/%!<>?:.,()[\]{}]/y;
 
 const KEYWORDS = new Map<string, Value>([
@@ -26,7 +26,7 @@ const KEYWORDS = new Map<string, Value>([
 const ESCAPE = /(\\(?:[xX][\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-3][0-7]{2}|[^]))/;
 const ESCAPED = new Map(Array.from('abfnrtv\\?"\'`', (letter, index) => [letter, '\x07\b\f\n\r\t\v'[index] ?? letter]));
 
-function codeOf(escape: string, inBytes: boolean): number {
+function escapedCodePoint(escape: string, inBytes: boolean): number {
   const letter = escape.charAt(1);
   const code =
     escape.length === 2
@@ -39,13 +39,13 @@ function codeOf(escape: string, inBytes: boolean): number {
   return code;
 }
 
-function stringOf(text: string): Value {
+function stringLiteral(text: string): Value {
   const [opening = '', prefix = '', quotes = ''] = /^([bBrR]*)("""(?!$)|'''(?!$)|.)/.exec(text) ?? [];
   const body = text.slice(opening.length, -quotes.length).replace(/\r\n?/g, '\n');
   const inBytes = /b/i.test(prefix);
   // Every second part is an escape.
   const parts = (/r/i.test(prefix) ? [body] : body.split(ESCAPE)).map((part, index) =>
-    index % 2 === 0 ? part : codeOf(part, inBytes),
+    index % 2 === 0 ? part : escapedCodePoint(part, inBytes),
   );
   if (!inBytes) return parts.map((part) => (typeof part === 'string' ? part : String.fromCodePoint(part))).join('');
   return new Bytes(
@@ -59,13 +59,13 @@ function tokenAt(source: string, position: number): Token {
     return pattern.exec(source)?.[0];
   };
   let text;
-  if ((text = read(RAW_STRING) ?? read(STRING))) return { kind: 'literal', text, value: stringOf(text) };
-  if ((text = read(DOUBLE))) {
+  if ((text = read(RAW_STRING) ?? read(STRING))) return { kind: 'literal', text, value: stringLiteral(text) };
+  if ((text = read(DOUBLE_LITERAL))) {
     if (!Number.isFinite(Number(text))) throw new Error(`${text} is too large for a double`);
     return { kind: 'literal', text, value: Number(text) };
   }
-  if ((text = read(INTEGER))) return { kind: 'integer', text };
-  if ((text = read(NAME))) {
+  if ((text = read(INT_LITERAL))) return { kind: 'integer', text };
+  if ((text = read(IDENTIFIER))) {
     if (KEYWORDS.has(text)) return { kind: 'literal', text, value: KEYWORDS.get(text) };
     return { kind: text === 'in' ? 'symbol' : 'name', text };
   }
@@ -77,8 +77,8 @@ function tokenAt(source: string, position: number): Token {
 export function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
   for (let position = 0; ;) {
-    SPACE.lastIndex = position;
-    position += SPACE.exec(source)?.[0].length ?? 0;
+    SPACE_OR_COMMENT.lastIndex = position;
+    position += SPACE_OR_COMMENT.exec(source)?.[0].length ?? 0;
     if (position === source.length) return tokens;
     const token = tokenAt(source, position);
     tokens.push(token);

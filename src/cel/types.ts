@@ -1,8 +1,8 @@
-// The types that the checker works with, and when one fits another.
+// CEL's types, and type inference by unification.
 import type { WorkBudget } from '../kube/work-budget.ts';
 import { COST } from './cost.ts';
 
-/** Its name is the `kind` of its values, or `dyn`. A name that starts with `$` is a variable, to be inferred. */
+/** `name` is the `kind` of the type's values, or `dyn`. A name that starts with `$` is a type variable. */
 export interface Type {
   readonly name: string;
   readonly params: readonly Type[];
@@ -32,7 +32,7 @@ const FULL_NAMES = new Map([
 ]);
 const SHORT_NAMES = new Map([...FULL_NAMES].map(([short, full]) => [full, short]));
 
-/** Reads `string, map<K, list<V>>`. A single capital is a variable. */
+/** Parses a list of types, such as `string, map<K, list<V>>`. A single capital letter is a type variable. */
 export function parseTypes(text: string): Type[] {
   const open: Type[][] = [[]];
   for (const [token] of text.matchAll(/\w+<?|>/g)) {
@@ -58,14 +58,14 @@ function isVariable({ name }: Type): boolean {
 }
 
 /** Whether a value of any type may stand here. */
-export function isOpen(type: Type): boolean {
+export function isDynOrVariable(type: Type): boolean {
   return type.name === 'dyn' || isVariable(type);
 }
 
 const NEVER_NULL = new Set(['bool', 'int', 'uint', 'double', 'string', 'bytes', 'list', 'map', 'type']);
 
 function isAtLeastAsGeneral(type: Type, other: Type): boolean {
-  if (isOpen(type)) return true;
+  if (isDynOrVariable(type)) return true;
   if (type.name !== other.name) return false;
   return type.params.every((param, index) => isAtLeastAsGeneral(param, other.params[index] ?? DYN));
 }
@@ -77,7 +77,7 @@ export function moreGeneral(type: Type, other: Type): Type {
 /** What is known so far of an expression's type variables. */
 export class Inference {
   private readonly known = new Map<string, Type>();
-  /** What the running `fit` has replaced, latest last. */
+  /** The undo log of the running `fit`, oldest first. */
   private replaced: [variable: string, before: Type | undefined][] = [];
   private variables = 0;
 
@@ -106,7 +106,7 @@ export class Inference {
     return typeNamed(type.name, ...type.params.map((param) => this.resolve(param, unknown)));
   }
 
-  /** Whether each type fits its partner. Only if all do is anything learned. */
+  /** Unifies each type with its partner. If one pair fails, no variable is changed. */
   fit(types: readonly Type[], partners: readonly Type[]): boolean {
     this.replaced = [];
     if (this.unifyAll(types, partners)) return true;

@@ -4,15 +4,15 @@ import type { WorkBudget } from '../kube/work-budget.ts';
 
 export type Value = null | boolean | bigint | number | string | CelObject;
 
-/** An error as CEL means it: `||`, `&&`, `all` and `exists` absorb these, and no others. */
+/** A CEL evaluation error. `||`, `&&`, `all` and `exists` absorb these, and no others. */
 export class CelError extends Error {}
 
 export function fail(message: string): never {
   throw new CelError(message);
 }
 
-/** A text inside a message. It is cut first, since a failure has a fixed price. */
-export function quoted(text: string): string {
+/** Quotes a string for an error message. The string is cut first, since an error has a fixed cost. */
+export function quoteShort(text: string): string {
   return quote(text.slice(0, 128));
 }
 
@@ -23,10 +23,10 @@ export abstract class CelObject {
   /** `other` is of the same kind. Returns undefined if the two cannot be compared. */
   equals?(other: this, budget: WorkBudget): boolean | undefined;
 
-  /** Is given a value of the same kind. Only the kinds that `<` takes have it. */
+  /** `other` is of the same kind. Only the kinds that `<` accepts have this method. */
   compare?(other: this, budget: WorkBudget): number;
 
-  /** How it stands in an option, if it can. */
+  /** Its JSON form in a step's options, for the kinds that have one. */
   toJson?(budget: WorkBudget): unknown;
 }
 
@@ -119,6 +119,6 @@ export abstract class CelMap extends CelObject {
   readonly kind = 'map';
   abstract get(key: Value, budget: WorkBudget): Value | undefined;
   abstract size(budget: WorkBudget): number;
-  /** In key order, since a manifest has its author's order and a review the API server's. */
+  /** Returns the keys sorted, so that a manifest and the API server's version of it give the same result. */
   abstract keys(budget: WorkBudget): readonly Value[];
 }

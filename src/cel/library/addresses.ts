@@ -1,11 +1,77 @@
-// Kubernetes' IP and CIDR libraries.
+// Kubernetes' IP and CIDR libraries. Addresses are parsed and printed as by Go's net/netip.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { CelObject, fail, quoted } from '../values.ts';
-import { Ip, isMapped, parseIp } from './go/ip.ts';
+import { CelObject, fail, quoteShort } from '../values.ts';
 
-const TEXT_COST = 8 * COST.parse;
+const MAX_ADDRESS_LENGTH = 45;
+
+class Ip extends CelObject {
+  readonly kind = 'net.IP';
+
+  constructor(
+    readonly width: 32 | 128,
+    readonly bits: bigint,
+  ) {
+    super();
+  }
+
+  /** The first `length` bits. */
+  prefix(length: number): bigint {
+    return this.bits >> BigInt(this.width - length);
+  }
+
+  override equals(other: this): boolean {
+    return this.width === other.width && this.bits === other.bits;
+  }
+
+  override toString(): string {
+    const parts = (count: number, size: number, radix: number): string[] =>
+      Array.from({ length: count }, (_, index) =>
+        BigInt.asUintN(size, this.prefix(size * (index + 1))).toString(radix),
+      );
+    if (this.width === 32) return parts(4, 8, 10).join('.');
+    const full = parts(8, 16, 16).join(':');
+    const [zeros] = [...full.matchAll(/(?:^|:)0(?::0)+(?::|$)/g)].sort(
+      ([a], [b]) => b.replaceAll(':', '').length - a.replaceAll(':', '').length,
+    );
+    return zeros ? `${full.slice(0, zeros.index)}::${full.slice(zeros.index + zeros[0].length)}` : full;
+  }
+}
+
+function hexOfIpv4(text: string): string | undefined {
+  const parts = text.split('.');
+  if (parts.length !== 4 || !parts.every((part) => /^(0|[1-9]\d{0,2})$/.test(part) && Number(part) < 256))
+    return undefined;
+  return parts.map((part) => Number(part).toString(16).padStart(2, '0')).join('');
+}
+
+function hexOfIpv6(text: string): string | undefined {
+  const last = text.lastIndexOf(':') + 1;
+  const ipv4 = hexOfIpv4(text.slice(last));
+  const halves = (ipv4 ? `${text.slice(0, last)}${ipv4.slice(0, 4)}:${ipv4.slice(4)}` : text).split('::');
+  const [head = [], tail] = halves.map((half) => (half === '' ? [] : half.split(':')));
+  const omitted = 8 - head.length - (tail?.length ?? 0);
+  if (halves.length > 2 || (tail ? omitted < 1 : omitted !== 0)) return undefined;
+  const groups = [...head, ...Array<string>(omitted).fill('0'), ...(tail ?? [])];
+  return groups.every((group) => /^[\da-f]{1,4}$/i.test(group))
+    ? groups.map((group) => group.padStart(4, '0')).join('')
+    : undefined;
+}
+
+/** Parses an IPv4 or IPv6 address. One with a zone, such as `%eth0`, is invalid. */
+export function parseIp(text: string): Ip | undefined {
+  if (text.length > MAX_ADDRESS_LENGTH) return undefined;
+  const hex = text.includes(':') ? hexOfIpv6(text) : hexOfIpv4(text);
+  return hex === undefined ? undefined : new Ip(hex.length === 8 ? 32 : 128, BigInt(`0x${hex}`));
+}
+
+/** Whether it is an IPv4 address in IPv6's form, such as `::ffff:10.0.0.1`. */
+function isIpv4Mapped(ip: Ip): boolean {
+  return ip.width === 128 && ip.prefix(96) === 0xffffn;
+}
+
+const ADDRESS_TEXT_COST = 8 * COST.parse;
 
 class Cidr extends CelObject {
   readonly kind = 'net.CIDR';
@@ -31,9 +97,9 @@ class Cidr extends CelObject {
 }
 
 function readIp(text: string, budget: WorkBudget): Ip | undefined {
-  budget.spend(TEXT_COST);
+  budget.spend(ADDRESS_TEXT_COST);
   const ip = parseIp(text);
-  return ip && !isMapped(ip) ? ip : undefined;
+  return ip && !isIpv4Mapped(ip) ? ip : undefined;
 }
 
 function readCidr(text: string, budget: WorkBudget): Cidr | undefined {
@@ -44,16 +110,18 @@ function readCidr(text: string, budget: WorkBudget): Cidr | undefined {
 
 function ipOf(given: Ip | string, budget: WorkBudget): Ip {
   budget.spend(COST.item);
-  return typeof given === 'string' ? (readIp(given, budget) ?? fail(`${quoted(given)} is not an IP address`)) : given;
+  return typeof given === 'string'
+    ? (readIp(given, budget) ?? fail(`${quoteShort(given)} is not an IP address`))
+    : given;
 }
 
 function cidrOf(given: Cidr | string, budget: WorkBudget): Cidr {
   budget.spend(COST.item);
-  return typeof given === 'string' ? (readCidr(given, budget) ?? fail(`${quoted(given)} is not a CIDR`)) : given;
+  return typeof given === 'string' ? (readCidr(given, budget) ?? fail(`${quoteShort(given)} is not a CIDR`)) : given;
 }
 
-function toText(address: Ip | Cidr, budget: WorkBudget): string {
-  budget.spend(TEXT_COST);
+function formatAddress(address: Ip | Cidr, budget: WorkBudget): string {
+  budget.spend(ADDRESS_TEXT_COST);
   return String(address);
 }
 
@@ -73,9 +141,9 @@ export const addresses = [
   overload('isIP(string): bool', (text: string, budget: WorkBudget) => !!readIp(text, budget)),
   overload(
     '@ip.isCanonical(string): bool',
-    (text: string, budget: WorkBudget) => toText(ipOf(text, budget), budget) === text,
+    (text: string, budget: WorkBudget) => formatAddress(ipOf(text, budget), budget) === text,
   ),
-  overload('string(IP): string', toText),
+  overload('string(IP): string', formatAddress),
   overload('IP.family(): int', ({ width }: Ip) => (width === 32 ? 4n : 6n)),
   ...Object.entries({ isUnspecified, isLoopback, isLinkLocalUnicast, isLinkLocalMulticast, isGlobalUnicast }).map(
     ([name, is]) => overload(`IP.${name}(): bool`, (ip: Ip, budget: WorkBudget) => is(ipOf(ip, budget))),
@@ -83,7 +151,7 @@ export const addresses = [
 
   overload('cidr(string): CIDR', cidrOf),
   overload('isCIDR(string): bool', (text: string, budget: WorkBudget) => !!readCidr(text, budget)),
-  overload('string(CIDR): string', toText),
+  overload('string(CIDR): string', formatAddress),
   overload('CIDR.ip(): IP', ({ ip }: Cidr) => ip),
   overload('CIDR.prefixLength(): int', ({ length }: Cidr) => BigInt(length)),
   overload('CIDR.masked(): CIDR', ({ ip, length }: Cidr, budget: WorkBudget) => {

@@ -1,11 +1,11 @@
-// Bytes.
+// Functions on bytes.
 import { isUtf8 } from 'node:buffer';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { Bytes, fail } from '../values.ts';
 
-/** A Buffer is a large object, and may have memory of its own. */
+/** The fixed cost of a Buffer, which is a large object and may have memory outside the heap. */
 const BUFFER_COST = 2 * COST.entry;
 
 export function decode({ buffer }: Bytes, budget: WorkBudget): string {

@@ -1,9 +1,9 @@
-// Between the scalar types, as strictly as Go's strconv.
+// Conversions between the scalar types, as strict as Go's strconv.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload, type Implementation } from '../overload.ts';
-import { fail, int, kindOf, MAX_INT, MAX_UINT, MIN_INT, quoted, TypeValue, Uint, type Value } from '../values.ts';
-import { formatDouble } from './go/numbers.ts';
+import { fail, int, kindOf, MAX_INT, MAX_UINT, MIN_INT, quoteShort, TypeValue, Uint, type Value } from '../values.ts';
+import { formatDouble } from './strconv.ts';
 
 export const CONVERSION_NAMES = new Set('bool bytes double duration dyn int string timestamp type uint'.split(' '));
 
@@ -37,7 +37,7 @@ function parseBool(text: string): boolean | undefined {
 function fromText(type: string, parse: (text: string) => Value | undefined): Implementation {
   return (text: string, budget: WorkBudget) => {
     budget.spend(COST.parse + 2 * text.length);
-    return parse(text) ?? fail(`${quoted(text)} cannot be converted to ${type}`);
+    return parse(text) ?? fail(`${quoteShort(text)} cannot be converted to ${type}`);
   };
 }
 

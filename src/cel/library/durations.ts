@@ -3,7 +3,7 @@ import { parseDurationNanos } from '../../kube/duration.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { CelObject, fail, int, order, quoted } from '../values.ts';
+import { CelObject, fail, int, order, quoteShort } from '../values.ts';
 
 export const SECOND = 10n ** 9n;
 const UNITS = { getHours: 3600n * SECOND, getMinutes: 60n * SECOND, getSeconds: SECOND };
@@ -20,14 +20,14 @@ export class Duration extends CelObject {
     return order(this.nanos, other.nanos);
   }
 
-  /** As a double, and so rounded as Go rounds it. */
+  /** The duration in this unit, as a double that is rounded as in Go. */
   inUnitsOf(unit: bigint): number {
     return Number(this.nanos / unit) + Number(this.nanos % unit) / Number(unit);
   }
 
   override toString(): string {
     const seconds = this.inUnitsOf(SECOND);
-    // Below this, JavaScript would write an exponent.
+    // Below a microsecond, JavaScript would print an exponent.
     return `${seconds !== 0 && Math.abs(seconds) < 1e-6 ? seconds.toFixed(9).replace(/0+$/, '') : seconds}s`;
   }
 }
@@ -35,7 +35,7 @@ export class Duration extends CelObject {
 export const durations = [
   overload('duration(string): duration', (text: string, budget: WorkBudget) => {
     budget.spend((1 + text.length) * COST.parse);
-    return new Duration(parseDurationNanos(text) ?? fail(`${quoted(text)} is not a duration such as 1h30m`));
+    return new Duration(parseDurationNanos(text) ?? fail(`${quoteShort(text)} is not a duration such as 1h30m`));
   }),
   overload('int(duration): int', ({ nanos }: Duration) => nanos),
   overload('string(duration): string', (duration: Duration, budget: WorkBudget) => {

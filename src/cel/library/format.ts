@@ -1,11 +1,61 @@
-// `'%s: %d'.format([…])`, in the older form that Kubernetes has: `%f` groups thousands, and `%e` writes `×10³`.
+// `'%s: %d'.format([…])`, in the older version that Kubernetes has: `%f` groups thousands, and `%e` writes `×10³`.
 import type { WorkBudget } from '../../kube/work-budget.ts';
+import { compare } from '../compare.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload, type CallSite } from '../overload.ts';
 import { textOf, type Node } from '../syntax.ts';
-import { Bytes, fail, kindOf, Uint, type List, type Value } from '../values.ts';
-import { formatValue } from './format-values.ts';
-import { DIGITS_COST, fixedDigits, scientificDigits } from './go/numbers.ts';
+import { Bytes, CelMap, fail, kindOf, List, TypeValue, Uint, type Value } from '../values.ts';
+import { decode } from './bytes.ts';
+import { Duration } from './durations.ts';
+import { DIGITS_COST, fixedDigits, formatDouble, goQuote, QUOTE_COST, scientificDigits } from './strconv.ts';
+import { Timestamp } from './timestamps.ts';
+
+function quoteElement(text: string, budget: WorkBudget): string {
+  budget.spend(COST.item + text.length * QUOTE_COST);
+  return goQuote(text);
+}
+
+/** Formats an element of a list or a map, which `%s` writes as a CEL literal. */
+function formatElement(value: Value, budget: WorkBudget): string {
+  if (typeof value === 'number') {
+    budget.spend(DIGITS_COST);
+    if (!Number.isFinite(value)) return `"${formatDouble(value)}"`;
+    return `${value < 0 || Object.is(value, -0) ? '-' : ''}${fixedDigits(value, 6)}`;
+  }
+  const text = formatValue(value, budget);
+  budget.spend(textCost(text.length));
+  if (typeof value === 'string') return quoteElement(text, budget);
+  if (value instanceof Bytes) return `b${quoteElement(text, budget)}`;
+  if (value instanceof Duration) return `duration("${text}")`;
+  return value instanceof Timestamp ? `timestamp("${text}")` : text;
+}
+
+function formatMap(map: CelMap, budget: WorkBudget): string {
+  const entries = map.keys(budget).map((key): [string, string] => {
+    if (typeof key === 'number') fail('a map with a double for a key cannot be formatted');
+    return [formatElement(key, budget), formatElement(map.get(key, budget) as Value, budget)];
+  });
+  entries.sort(([left], [right]) => compare(left, right, budget) ?? 0);
+  return `{${entries.map((entry) => entry.join(':')).join(', ')}}`;
+}
+
+/** What `%s` makes of a value. */
+function formatValue(value: Value, budget: WorkBudget): string {
+  budget.spend(COST.parse);
+  if (typeof value === 'number') return formatDouble(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Uint) return String(value.value);
+  if (value instanceof Bytes) return decode(value, budget);
+  if (value instanceof TypeValue) return value.name;
+  if (value instanceof CelMap) return formatMap(value, budget);
+  if (value instanceof List) {
+    budget.spend(value.size * COST.step);
+    return `[${Array.from({ length: value.size }, (_, index) => formatElement(value.at(index), budget)).join(', ')}]`;
+  }
+  budget.spend(3 * COST.parse);
+  if (value instanceof Duration || value instanceof Timestamp) return String(value);
+  fail(`%s cannot format a value of type ${kindOf(value)}`);
+}
 
 const CLAUSE = /%(?:%|(?:\.(\d*))?([^]?))/g;
 const MAX_PRECISION = 100;
@@ -79,7 +129,7 @@ function formatText(template: string, values: List, budget: WorkBudget): string 
   });
 }
 
-/** A literal template is held against a literal list when the config loads. */
+/** Checks a literal template against a literal list of values when the config loads. */
 function checkLiterals({ args: [template, list], typeOf }: CallSite): void {
   const text = textOf(template);
   if (text === undefined || list?.kind !== 'list') return;

@@ -23,8 +23,8 @@ function isSorted(list: List, budget: WorkBudget): boolean {
   return true;
 }
 
-/** @param worse the order of an item against a better one */
-function best(worse: 1 | -1, list: List, budget: WorkBudget): Value {
+/** @param worse what `compare` returns when the best item so far loses to the next: 1 for `min`, -1 for `max` */
+function minOrMax(worse: 1 | -1, list: List, budget: WorkBudget): Value {
   let found = list.size > 0 ? list.at(0) : fail('an empty list has no min() or max()');
   for (let index = 1; index < list.size; index++) {
     const item = orderedItem(list, index, budget);
@@ -70,8 +70,8 @@ function containsAll(list: List, items: List, budget: WorkBudget): boolean {
 export const lists = [
   ...ORDERED_TYPES.flatMap((type) => [
     overload(`list<${type}>.isSorted(): bool`, isSorted),
-    overload(`list<${type}>.min(): ${type}`, best.bind(undefined, 1)),
-    overload(`list<${type}>.max(): ${type}`, best.bind(undefined, -1)),
+    overload(`list<${type}>.min(): ${type}`, minOrMax.bind(undefined, 1)),
+    overload(`list<${type}>.max(): ${type}`, minOrMax.bind(undefined, -1)),
   ]),
   ...Object.entries(ZEROS).map(([type, zero]) => overload(`list<${type}>.sum(): ${type}`, sum.bind(undefined, zero))),
   overload('list<T>.indexOf(T): int', indexOf.bind(undefined, 1)),

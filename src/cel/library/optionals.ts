@@ -12,7 +12,7 @@ function isZero(value: Value, budget: WorkBudget): boolean {
   if (value instanceof CelMap) return value.size(budget) === 0;
   if (value instanceof Bytes) return value.buffer.length === 0;
   if (value instanceof Duration) return value.nanos === 0n;
-  if (value instanceof Timestamp) return value.isFirst();
+  if (value instanceof Timestamp) return value.isZero();
   return value === null || value === false || value === '' || equals(0n, value, budget) === true;
 }
 
@@ -43,7 +43,7 @@ export const optionals = [
   ),
   overload('@optional.unwrap(list<optional<T>>): list<T>', unwrap),
   overload('list<optional<T>>.unwrapOpt(): list<T>', unwrap),
-  // These give only the types. The calls run in run/calls.ts, which evaluates the argument only if it is needed.
+  // These two only declare the types. evaluate.ts runs them, since their argument is evaluated only if it is needed.
   overload('optional<T>.or(optional<T>): optional<T>', (_: Optional, fallback: Value) => fallback),
   overload('optional<T>.orValue(T): T', (_: Optional, fallback: Value) => fallback),
 ];

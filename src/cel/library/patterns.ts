@@ -1,17 +1,17 @@
 // `matches`, and Kubernetes' `find` and `findAll`.
 import type { WorkBudget } from '../../kube/work-budget.ts';
+import { widthAt } from '../code-points.ts';
 import { COST } from '../cost.ts';
 import { overload, type CallSite, type Implementation, type Overload } from '../overload.ts';
-import { computedPattern } from '../regex/computed.ts';
-import { Re2, re2OrError } from '../regex/re2.ts';
+import { computedPattern, re2OrError, type Re2 } from '../regex.ts';
 import { textOf } from '../syntax.ts';
-import { BuiltList, fail, type List } from '../values.ts';
-import { widthAt } from '../code-points.ts';
+import { BuiltList, CelError, type List } from '../values.ts';
 
 type Compile = (pattern: string, budget: WorkBudget) => Re2;
 
-function orFail(compiled: Re2 | Error): Re2 {
-  return compiled instanceof Re2 ? compiled : fail(compiled.message);
+function orFail(compiled: Re2 | CelError): Re2 {
+  if (compiled instanceof CelError) throw compiled;
+  return compiled;
 }
 
 const compileComputed: Compile = (pattern, budget) => orFail(computedPattern(pattern, budget));

@@ -3,7 +3,7 @@ import { formatQuantity, NANOS_PER_UNIT, parseQuantity } from '../../kube/quanti
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload, type CallSite, type Overload } from '../overload.ts';
-import { CelObject, fail, MAX_INT, order, quoted } from '../values.ts';
+import { CelObject, fail, MAX_INT, order, quoteShort } from '../values.ts';
 
 /** `parseQuantity` is exact up to these, which lie far beyond any real resource. */
 const MAX_LENGTH = 256;
@@ -41,7 +41,7 @@ class Quantity extends CelObject {
     super();
   }
 
-  /** How many times more than usual it costs to work with. */
+  /** A factor on the cost of arithmetic, which is slower on huge numbers. */
   get weight(): number {
     return this.nanos > HUGE || -this.nanos > HUGE ? 20 : 1;
   }
@@ -82,16 +82,16 @@ function storageOf(text: string, nanos: bigint): Storage {
   return digits <= 18 && scale >= -9 ? { scale, isInt64: true } : { scale: -9, isInt64: false };
 }
 
-function parse(text: string, budget: WorkBudget): bigint | undefined {
+function parseNanos(text: string, budget: WorkBudget): bigint | undefined {
   budget.spend(ARITHMETIC_COST + text.length * COST.step);
-  if (text.length > MAX_LENGTH && LONG_NUMBER.test(text)) fail(`${quoted(text)} is too long for a quantity`);
+  if (text.length > MAX_LENGTH && LONG_NUMBER.test(text)) fail(`${quoteShort(text)} is too long for a quantity`);
   if (/e[+-]?\d\d/i.test(text)) budget.spend(COST.error);
   return text.includes(' ') ? undefined : parseQuantity(text);
 }
 
 function quantity(text: string, budget: WorkBudget): Quantity {
-  const nanos = parse(text, budget) ?? fail(`${quoted(text)} is not a quantity`);
-  if (Number(/e(.+)/i.exec(text)?.[1]) > MAX_EXPONENT) fail(`${quoted(text)} is too large for a quantity`);
+  const nanos = parseNanos(text, budget) ?? fail(`${quoteShort(text)} is not a quantity`);
+  if (Number(/e(.+)/i.exec(text)?.[1]) > MAX_EXPONENT) fail(`${quoteShort(text)} is too large for a quantity`);
   return new Quantity(nanos, storageOf(text, nanos), text);
 }
 
@@ -104,7 +104,7 @@ function isInteger({ nanos, storage, weight }: Quantity, budget: WorkBudget): bo
 function asInteger(value: Quantity, budget: WorkBudget): bigint {
   if (isInteger(value, budget)) return value.nanos / NANOS_PER_UNIT;
   fail(
-    `Kubernetes does not hold ${quoted(value.toJson(budget))} as an int; to round it, write int(q.asApproximateFloat() + 0.5)`,
+    `Kubernetes does not hold ${quoteShort(value.toJson(budget))} as an int; to round it, write int(q.asApproximateFloat() + 0.5)`,
   );
 }
 
@@ -134,7 +134,7 @@ function arithmetic(name: string, factor: bigint): Overload[] {
 
 export const quantities = [
   overload('quantity(string): Quantity', quantity),
-  overload('isQuantity(string): bool', (text: string, budget: WorkBudget) => parse(text, budget) !== undefined),
+  overload('isQuantity(string): bool', (text: string, budget: WorkBudget) => parseNanos(text, budget) !== undefined),
   ...arithmetic('add', 1n),
   ...arithmetic('sub', -1n),
   overload('Quantity.compareTo(Quantity): int', (a: Quantity, b: Quantity) => BigInt(order(a.nanos, b.nanos))),

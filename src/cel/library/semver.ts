@@ -2,18 +2,18 @@
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { CelObject, fail, MAX_UINT, order, quoted } from '../values.ts';
+import { CelObject, fail, MAX_UINT, order, quoteShort } from '../values.ts';
 
-const SYNTAX = /^(\d+)\.(\d+)\.(\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
+const SEMVER = /^(\d+)\.(\d+)\.(\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
 
-type Part = bigint | string;
+type Identifier = bigint | string;
 
 class Semver extends CelObject {
   readonly kind = 'kubernetes.Semver';
 
   /** @param parts major, minor, patch, and then those of a pre-release */
   constructor(
-    readonly parts: readonly Part[],
+    readonly parts: readonly Identifier[],
     private readonly length: number,
   ) {
     super();
@@ -44,30 +44,30 @@ function normalize(text: string): string {
   return [major, minor, rest.length > 0 ? rest.join('.') : '0'].map(trim).join('.');
 }
 
-function partOf(text: string): Part | undefined {
+function parseIdentifier(text: string): Identifier | undefined {
   if (!/^\d*$/.test(text)) return text;
   return /^(0|[1-9]\d{0,19})$/.test(text) && BigInt(text) <= MAX_UINT ? BigInt(text) : undefined;
 }
 
-function parse(text: string, normalized: boolean, budget: WorkBudget): Semver | undefined {
+function parseSemver(text: string, normalized: boolean, budget: WorkBudget): Semver | undefined {
   budget.spend(3 * COST.parse + text.length * COST.item);
   const [, major = '', minor = '', patch = '', preRelease, build] =
-    SYNTAX.exec(normalized ? normalize(text) : text) ?? [];
-  const parts = [major, minor, patch, ...(preRelease?.split('.') ?? [])].map(partOf);
+    SEMVER.exec(normalized ? normalize(text) : text) ?? [];
+  const parts = [major, minor, patch, ...(preRelease?.split('.') ?? [])].map(parseIdentifier);
   return parts.every((part) => part !== undefined) && !build?.split('.').includes('')
     ? new Semver(parts, text.length)
     : undefined;
 }
 
 function semverOf(text: string, normalized: boolean, budget: WorkBudget): Semver {
-  return parse(text, normalized, budget) ?? fail(`${quoted(text)} is not a semantic version`);
+  return parseSemver(text, normalized, budget) ?? fail(`${quoteShort(text)} is not a semantic version`);
 }
 
 export const semver = [
   overload('semver(string): Semver', (text: string, budget: WorkBudget) => semverOf(text, false, budget)),
   overload('semver(string, bool): Semver', semverOf),
-  overload('isSemver(string): bool', (text: string, budget: WorkBudget) => !!parse(text, false, budget)),
-  overload('isSemver(string, bool): bool', (...args: Parameters<typeof parse>) => !!parse(...args)),
+  overload('isSemver(string): bool', (text: string, budget: WorkBudget) => !!parseSemver(text, false, budget)),
+  overload('isSemver(string, bool): bool', (...args: Parameters<typeof parseSemver>) => !!parseSemver(...args)),
   ...['major', 'minor', 'patch'].map((name, index) =>
     overload(`Semver.${name}(): int`, ({ parts }: Semver) => BigInt.asIntN(64, parts[index] as bigint)),
   ),

@@ -1,12 +1,12 @@
 // CEL's string functions, and the version of its strings extension that Kubernetes has.
 import type { WorkBudget } from '../../kube/work-budget.ts';
+import { countCodePoints, offsetOf, widthAt } from '../code-points.ts';
 import { COST, scanCost, searchCost, textCost } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { BuiltList, fail, List } from '../values.ts';
-import { countCodePoints, offsetOf, widthAt } from '../code-points.ts';
-import { celQuote, QUOTE_COST } from './go/strings.ts';
+import { celQuote, QUOTE_COST } from './strconv.ts';
 
-const SPACE = /\p{White_Space}/u;
+const WHITE_SPACE = /\p{White_Space}/u;
 
 function outOfRange(index: bigint): never {
   fail(`index ${index} is out of range`);
@@ -35,8 +35,8 @@ function search(how: Search, text: string, needle: string, start: bigint | undef
   return found < 0 ? -1n : BigInt(countCodePoints(text.slice(0, found), budget));
 }
 
-/** Cuts at no more than `cuts` places, unless that is negative. An empty separator is found between code points. */
-function cut(text: string, separator: string, cuts: number, budget: WorkBudget): string[] {
+/** Splits at most `cuts` times; a negative count is no limit. An empty separator matches between code points. */
+function splitAtMost(text: string, separator: string, cuts: number, budget: WorkBudget): string[] {
   budget.spend(COST.entry + searchCost(text, separator));
   const parts: string[] = [];
   let start = 0;
@@ -52,7 +52,7 @@ function cut(text: string, separator: string, cuts: number, budget: WorkBudget):
 }
 
 function split(text: string, separator: string, most: bigint, budget: WorkBudget): List {
-  return new BuiltList(most === 0n ? [] : cut(text, separator, Number(most) - 1, budget));
+  return new BuiltList(most === 0n ? [] : splitAtMost(text, separator, Number(most) - 1, budget));
 }
 
 function joinParts(parts: readonly string[], separator: string, budget: WorkBudget): string {
@@ -62,9 +62,9 @@ function joinParts(parts: readonly string[], separator: string, budget: WorkBudg
 
 function replace(text: string, from: string, to: string, most: bigint, budget: WorkBudget): string {
   if (most === 0n) return text;
-  if (from !== '') return joinParts(cut(text, from, Number(most), budget), to, budget);
+  if (from !== '') return joinParts(splitAtMost(text, from, Number(most), budget), to, budget);
   // The empty text is also found before the first code point, and after the last.
-  const parts = ['', ...cut(text, '', Number(most) - 1, budget)];
+  const parts = ['', ...splitAtMost(text, '', Number(most) - 1, budget)];
   return joinParts(most < 0n || parts.length <= most ? [...parts, ''] : parts, to, budget);
 }
 
@@ -78,11 +78,11 @@ function join(list: List, separator: string, budget: WorkBudget): string {
   return joinParts(parts, separator, budget);
 }
 
-/** JavaScript's own `trim` has another idea of space. */
+/** Trims Unicode's White_Space, as Go does. JavaScript's `trim` differs on U+0085 and U+FEFF. */
 function trim(text: string, budget: WorkBudget): string {
   const isSpace = (offset: number): boolean => {
     budget.spend(COST.step);
-    return SPACE.test(text.charAt(offset));
+    return WHITE_SPACE.test(text.charAt(offset));
   };
   let [start, end] = [0, text.length];
   while (isSpace(start)) start++;
@@ -97,7 +97,7 @@ function changeCase(text: string, change: (ascii: string) => string, budget: Wor
   return text.replace(/[A-Za-z]+/g, change);
 }
 
-function quote(text: string, budget: WorkBudget): string {
+function quoteString(text: string, budget: WorkBudget): string {
   budget.spend(COST.parse + text.length * QUOTE_COST);
   return celQuote(text);
 }
@@ -144,5 +144,5 @@ export const strings = [
   overload('string.upperAscii(): string', (text: string, budget: WorkBudget) =>
     changeCase(text, (ascii) => ascii.toUpperCase(), budget),
   ),
-  overload('@strings.quote(string): string', quote),
+  overload('@strings.quote(string): string', quoteString),
 ];

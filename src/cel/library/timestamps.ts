@@ -1,18 +1,63 @@
-// Timestamps, to the nanosecond, in the years 1 to 9999.
+// Timestamps, to the nanosecond, in the years 1 to 9999, and their time zones.
 import type { WorkBudget } from '../../kube/work-budget.ts';
-import { COST, textCost } from '../cost.ts';
+import { COST, memoizePerRequest, textCost } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { CelObject, fail, order, quoted } from '../values.ts';
+import { CelObject, fail, order, quoteShort } from '../values.ts';
 import { Duration, SECOND } from './durations.ts';
-import { offsetSeconds } from './time-zones.ts';
 
-const FIRST = -62_135_596_800n * SECOND;
-const END = 253_402_300_800n * SECOND;
+const ZONE_LOAD_COST = 20_000;
+const ZONE_LOOKUP_COST = 250;
+
+/** Zones are cached, since loading one is slow and takes memory outside the heap. Each request is still charged. */
+const zoneCache = new Map<string, Intl.DateTimeFormat>();
+const MAX_CACHED_ZONES = 100;
+
+/** Names such as `PST`, which Node knows and the time zone database does not. */
+const ONLY_IN_ICU = /^(?:SystemV\/.*|(?![CEMW]ET|[EHM]ST|GMT|UCT|PRC|RO[CK])[A-Z]{3})$/;
+
+function loadZone(name: string): Intl.DateTimeFormat | undefined {
+  if (ONLY_IN_ICU.test(name)) return undefined;
+  try {
+    const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+    const { timeZone } = format.resolvedOptions();
+    // Go finds a zone by its file's name, so that case matters.
+    return /^[A-Z]/.test(name) && (timeZone === name || timeZone.toLowerCase() !== name.toLowerCase())
+      ? format
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const zoneNamed = memoizePerRequest((name, budget) => {
+  budget.spend(ZONE_LOAD_COST + name.length);
+  const zone = zoneCache.get(name) ?? loadZone(name);
+  if (zoneCache.size === MAX_CACHED_ZONES) zoneCache.clear();
+  if (zone) zoneCache.set(name, zone);
+  return zone;
+});
+
+/** @param zone a name such as `Europe/Paris`, or an offset such as `-02:30` */
+function offsetSeconds(zone: string, at: Date, budget: WorkBudget): number {
+  budget.spend(COST.parse);
+  if (zone === '' || zone === 'UTC') return 0;
+  let offset = /^([+-]?)(\d{1,9}):(\d{1,9})$/.exec(zone);
+  if (!offset) {
+    budget.spend(ZONE_LOOKUP_COST);
+    const format = zoneNamed(zone, budget) ?? fail(`${quoteShort(zone)} is not a time zone`);
+    offset = /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(format.format(at));
+  }
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = offset ?? [];
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+}
+
+const MIN_NANOS = -62_135_596_800n * SECOND;
+const AFTER_MAX_NANOS = 253_402_300_800n * SECOND;
 const DAY_MS = 86_400_000;
-const TEXT_COST = 4 * COST.parse;
+const TIMESTAMP_TEXT_COST = 4 * COST.parse;
 
 /** RFC 3339 as Go reads it, which allows an hour of one digit and a comma before the fraction. */
-const SYNTAX =
+const RFC_3339 =
   /^(\d{4}-\d\d-\d\d)T([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+))?(?:Z|([+-])([01]\d|2[0-4]):([0-5]\d|60))$/;
 
 export class Timestamp extends CelObject {
@@ -24,29 +69,29 @@ export class Timestamp extends CelObject {
     readonly offset = 0,
   ) {
     super();
-    if (nanos < FIRST || nanos >= END) fail('the timestamp is out of range');
+    if (nanos < MIN_NANOS || nanos >= AFTER_MAX_NANOS) fail('the timestamp is out of range');
   }
 
-  /** Rounded down, also before 1970. */
+  /** The seconds since 1970, rounded down, for earlier times too. */
   get seconds(): bigint {
-    return (this.nanos - FIRST) / SECOND + FIRST / SECOND;
+    return (this.nanos - MIN_NANOS) / SECOND + MIN_NANOS / SECOND;
   }
 
   private get fraction(): string {
-    return String((this.nanos - FIRST) % SECOND).padStart(9, '0');
+    return String((this.nanos - MIN_NANOS) % SECOND).padStart(9, '0');
   }
 
-  isFirst(): boolean {
-    return this.nanos === FIRST;
+  isZero(): boolean {
+    return this.nanos === MIN_NANOS;
   }
 
   plus(nanos: bigint): Timestamp {
     return new Timestamp(this.nanos + nanos, this.offset);
   }
 
-  /** A date whose UTC fields are those of a clock that is so many seconds ahead. */
-  onClock(ahead: number): Date {
-    return new Date(Number((this.nanos - FIRST) / 1_000_000n) + Number(FIRST / 1_000_000n) + ahead * 1000);
+  /** A date whose UTC fields show the local time in a zone that is `ahead` seconds ahead of UTC. */
+  wallClock(ahead: number): Date {
+    return new Date(Number((this.nanos - MIN_NANOS) / 1_000_000n) + Number(MIN_NANOS / 1_000_000n) + ahead * 1000);
   }
 
   override compare(other: this): number {
@@ -54,7 +99,7 @@ export class Timestamp extends CelObject {
   }
 
   override toJson(): string {
-    return `${this.onClock(0).toISOString().slice(0, -5)}${`.${this.fraction}`.replace(/\.?(000)+$/, '')}Z`;
+    return `${this.wallClock(0).toISOString().slice(0, -5)}${`.${this.fraction}`.replace(/\.?(000)+$/, '')}Z`;
   }
 
   override toString(): string {
@@ -62,7 +107,7 @@ export class Timestamp extends CelObject {
       String(Math.floor(part)).padStart(2, '0'),
     );
     const zone = this.offset === 0 ? 'Z' : `${this.offset < 0 ? '-' : '+'}${hours}:${minutes}`;
-    const time = this.onClock(this.offset * 60)
+    const time = this.wallClock(this.offset * 60)
       .toISOString()
       .slice(0, -5)
       .replace(/^\+0/, '');
@@ -78,10 +123,10 @@ export function startOfDay(day: string): number | undefined {
 }
 
 function parseTimestamp(text: string, budget: WorkBudget): Timestamp {
-  budget.spend(TEXT_COST + textCost(text.length));
+  budget.spend(TIMESTAMP_TEXT_COST + textCost(text.length));
   const [, day = '', hours, minutes, seconds, fraction = '', sign, zoneHours = 0, zoneMinutes = 0] =
-    SYNTAX.exec(text) ?? [];
-  const midnight = startOfDay(day) ?? fail(`${quoted(text)} is not a timestamp such as 2027-03-01T12:00:00Z`);
+    RFC_3339.exec(text) ?? [];
+  const midnight = startOfDay(day) ?? fail(`${quoteShort(text)} is not a timestamp such as 2027-03-01T12:00:00Z`);
   const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
   const whole = midnight / 1000 + Number(hours) * 3600 + (Number(minutes) - offset) * 60 + Number(seconds);
   return new Timestamp(BigInt(whole) * SECOND + BigInt(fraction.slice(0, 9).padEnd(9, '0')), offset);
@@ -117,7 +162,7 @@ export const timestamps = [
     return time.seconds;
   }),
   overload('string(timestamp): string', (time: Timestamp, budget: WorkBudget) => {
-    budget.spend(TEXT_COST);
+    budget.spend(TIMESTAMP_TEXT_COST);
     return String(time);
   }),
   overload('+(timestamp, duration): timestamp', (time: Timestamp, { nanos }: Duration, budget: WorkBudget) =>
@@ -136,7 +181,7 @@ export const timestamps = [
   ...Object.entries(FIELDS).flatMap(([name, read]) => {
     const inZone = (time: Timestamp, zone: string, budget: WorkBudget): bigint => {
       budget.spend(COST.parse);
-      return BigInt(read(time.onClock(offsetSeconds(zone, time.onClock(0), budget))));
+      return BigInt(read(time.wallClock(offsetSeconds(zone, time.wallClock(0), budget))));
     };
     return [
       overload(`timestamp.${name}(string): int`, inZone),

@@ -1,18 +1,18 @@
-// RE2's patterns. The library parses and compiles them. Its matcher tells neither where a match is nor how much work it
-// did, so its programs run here: every thread in step, as in RE2's own NFA, with each step drawn from the budget.
+// RE2 patterns. @bufbuild/re2 parses and compiles them, but its matcher reports neither where a match is nor how much
+// work it did. So the compiled program runs here, as in RE2's own NFA, and each step is charged to the budget.
 import { RE2JS } from '@bufbuild/re2';
-import { messageOf, shorten } from '../../kube/text.ts';
-import type { WorkBudget } from '../../kube/work-budget.ts';
-import { COST } from '../cost.ts';
-import { CelError } from '../values.ts';
+import { messageOf, shorten } from '../kube/text.ts';
+import type { WorkBudget } from '../kube/work-budget.ts';
+import { COST, memoizePerRequest } from './cost.ts';
+import { CelError } from './values.ts';
 
-type Program = ReturnType<RE2JS['re2']>['prog'];
+type Re2Program = ReturnType<RE2JS['re2']>['prog'];
 
 // The library does not export RE2's numbers for instructions and for assertions.
 const OP = { alt: 1, altMatch: 2, capture: 3, assert: 4, fail: 5, match: 6, nop: 7 };
 const AT = { lineStart: 1, lineEnd: 2, textStart: 4, textEnd: 8, wordEdge: 16, noWordEdge: 32 };
 
-export function ignoresCase(pattern: string): boolean {
+function ignoresCase(pattern: string): boolean {
   return /\(\?[msU-]*i/.test(pattern);
 }
 
@@ -31,7 +31,7 @@ function assertionsAt(text: string, offset: number): number {
   );
 }
 
-/** The threads at one place of the text, best first: each one's instruction, and where its match began. */
+/** The NFA's threads at one offset, in priority order: each one's instruction, and where its match began. */
 class Threads {
   readonly instructions: Int32Array;
   readonly starts: Int32Array;
@@ -44,7 +44,7 @@ class Threads {
     this.places = new Int32Array(capacity);
   }
 
-  /** False if a better thread is at that instruction already. */
+  /** Returns false if a thread of higher priority is already at that instruction. */
   add(instruction: number, start: number): boolean {
     const place = this.places[instruction] as number;
     if (place < this.size && this.instructions[place] === instruction) return false;
@@ -56,9 +56,9 @@ class Threads {
 }
 
 export class Re2 {
-  private readonly program: Program;
+  private readonly program: Re2Program;
   private readonly anchored: boolean;
-  /** What every match starts with. */
+  /** The character that every match starts with, or '' if there is none. */
   private readonly firstCharacter: string;
   private readonly threadCost: number;
   private readonly queues: readonly [Threads, Threads];
@@ -86,7 +86,7 @@ export class Re2 {
     }
   }
 
-  /** The leftmost match from an offset on. With `any`, the first that is noticed. */
+  /** Returns the leftmost match at or after `from`. With `any`, it stops at the first match that it finds. */
   find(text: string, from: number, budget: WorkBudget, any = false): [start: number, end: number] | undefined {
     budget.spend(COST.item);
     let [now, next] = this.queues;
@@ -126,7 +126,7 @@ export class Re2 {
 }
 
 /** Syntax that other regex dialects have and RE2 lacks, with what to write instead. */
-const REPLACEMENTS: readonly [syntax: RegExp, advice: string][] = [
+const SYNTAX_REPLACEMENTS: readonly [syntax: RegExp, advice: string][] = [
   [
     /\(\?<?[=!]/,
     "RE2 has no lookahead or lookbehind; write separate tests, as in s.matches('^a') && !s.matches('^ab')",
@@ -142,7 +142,40 @@ export function re2OrError(pattern: string): Re2 | CelError {
   try {
     return new Re2(pattern);
   } catch (error) {
-    const [, advice = "write it in RE2's syntax"] = REPLACEMENTS.find(([syntax]) => syntax.test(pattern)) ?? [];
+    const [, advice = "write it in RE2's syntax"] = SYNTAX_REPLACEMENTS.find(([syntax]) => syntax.test(pattern)) ?? [];
     return new CelError(`${shorten(messageOf(error), 90)}; ${advice}`);
   }
 }
+
+/** RE2 refuses nested repetitions whose counts multiply to more than this. */
+const MAX_REPEAT = 1000;
+const COMPILE_COST_PER_CHARACTER = 60;
+const COST_PER_INSTRUCTION = 30;
+/** The library builds a Unicode table, when it is first used, by testing every code point. */
+const COST_PER_UNICODE_TABLE = 2_000_000;
+/** To fold the case of a range, the library visits each of its code points. */
+const COST_PER_FOLDED_RANGE = 1_000_000;
+
+/** The library compiles a pattern in one call that cannot be stopped, so the cost is estimated from its text. */
+function compileCost(pattern: string): number {
+  const count = (syntax: RegExp): number => pattern.match(syntax)?.length ?? 0;
+  let copies = 1;
+  for (const [, least, most] of pattern.matchAll(/\{(\d+)(?:,(\d*))?\}/g))
+    copies = Math.min(MAX_REPEAT, copies * (1 + Number(most || least)));
+  const folding =
+    COST_PER_UNICODE_TABLE + count(/-(?:\\x\{|[^\0-\xff])/g) * COST_PER_FOLDED_RANGE + pattern.length * COST.error;
+  return (
+    pattern.length * (copies * COST_PER_INSTRUCTION + pattern.length) +
+    count(/\\p/gi) * COST_PER_UNICODE_TABLE +
+    (ignoresCase(pattern) ? folding : 0)
+  );
+}
+
+export function compilePattern(pattern: string, budget: WorkBudget): Re2 | CelError {
+  budget.spend(2 * COST.error + pattern.length * COMPILE_COST_PER_CHARACTER);
+  budget.spend(compileCost(pattern));
+  return re2OrError(pattern);
+}
+
+/** Compiles a pattern that is known only at run time, once for each request. */
+export const computedPattern = memoizePerRequest(compilePattern);

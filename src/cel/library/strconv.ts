@@ -1,4 +1,4 @@
-// Doubles as Go prints them.
+// Doubles and quoted strings, as Go's strconv prints them.
 
 /** What it costs to write out the digits of a double. */
 export const DIGITS_COST = 250;
@@ -11,7 +11,7 @@ export function formatDouble(value: number): string {
   return size >= 1e-4 && size < 1e6 ? String(value) : value.toExponential().replace(/e([+-])(\d)$/, 'e$10$2');
 }
 
-/** The size of a finite double times a power of ten, exactly, with a half rounded to even. `toFixed` rounds it up. */
+/** `abs(value) * 10^power`, exactly, with a half rounded to even as in Go. `toFixed` would round it up. */
 function scaled(value: number, power: number): bigint {
   const view = new DataView(new ArrayBuffer(8));
   view.setFloat64(0, Math.abs(value));
@@ -25,15 +25,36 @@ function scaled(value: number, power: number): bigint {
   return twiceRest > denominator || (twiceRest === denominator && whole % 2n === 1n) ? whole + 1n : whole;
 }
 
-/** The size of a finite double with so many decimals. */
+/** The absolute value of a finite double, with a fixed number of decimals. */
 export function fixedDigits(value: number, decimals: number): string {
   const digits = String(scaled(value, decimals)).padStart(decimals + 1, '0');
   return decimals > 0 ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits;
 }
 
-/** The size of a finite double as one digit, so many decimals, and a power of ten. */
+/** The absolute value of a finite double, in scientific notation. */
 export function scientificDigits(value: number, decimals: number): [digits: string, exponent: number] {
   const exponent = Number(value.toExponential(decimals).split('e')[1]);
   const digits = String(scaled(value, decimals - exponent)).padStart(decimals + 1, '0');
   return [`${digits.slice(0, 1)}.${digits.slice(1)}`, exponent];
+}
+
+const ESCAPES = new Map(Array.from('\x07\b\f\n\r\t\v\\"', (character, at) => [character, `\\${'abfnrtv\\"'[at]}`]));
+
+/** What quoting costs for each character. */
+export const QUOTE_COST = 12;
+
+function hexEscape(character: string): string {
+  const code = character.codePointAt(0) ?? 0;
+  const [letter, digits] = code < 0x80 ? ['x', 2] : code < 0x10000 ? ['u', 4] : ['U', 8];
+  return `\\${letter}${code.toString(16).padStart(digits, '0')}`;
+}
+
+/** Go's `%q`. */
+export function goQuote(text: string): string {
+  return `"${text.replace(/[\\"]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu, (each) => ESCAPES.get(each) ?? hexEscape(each))}"`;
+}
+
+/** CEL's `strings.quote`, which leaves alone what has no short escape. */
+export function celQuote(text: string): string {
+  return `"${text.replace(/[\p{Cc}\\"]/gu, (each) => ESCAPES.get(each) ?? each)}"`;
 }
