@@ -1,20 +1,20 @@
 // Changes a document by splicing its text, so that all else stays as it was typed: comments, order, quotes, octals.
 import { isAlias, isMap, isScalar, isSeq, visit, type Alias, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
-import { InputError } from './input-error.ts';
-import { parseYaml, type Tree, type YamlDocument } from './read.ts';
-import { isMerge, type ParsedPair } from './values.ts';
 import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { originsOf } from './changes.ts';
+import { InputError } from './input-error.ts';
+import { parseYaml, type SyntaxTree, type YamlDocument } from './read.ts';
 import { Splices } from './splices.ts';
+import { isMerge, type ParsedPair } from './values.ts';
 import * as write from './write.ts';
 
-/** What holds a node: the document, a pair or a dash in block style, or brackets. */
-type Holder = 'document' | { pair: ParsedPair } | { dash: number } | 'brackets';
+/** Where a node stands: at the document's root, after a key or a dash in block style, or inside flow brackets. */
+type Parent = 'document' | { pair: ParsedPair } | { dash: number } | 'brackets';
 
 /** One entry of a collection after the edit: the index of a written one that stays, or the text of a new one. */
 type Row = number | string[];
 
-function layoutOf(tree: Tree, text: Splices): write.Layout {
+function layoutOf(tree: SyntaxTree, text: Splices): write.Layout {
   const found: { map?: number; list?: number } = {};
   visit(tree.root, {
     Pair(_, { key, value }) {
@@ -25,41 +25,41 @@ function layoutOf(tree: Tree, text: Splices): write.Layout {
       return found.map !== undefined && found.list !== undefined ? visit.BREAK : undefined;
     },
   });
-  return { ...write.USUAL_LAYOUT, ...found };
+  return { ...write.DEFAULT_LAYOUT, ...found };
 }
 
 class Editor {
   readonly text: Splices;
   private readonly layout: write.Layout;
-  /** The nodes that no longer have their value. An alias of one is spelled out, so that the edit does not leak. */
+  /** The nodes that have changed. An alias of one is replaced by the old value, so that the edit does not spread. */
   private readonly changed = new Set<unknown>();
 
-  constructor(private readonly tree: Tree) {
+  constructor(private readonly tree: SyntaxTree) {
     this.text = new Splices(tree.text);
     this.layout = layoutOf(tree, this.text);
   }
 
-  edit(node: ParsedNode, holder: Holder, before: unknown, after: unknown): void {
-    if (jsonEqual(before, after)) return this.keep(node, holder);
+  edit(node: ParsedNode, parent: Parent, before: unknown, after: unknown): void {
+    if (jsonEqual(before, after)) return this.keep(node, parent);
     this.changed.add(node);
     const canBeEdited = write.isFilledCollection(before) && write.isFilledCollection(after);
     if (canBeEdited && isSeq(node) && Array.isArray(after)) return this.editList(node, before as unknown[], after);
     if (canBeEdited && isMap(node) && isRecord(after) && this.canEditMap(node, before as JsonRecord, after)) {
       return this.editMap(node, before as JsonRecord, after);
     }
-    this.replace(node, holder, after);
+    this.replace(node, parent, after);
   }
 
-  private keep(node: ParsedNode | null, holder: Holder): void {
+  private keep(node: ParsedNode | null, parent: Parent): void {
     if (!node || this.tree.values.targets.size === 0) return;
-    if (isAlias(node)) return this.keepAlias(node, holder);
+    if (isAlias(node)) return this.keepAlias(node, parent);
     if (isMap(node)) for (const pair of node.items) this.keepPair(node, pair);
-    if (isSeq(node)) for (const item of node.items) this.keep(item, this.holderIn(node, item));
+    if (isSeq(node)) for (const item of node.items) this.keep(item, this.parentOfItem(node, item));
   }
 
-  private keepAlias(alias: Alias.Parsed, holder: Holder): void {
+  private keepAlias(alias: Alias.Parsed, parent: Parent): void {
     const target = this.tree.values.targets.get(alias);
-    if (target && this.changed.has(target.node)) this.replace(alias, holder, target.value);
+    if (target && this.changed.has(target.node)) this.replace(alias, parent, target.value);
   }
 
   private keepPair(map: YAMLMap.Parsed, pair: ParsedPair): void {
@@ -67,11 +67,11 @@ class Editor {
     this.keep(pair.value, map.flow ? 'brackets' : { pair });
   }
 
-  private holderIn(list: YAMLSeq.Parsed, item: ParsedNode): Holder {
+  private parentOfItem(list: YAMLSeq.Parsed, item: ParsedNode): Parent {
     return list.flow ? 'brackets' : { dash: this.text.dashBefore(item.range[0], this.text.columnOf(list.range[0])) };
   }
 
-  private forget(node: ParsedNode | null): void {
+  private markChanged(node: ParsedNode | null): void {
     visit(node, { Node: (_, inner) => void this.changed.add(inner) });
   }
 
@@ -86,21 +86,21 @@ class Editor {
     return this.endOf(value ?? key);
   }
 
-  private replace(node: ParsedNode, holder: Holder, value: unknown): void {
-    this.forget(node);
+  private replace(node: ParsedNode, parent: Parent, value: unknown): void {
+    this.markChanged(node);
     const { text, layout } = this;
     const end = this.endOf(node);
-    if (holder === 'document') return text.replace(0, end, write.blockLines(value, layout).join('\n'));
-    if (holder === 'brackets') return text.replace(text.beforeProperties(node.range[0]), end, write.flowText(value));
+    if (parent === 'document') return text.replace(0, end, write.blockLines(value, layout).join('\n'));
+    if (parent === 'brackets') return text.replace(text.beforeProperties(node.range[0]), end, write.flowText(value));
 
-    const isPair = 'pair' in holder;
-    const start = isPair ? text.afterColon(holder.pair.key.range[1]) : holder.dash + 1;
-    const column = isPair ? text.indentAt(holder.pair.key.range[0]) : text.columnOf(holder.dash);
+    const isPair = 'pair' in parent;
+    const start = isPair ? text.afterColon(parent.pair.key.range[1]) : parent.dash + 1;
+    const column = isPair ? text.indentAt(parent.pair.key.range[0]) : text.columnOf(parent.dash);
     if (!write.isFilledCollection(value)) {
       // What takes the place of a quoted string is quoted too.
       const wasQuoted = isScalar(node) && node.type?.startsWith('QUOTE') && typeof value === 'string';
-      const spelled = wasQuoted ? write.quoted(value) : write.flowText(value);
-      return text.replace(start, end, ` ${spelled}${this.tree.text[end] === '#' ? ' ' : ''}`);
+      const newText = wasQuoted ? write.quoted(value) : write.flowText(value);
+      return text.replace(start, end, ` ${newText}${this.tree.text[end] === '#' ? ' ' : ''}`);
     }
     // A comment at the end of the line stays on that line.
     const lines = isPair
@@ -108,8 +108,8 @@ class Editor {
       : write.indented(write.blockLines(value, layout));
     const comment = this.tree.text.slice(end, text.lineEnd(end)).trim();
     const block = write.indented(lines, column).join('\n');
-    const spelled = comment ? ` ${comment}\n${block}` : isPair ? `\n${block}` : ` ${block.trimStart()}`;
-    text.replace(start, text.lineEnd(end), spelled);
+    const newText = comment ? ` ${comment}\n${block}` : isPair ? `\n${block}` : ` ${block.trimStart()}`;
+    text.replace(start, text.lineEnd(end), newText);
   }
 
   /** A merged key cannot be taken away, and the map of `[a: 1]` has no braces to hold a second key. */
@@ -119,19 +119,19 @@ class Editor {
   }
 
   private editMap(map: YAMLMap.Parsed, before: JsonRecord, after: JsonRecord): void {
-    const { keys, deciders } = this.tree.values;
+    const { keys, winningPairs } = this.tree.values;
     const rows: Row[] = [];
     const edited = new Set<string>();
     for (const [index, pair] of map.items.entries()) {
       const key = keys.get(pair);
       if (key === undefined || jsonEqual(own(before, key), own(after, key))) {
         this.keepPair(map, pair);
-      } else if (pair.value && own(after, key) !== undefined && deciders.get(map)?.get(key) === pair) {
+      } else if (pair.value && own(after, key) !== undefined && winningPairs.get(map)?.get(key) === pair) {
         this.keep(pair.key, 'brackets');
         this.edit(pair.value, map.flow ? 'brackets' : { pair }, before[key], after[key]);
         edited.add(key);
       } else {
-        for (const node of [pair.key, pair.value]) this.forget(node);
+        for (const node of [pair.key, pair.value]) this.markChanged(node);
         continue;
       }
       rows.push(index);
@@ -153,16 +153,16 @@ class Editor {
     const origins = originsOf(before, after);
     const newIndexes = new Map(origins.map((origin, index) => [origin, index]));
     const spans = list.items.map((item, origin) => {
-      const holder = this.holderIn(list, item);
+      const parent = this.parentOfItem(list, item);
       const index = newIndexes.get(origin);
-      if (index === undefined) this.forget(item);
-      else this.edit(item, holder, before[origin], after[index]);
-      const start = typeof holder === 'object' && 'dash' in holder ? holder.dash : undefined;
+      if (index === undefined) this.markChanged(item);
+      else this.edit(item, parent, before[origin], after[index]);
+      const start = typeof parent === 'object' && 'dash' in parent ? parent.dash : undefined;
       return { start: start ?? this.text.beforeProperties(item.range[0]), end: this.endOf(item) };
     });
-    const spell = (value: unknown): string[] =>
+    const linesOf = (value: unknown): string[] =>
       list.flow ? [write.flowText(value)] : write.itemLines(value, this.layout);
-    const rows = origins.map((origin, index) => origin ?? spell(after[index]));
+    const rows = origins.map((origin, index) => origin ?? linesOf(after[index]));
     this.text.rearrange(spans, rows, !!list.flow);
   }
 }

@@ -20,7 +20,7 @@ export class InputError extends Error {
   }
 }
 
-/** Runs `read`, and moves the problems of a user's file to `problems`. */
+/** Runs `read`. If it throws an `InputError`, appends its problems to `problems` and returns undefined. */
 export async function collecting<T>(problems: Problem[], read: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await read();

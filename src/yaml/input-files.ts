@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { readTextFile } from './text-file.ts';
 
 export interface InputFile {
-  /** As messages name it. */
+  /** The file's name in messages. */
   readonly file: string;
-  /** It was found in a folder, and not named by the user. */
+  /** Whether the file was found in a folder, and not named by the user. */
   readonly found: boolean;
   /** Throws an `InputError`. */
   read(): Promise<string>;
@@ -15,7 +15,7 @@ export const STANDARD_INPUT = '<stdin>';
 
 async function filesUnder(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => undefined);
-  // Reading it as a file then names the cause.
+  // A folder that cannot be listed is returned as a file, so that reading it reports the cause.
   if (!entries) return [folder];
   const files: string[] = [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {

@@ -3,30 +3,29 @@ import { isAlias, isMap, isSeq, LineCounter, type ParsedNode } from 'yaml';
 import { isRecord, type Path } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 import { InputError, type Problem } from './input-error.ts';
-import { ParseError } from './parse-error.ts';
-import { Values, isMerge, type ParsedPair, type ValueRules } from './values.ts';
-import { splitDocuments, type Piece } from './split.ts';
-import { parseSyntax } from './syntax.ts';
+import { splitDocuments, type DocumentSpan } from './split.ts';
+import { ParseError, parseSyntax } from './syntax.ts';
+import { isMerge, ValueResolver, type ParsedPair, type ResolveOptions } from './values.ts';
 
-/** A document as it is written. Its integers are exact. */
-export interface Tree {
-  /** What the nodes' ranges point into. */
+/** A document's syntax tree, with its values. Its integers are exact. */
+export interface SyntaxTree {
+  /** The text that the nodes' ranges point into. */
   readonly text: string;
   readonly root: ParsedNode | null;
-  readonly values: Values;
+  readonly values: ValueResolver;
 }
 
 export interface YamlDocument {
-  /** As a webhook would see it: integers are doubles. Aliases share their anchor's value, so do not change it. */
+  /** The value as a webhook gets it: integers are doubles. Aliases share their anchor's value, so do not mutate it. */
   readonly value: unknown;
   /** The value with a bigint for each int64 that a double would round. */
   readonly exact: unknown;
-  /** Where it is in the file's `plainText`. */
+  /** The document's offsets in the file's `plainText`. */
   readonly start: number;
   readonly end: number;
   readonly isJson: boolean;
-  /** Made on demand: a tree takes a hundred times the memory of its text. */
-  tree(): Tree;
+  /** Parses the syntax tree on demand, since it takes a hundred times the memory of its text. */
+  tree(): SyntaxTree;
   /** A problem at this path, or at the nearest parent that the file has. */
   problemAt(path: Path, message: string): Problem;
 }
@@ -36,31 +35,31 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/(?<=^|\n\ufeff*---.*\n)\ufeff+/g, '');
 }
 
-/** A config or a test, as opposed to a manifest. */
+/** Whether a document is one of Patchbay's own, such as a config or a test, and not a manifest. */
 export function isPatchbayDocument(value: unknown): boolean {
   return isRecord(value) && typeof value.apiVersion === 'string' && value.apiVersion.startsWith('patchbay.k8s/');
 }
 
-function offsetOf({ root, values }: Tree, path: Path): number {
+function offsetAtPath({ root, values }: SyntaxTree, path: Path): number {
   let node: ParsedNode | null | undefined = root;
   let offset = root?.range[0] ?? 0;
   for (const key of path) {
     if (isAlias(node)) node = values.targets.get(node)?.node;
-    const pair: ParsedPair | undefined = isMap(node) ? values.deciders.get(node)?.get(String(key)) : undefined;
+    const pair: ParsedPair | undefined = isMap(node) ? values.winningPairs.get(node)?.get(String(key)) : undefined;
     node = isSeq(node) ? node.items[Number(key)] : pair && !isMerge(pair) ? pair.value : undefined;
     offset = (pair?.key ?? node)?.range[0] ?? offset;
   }
   return offset;
 }
 
-interface Source {
+interface SourceFile {
   readonly text: string;
-  readonly rules: ValueRules;
+  readonly options: ResolveOptions;
   problemAt(offset: number, message: string): Problem;
 }
 
-/** Gives a `ParseError` its file and line. Its offset counts from the start of the piece. */
-function withLines<T>(source: Source, { start, end }: Piece, parse: () => T): T {
+/** Runs `parse`, and turns a `ParseError`, whose offset counts from the span's start, into an `InputError`. */
+function locatingErrors<T>(source: SourceFile, { start, end }: DocumentSpan, parse: () => T): T {
   try {
     return parse();
   } catch (error) {
@@ -70,9 +69,9 @@ function withLines<T>(source: Source, { start, end }: Piece, parse: () => T): T 
   }
 }
 
-function treeOf(text: string, isJson: boolean, rules: ValueRules): Tree {
+function treeOf(text: string, isJson: boolean, options: ResolveOptions): SyntaxTree {
   const root = parseSyntax(text, isJson);
-  const values = new Values(root, rules);
+  const values = new ValueResolver(root, options);
   const [pair] = values.repeated;
   // kubectl lets the last of two equal keys win. In a config or a test that would silently drop a rule.
   if (pair && isPatchbayDocument(values.value)) {
@@ -85,23 +84,26 @@ function treeOf(text: string, isJson: boolean, rules: ValueRules): Tree {
 // Any integer past 2^53 has a run of digits this long, in each base.
 const MAY_BE_ROUNDED = /(?<![a-z\d])(\d[\d_]{15}|0_*[box][\da-f_]{14})/i;
 
-/** All that most documents are ever asked for: the value, and the offset where it starts. */
-function gistOf({ root, values }: Tree): { value: unknown; first: number } {
+/** Takes the value and its offset from a tree, so that the tree can be garbage-collected. */
+function valueAndOffset({ root, values }: SyntaxTree): { value: unknown; first: number } {
   return { value: values.value, first: root?.range[0] ?? 0 };
 }
 
-function documentOf(source: Source, piece: Piece): YamlDocument {
-  const { start, end, json } = piece;
+function documentOf(source: SourceFile, span: DocumentSpan): YamlDocument {
+  const { start, end, json } = span;
   const isJson = json !== undefined;
   const written = source.text.slice(start, end);
-  // kubectl ends the last line, which shows in a block scalar.
+  // kubectl adds a missing final newline, which changes the value of a block scalar.
   const text = written.endsWith('\n') ? written : `${written}\n`;
-  const parse = (rules: ValueRules): Tree => withLines(source, piece, () => treeOf(text, isJson, rules));
+  const parse = (options: ResolveOptions): SyntaxTree =>
+    locatingErrors(source, span, () => treeOf(text, isJson, options));
   const { value, first } =
-    isJson && !isPatchbayDocument(json) ? { value: json, first: text.indexOf('{') } : gistOf(parse(source.rules));
+    isJson && !isPatchbayDocument(json)
+      ? { value: json, first: text.indexOf('{') }
+      : valueAndOffset(parse(source.options));
   let mayBeRounded: boolean | undefined;
-  let kept: Tree | undefined;
-  const tree = (): Tree => kept ?? parse({ exact: true, expansion: { size: 0 } });
+  let cachedTree: SyntaxTree | undefined;
+  const tree = (): SyntaxTree => cachedTree ?? parse({ exact: true, expansion: { size: 0 } });
   return {
     value,
     start,
@@ -110,10 +112,10 @@ function documentOf(source: Source, piece: Piece): YamlDocument {
     tree,
     get exact() {
       mayBeRounded ??= MAY_BE_ROUNDED.test(text);
-      return mayBeRounded ? (kept ??= tree()).values.value : value;
+      return mayBeRounded ? (cachedTree ??= tree()).values.value : value;
     },
     problemAt: (path, message) =>
-      source.problemAt(start + (path.length > 0 ? offsetOf((kept ??= tree()), path) : first), message),
+      source.problemAt(start + (path.length > 0 ? offsetAtPath((cachedTree ??= tree()), path) : first), message),
   };
 }
 
@@ -126,8 +128,8 @@ export function parseYaml(written: string, file: string): YamlDocument[] {
     const { line, col } = lines.linePos(offset);
     return { file, line, column: col, message };
   };
-  const source = { text, problemAt, rules: { expansion: { size: 0 } } };
-  return withLines(source, { start: 0, end: text.length }, () => splitDocuments(text))
-    .map((piece) => documentOf(source, piece))
+  const source = { text, problemAt, options: { expansion: { size: 0 } } };
+  return locatingErrors(source, { start: 0, end: text.length }, () => splitDocuments(text))
+    .map((span) => documentOf(source, span))
     .filter(({ value }) => value !== null);
 }

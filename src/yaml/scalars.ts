@@ -1,6 +1,6 @@
 // kubectl's parser is neither YAML 1.1 nor 1.2: it has `yes` and `0644` and `0o644`, but no dates and no `12:30`.
 
-/** A bigint only for an int64 that a double cannot hold. */
+/** A scalar is a bigint only if it is an int64 that a double cannot hold. */
 export type ScalarValue = string | number | bigint | boolean | null;
 
 const WORDS = new Map<string, ScalarValue>(
@@ -42,7 +42,7 @@ export function resolvePlain(text: string): ScalarValue {
 
 const TAG_PREFIX = 'tag:yaml.org,2002:';
 
-/** Undefined if the text is not of the tag's type. A tag that kubectl does not know makes a string. */
+/** The value of a tagged scalar, or undefined if it is not of the tag's type. An unknown tag gives a string. */
 export function resolveTagged(text: string, tag: string): ScalarValue | undefined {
   const value = resolvePlain(text);
   switch (tag.startsWith(TAG_PREFIX) && tag.slice(TAG_PREFIX.length)) {

@@ -1,4 +1,4 @@
-// Edits to a YAML text, all given by offsets into the text as it was.
+// Collects replacements in a YAML text. All offsets refer to the original text.
 import { indented } from './write.ts';
 
 interface Span {
@@ -45,7 +45,7 @@ export class Splices {
 
   /** Steps back over a node's anchor and tag, on its own line. */
   beforeProperties(offset: number): number {
-    // In brackets, one line may be the whole document.
+    // The search is bounded, since in flow style one line may be the whole document.
     const nearby = this.text.slice(Math.max(0, offset - 200), offset);
     const before = nearby.slice(nearby.lastIndexOf('\n') + 1);
     return offset - (/(?<![^\s[{,])([&!][^\s,[\]{}]*[ \t]*)+$/.exec(before)?.[0].length ?? 0);

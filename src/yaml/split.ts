@@ -1,10 +1,10 @@
 // kubectl cuts a file into documents before it parses any: at lines that start with `---`, or between JSON values.
-import { ParseError, MAX_DEPTH, tooDeep } from './parse-error.ts';
+import { MAX_DEPTH, ParseError, tooDeep } from './syntax.ts';
 
-export interface Piece {
+export interface DocumentSpan {
   readonly start: number;
   readonly end: number;
-  /** The value, if the piece is JSON. */
+  /** The parsed value, if the document is JSON. */
   readonly json?: unknown;
 }
 
@@ -38,21 +38,21 @@ function parseJson(text: string): unknown {
 }
 
 /** The JSON objects that follow each other from `start` on. */
-function jsonStream(text: string, start: number, end: number): Piece[] {
-  const pieces: Piece[] = [];
+function jsonStream(text: string, start: number, end: number): DocumentSpan[] {
+  const spans: DocumentSpan[] = [];
   let from = start;
   for (let at = skipSpace(text, from, end); at < end && text[at] === '{'; at = skipSpace(text, from, end)) {
     const stop = endOfObject(text, at, end);
     const json = stop && parseJson(text.slice(at, stop));
     if (!stop || !json) break;
-    pieces.push({ start: from, end: stop, json });
+    spans.push({ start: from, end: stop, json });
     from = stop;
   }
-  return pieces;
+  return spans;
 }
 
 /** The document between two separators, unless there is only white space. */
-function documentBetween(text: string, start: number, end: number): Piece[] {
+function documentBetween(text: string, start: number, end: number): DocumentSpan[] {
   if (skipSpace(text, start, end) === end) return [];
   const [json, second] = jsonStream(text, start, end);
   if (second) {
@@ -63,11 +63,11 @@ function documentBetween(text: string, start: number, end: number): Piece[] {
 }
 
 /** A file is a stream of JSON objects, or YAML documents. As in kubectl, YAML may follow a single JSON object. */
-export function splitDocuments(text: string): Piece[] {
-  const pieces = jsonStream(text, 0, text.length);
-  let start = pieces.at(-1)?.end ?? 0;
+export function splitDocuments(text: string): DocumentSpan[] {
+  const spans = jsonStream(text, 0, text.length);
+  let start = spans.at(-1)?.end ?? 0;
   const afterJson = skipSpace(text, start, text.length);
-  if (pieces.length > 1 && afterJson < text.length) {
+  if (spans.length > 1 && afterJson < text.length) {
     const message =
       'only valid JSON may follow several JSON objects; to add YAML, put a line with --- between all of them';
     throw new ParseError(afterJson, message);
@@ -76,8 +76,8 @@ export function splitDocuments(text: string): Piece[] {
     if (!/^\s*(#|$)/.test(rest)) {
       throw new ParseError(index, 'a line that starts with --- ends a document, and only a comment may follow on it');
     }
-    pieces.push(...documentBetween(text, start, index));
+    spans.push(...documentBetween(text, start, index));
     start = index + line.length;
   }
-  return [...pieces, ...documentBetween(text, start, text.length)];
+  return [...spans, ...documentBetween(text, start, text.length)];
 }

@@ -1,4 +1,4 @@
-// One document's text as a syntax tree whose scalars are all still strings.
+// Parses one document into a syntax tree whose scalars are all still strings.
 import {
   Composer,
   CST,
@@ -10,24 +10,42 @@ import {
   type ParsedNode,
   type YAMLError,
 } from 'yaml';
-import { ParseError, MAX_DEPTH, NO_BREAK_SPACE, tooDeep } from './parse-error.ts';
 
-// kubectl refuses most of these, and takes the rest for line breaks.
-const UNREADABLE = /[^\P{Cc}\t\n]|[\u2028\u2029\ufffe\uffff]/u;
-/** About 5 MiB of ordinary YAML, whose tree takes most of a gigabyte. */
+/** An error at an offset of a text. `parseYaml` adds the file and the line. */
+export class ParseError extends Error {
+  constructor(
+    readonly offset: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The limit on nesting. The deepest CustomResourceDefinitions reach about a third of it. */
+export const MAX_DEPTH = 200;
+
+export const NO_BREAK_SPACE = 'this line has a no-break space, as copied from a web page; type a plain space';
+
+export function tooDeep(offset: number): ParseError {
+  return new ParseError(offset, `is nested deeper than the limit of ${MAX_DEPTH} levels`);
+}
+
+// kubectl refuses most control characters, and reads the rest as line breaks.
+const CONTROL_CHARACTER = /[^\P{Cc}\t\n]|[\u2028\u2029\ufffe\uffff]/u;
+/** The limit for one document: about 5 MiB of ordinary YAML, whose syntax tree takes most of a gigabyte. */
 const MAX_TOKENS = 2_000_000;
 
 /** The likely cause of a syntax error, by what is on its line. The parser's own words name only the symptom. */
-const CAUSES: [RegExp, string][] = [
+const LIKELY_CAUSES: [RegExp, string][] = [
   [/^\s*```/, 'this is the fence of a Markdown code block; remove it'],
   [/^[ \t]*\/[/*]/, 'neither YAML nor JSON has this kind of comment; remove it'],
   [/^[ -]*\u00a0|:\u00a0/, NO_BREAK_SPACE],
   [/(?<!\$)\{\{/, 'this looks like a template; render it first'],
 ];
 
-function explained(text: string, { pos: [offset], code, message }: YAMLError): ParseError {
+function explainError(text: string, { pos: [offset], code, message }: YAMLError): ParseError {
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '';
-  const cause = CAUSES.find(([sign]) => sign.test(line))?.[1];
+  const cause = LIKELY_CAUSES.find(([sign]) => sign.test(line))?.[1];
   const isKeyless = code === 'MULTILINE_IMPLICIT_KEY';
   return new ParseError(
     offset,
@@ -47,8 +65,8 @@ function* tokensOf(lexemes: Iterable<string>): Generator<CST.Token> {
 }
 
 /**
- * kubectl does not mind how the later lines of a quoted string or of brackets are indented. Neither does a lexer that
- * starts right at them, so a new one takes over there.
+ * Lexes as kubectl does, which accepts any indentation on the later lines of a quoted string or a flow collection. The
+ * `yaml` lexer accepts that only at the start of its input, so a new lexer takes over at each such quote or bracket.
  */
 function* lenientLexemes(text: string): Generator<string> {
   let lexer = new Lexer().lex(text);
@@ -111,7 +129,7 @@ function compose(text: string, lexemes: Iterable<string>): ParsedNode | null | P
     code === 'MISSING_CHAR' && /^\S#/.test(text.slice(pos[0] - 1, pos[0] + 1));
   // Later errors mostly follow from the first.
   const error = document?.errors.find((one) => !isApostrophe(one) && !isTightComment(one));
-  if (error) return explained(text, error);
+  if (error) return explainError(text, error);
   if (second)
     return new ParseError(second.range[0], 'kubectl ignores all that follows "..."; start a document with ---');
   if (document?.errors.some(isApostrophe)) unescapeApostrophes(document, text);
@@ -120,7 +138,7 @@ function compose(text: string, lexemes: Iterable<string>): ParsedNode | null | P
 
 /** Throws a `ParseError`. */
 export function parseSyntax(text: string, isJson: boolean): ParsedNode | null {
-  const unreadable = isJson ? null : UNREADABLE.exec(text);
+  const unreadable = isJson ? null : CONTROL_CHARACTER.exec(text);
   if (unreadable) {
     const code = unreadable[0].charCodeAt(0).toString(16).padStart(4, '0');
     throw new ParseError(

@@ -8,7 +8,7 @@ import { InputError } from './input-error.ts';
 
 const MAX_FILE_MIB = 16;
 
-const CAUSES: Record<string, string> = {
+const MESSAGES_BY_ERROR_CODE: Record<string, string> = {
   ENOENT: 'no such file',
   EISDIR: 'is a folder, not a file',
   EACCES: 'permission denied',
@@ -25,11 +25,13 @@ async function readBytes(file: string, stream?: AsyncIterable<Buffer>): Promise<
     }
     return Buffer.concat(chunks);
   } catch (error) {
-    throw new InputError([{ file, message: CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) }]);
+    throw new InputError([
+      { file, message: MESSAGES_BY_ERROR_CODE[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) },
+    ]);
   }
 }
 
-/** Reads a user's file, or a stream such as standard input, as UTF-8 or as UTF-16 with a BOM. Throws an `InputError`. */
+/** Reads a user's file, or a stream such as stdin, as UTF-8 or as UTF-16 with a BOM. Throws an `InputError`. */
 export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>): Promise<string> {
   const bytes = await readBytes(file, stream);
   const text = legacyHookDecode(bytes);

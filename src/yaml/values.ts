@@ -1,4 +1,4 @@
-// From a syntax tree to values, by kubectl's rules for scalars, keys, aliases and merges.
+// Resolves a syntax tree to values, by kubectl's rules for scalars, keys, aliases and merges.
 import {
   isAlias,
   isMap,
@@ -12,23 +12,23 @@ import {
 } from 'yaml';
 import { setOwn, type JsonRecord } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
-import { ParseError, MAX_DEPTH, NO_BREAK_SPACE, tooDeep } from './parse-error.ts';
 import { floatKey, integerOf, resolvePlain, resolveTagged, type ScalarValue } from './scalars.ts';
+import { MAX_DEPTH, NO_BREAK_SPACE, ParseError, tooDeep } from './syntax.ts';
 
 export type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
 
-export interface ValueRules {
-  /** Gives a bigint for an int64 that a double would round. */
+export interface ResolveOptions {
+  /** Whether an int64 that a double would round becomes a bigint. */
   readonly exact?: boolean;
-  /** How much the aliases of the file's documents have stood for so far. */
+  /** The expanded size of all aliases so far, shared by the documents of one file. */
   readonly expansion: { size: number };
 }
 
 const MAX_EXPANSION_MIB = 16;
-/** What a value counts for besides its text, so that the limit is also one of a million values. */
+/** The size that each value adds besides its text, so that the limit also caps the values at a million. */
 const SIZE_OF_A_VALUE = 16;
 
-interface Anchored {
+interface Anchor {
   readonly node: ParsedNode;
   /** Undefined until the node has been read to its end. */
   read?: { value: unknown; size: number; height: number };
@@ -47,58 +47,58 @@ function scalarOf({ value, type, tag, range }: Scalar.Parsed): ScalarValue {
   return tagged;
 }
 
-/** An alias shares its anchor's value, so that a bomb is measured, and refused, without ever going off. */
-export class Values {
+/** An alias shares its anchor's value, so an alias bomb ("billion laughs") is measured and refused, never expanded. */
+export class ValueResolver {
   readonly value: unknown;
   /** For each alias, the node that it stands for and that node's value. */
   readonly targets = new Map<Alias, { node: ParsedNode; value: unknown }>();
   /** For each key of a map, the pair that decides its value. That may be a merge. */
-  readonly deciders = new Map<YAMLMap, Map<string, ParsedPair>>();
+  readonly winningPairs = new Map<YAMLMap, Map<string, ParsedPair>>();
   readonly keys = new Map<ParsedPair, string>();
   /** The pairs whose key an earlier pair of their map has too. The last one wins. */
   readonly repeated: ParsedPair[] = [];
-  private readonly anchors = new Map<string, Anchored>();
+  private readonly anchors = new Map<string, Anchor>();
   private size = 0;
   private deepest = 0;
 
   /** Throws a `ParseError`. */
   constructor(
     root: ParsedNode | null,
-    private readonly rules: ValueRules,
+    private readonly options: ResolveOptions,
   ) {
     this.value = this.read(root, 0);
   }
 
   private read(node: ParsedNode | null, depth: number): unknown {
     if (!node) return null;
-    if (isAlias(node)) return this.follow(node, depth);
+    if (isAlias(node)) return this.resolveAlias(node, depth);
     if (!node.anchor) return this.convert(node, depth);
-    const anchored: Anchored = { node };
-    this.anchors.set(node.anchor, anchored);
+    const anchor: Anchor = { node };
+    this.anchors.set(node.anchor, anchor);
     const { size, deepest } = this;
     this.deepest = depth;
     const value = this.convert(node, depth);
-    anchored.read = { value, size: this.size - size, height: this.deepest - depth };
+    anchor.read = { value, size: this.size - size, height: this.deepest - depth };
     this.deepest = Math.max(this.deepest, deepest);
     return value;
   }
 
-  private reach(node: ParsedNode, depth: number): void {
+  private checkDepth(node: ParsedNode, depth: number): void {
     if (depth > MAX_DEPTH) throw tooDeep(node.range[0]);
     this.deepest = Math.max(this.deepest, depth);
   }
 
-  private follow(alias: Alias.Parsed, depth: number): unknown {
+  private resolveAlias(alias: Alias.Parsed, depth: number): unknown {
     const [offset] = alias.range;
     const { node, read } = this.anchors.get(alias.source) ?? {};
     const name = quote(`*${alias.source}`);
     if (!node)
       throw new ParseError(offset, `${name} names no anchor above it in this document; if it is text, quote it`);
     if (!read) throw new ParseError(offset, `${name} is inside its own anchor`);
-    this.reach(alias, depth + read.height);
+    this.checkDepth(alias, depth + read.height);
     this.size += read.size;
-    this.rules.expansion.size += read.size;
-    if (this.rules.expansion.size > MAX_EXPANSION_MIB * 2 ** 20) {
+    this.options.expansion.size += read.size;
+    if (this.options.expansion.size > MAX_EXPANSION_MIB * 2 ** 20) {
       throw new ParseError(offset, `its aliases stand for more than the limit of ${MAX_EXPANSION_MIB} MiB`);
     }
     this.targets.set(alias, { node, value: read.value });
@@ -106,7 +106,7 @@ export class Values {
   }
 
   private convert(node: Exclude<ParsedNode, Alias>, depth: number): unknown {
-    this.reach(node, depth);
+    this.checkDepth(node, depth);
     this.size += SIZE_OF_A_VALUE;
     if (isMap(node)) return this.recordOf(node, depth);
     if (isSeq(node)) return node.items.map((item) => this.read(item, depth + 1));
@@ -115,7 +115,7 @@ export class Values {
     if (typeof value === 'number' && !Number.isFinite(value)) {
       throw new ParseError(node.range[0], `JSON has no number ${node.source}; if it is text, quote it`);
     }
-    return typeof value === 'bigint' && !this.rules.exact ? Number(value) : value;
+    return typeof value === 'bigint' && !this.options.exact ? Number(value) : value;
   }
 
   private keyOf(key: ParsedNode, depth: number): string {
@@ -125,14 +125,14 @@ export class Values {
     if (!isScalar(node)) {
       throw new ParseError(key.range[0], 'a key cannot be a map or a list; if this is a template, render it first');
     }
-    // Lines that are indented with these are valid YAML: keys of an outer map, which no step would see.
+    // A line indented with no-break spaces is valid YAML, but its key lands in an outer map, where no step sees it.
     if (node.type === 'PLAIN' && node.source.includes('\u00a0')) throw new ParseError(key.range[0], NO_BREAK_SPACE);
     return typeof value === 'number'
       ? String(integerOf(node.source) ?? floatKey(value))
       : `${value as Exclude<ScalarValue, null>}`;
   }
 
-  /** The maps of a merge, the one that wins last. */
+  /** The maps that a `<<` merges, ordered so that the last one wins. */
   private mergedBy({ key, value }: ParsedPair, depth: number): JsonRecord[] {
     const merged = this.read(value, depth);
     const nodes = isSeq(value) ? value.items : [value];
@@ -144,12 +144,12 @@ export class Values {
 
   private recordOf(map: YAMLMap.Parsed, depth: number): JsonRecord {
     const record: JsonRecord = {};
-    const deciders = new Map<string, ParsedPair>();
-    this.deciders.set(map, deciders);
+    const winningPairs = new Map<string, ParsedPair>();
+    this.winningPairs.set(map, winningPairs);
     for (const pair of map.items) {
       const set = (key: string, value: unknown): void => {
         setOwn(record, key, value);
-        deciders.set(key, pair);
+        winningPairs.set(key, pair);
       };
       if (isMerge(pair)) {
         // Unlike the standard, kubectl lets a merge override the keys above it.
@@ -157,7 +157,7 @@ export class Values {
         continue;
       }
       const key = this.keyOf(pair.key, depth + 1);
-      const earlier = deciders.get(key);
+      const earlier = winningPairs.get(key);
       if (earlier && !isMerge(earlier)) this.repeated.push(pair);
       this.keys.set(pair, key);
       set(key, this.read(pair.value, depth + 1));

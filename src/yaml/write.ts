@@ -1,13 +1,13 @@
-// Values as text that kubectl reads back as the same values. They may hold bigints.
-import { resolvePlain } from './scalars.ts';
+// Writes values as YAML or JSON that kubectl reads back unchanged. Values may hold bigints.
 import { isRecord } from '../kube/json.ts';
 import { printable } from '../kube/text.ts';
+import { resolvePlain } from './scalars.ts';
 
-// Narrower than YAML allows. Dates and `12:30` are quoted too: kubectl reads them as strings, but other tools do not.
+// Fewer strings go unquoted than YAML allows. Dates and `12:30` are strings to kubectl, but not to other tools.
 const PLAIN = /^(?:--?\w|[\w/$(])[\w./@:=+~()$*%^;| -]*$/;
-const MISREAD = /: |[: ]$|^\d[\d_]*(:[\d_.]+)+$|^\d{4}-\d\d?-\d\d?|^0[box]/i;
+const AMBIGUOUS = /: |[: ]$|^\d[\d_]*(:[\d_.]+)+$|^\d{4}-\d\d?-\d\d?|^0[box]/i;
 
-/** A JSON string that is also a YAML one, and safe on a terminal. Half a surrogate pair is in neither. */
+/** Quotes a string for JSON, YAML and a terminal alike. A lone surrogate is valid in none, and becomes U+FFFD. */
 export function quoted(text: string): string {
   const json = JSON.stringify(text.replace(/\p{Cs}/gu, '\ufffd'));
   return printable(json).replace(/[\ufeff\ufffe\uffff]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
@@ -15,15 +15,15 @@ export function quoted(text: string): string {
 
 export function scalarText(value: unknown): string {
   if (typeof value !== 'string') return String(value);
-  return PLAIN.test(value) && !MISREAD.test(value) && resolvePlain(value) === value ? value : quoted(value);
+  return PLAIN.test(value) && !AMBIGUOUS.test(value) && resolvePlain(value) === value ? value : quoted(value);
 }
 
-/** JSON's undefined fields do not exist. */
+/** The entries of a map or a list, without undefined values, which JSON leaves out. */
 function entriesOf(record: object): [string, unknown][] {
   return Object.entries(record).filter(([, value]) => value !== undefined);
 }
 
-/** On one line. */
+/** A value in flow style, on one line. */
 export function flowText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
   if (!isRecord(value)) return scalarText(value);
@@ -49,32 +49,32 @@ export function indented(lines: readonly string[], by = 2): string[] {
   return lines.map((line) => line && ' '.repeat(by) + line);
 }
 
-/** How a document is laid out: how far a map's keys and a list's dashes stand in from the key that they belong to. */
+/** A document's indentation: how far a map's keys and a list's dashes are indented from their parent key. */
 export interface Layout {
   readonly map: number;
   readonly list: number;
 }
 
-export const USUAL_LAYOUT: Layout = { map: 2, list: 2 };
+export const DEFAULT_LAYOUT: Layout = { map: 2, list: 2 };
 
-export function pairLines(key: string, value: unknown, layout = USUAL_LAYOUT): string[] {
+export function pairLines(key: string, value: unknown, layout = DEFAULT_LAYOUT): string[] {
   const [first, ...rest] = blockLines(value, layout);
   if (!isFilledCollection(value)) return [`${scalarText(key)}: ${first}`, ...rest];
   return [`${scalarText(key)}:`, ...indented([first!, ...rest], Array.isArray(value) ? layout.list : layout.map)];
 }
 
-export function itemLines(value: unknown, layout = USUAL_LAYOUT): string[] {
+export function itemLines(value: unknown, layout = DEFAULT_LAYOUT): string[] {
   const [first, ...rest] = blockLines(value, layout);
   return [`- ${first}`, ...(isFilledCollection(value) ? indented(rest) : rest)];
 }
 
-export function blockLines(value: unknown, layout = USUAL_LAYOUT): string[] {
+export function blockLines(value: unknown, layout = DEFAULT_LAYOUT): string[] {
   if (!isFilledCollection(value)) return literalLines(value) ?? [flowText(value)];
   if (Array.isArray(value)) return value.flatMap((item) => itemLines(item, layout));
   return entriesOf(value).flatMap(([key, item]) => pairLines(key, item, layout));
 }
 
-/** One document, with a line end. */
+/** One YAML document in block style, with a final newline. */
 export function toYaml(value: unknown): string {
   return `${blockLines(value).join('\n')}\n`;
 }
