@@ -108,7 +108,8 @@ function refuseTabIndents(root: ParsedNode | null, text: string): void {
   visit(root, {
     Scalar(_, { type, range }, ancestors) {
       const block = ancestors.findLast((node) => isCollection(node) && !node.flow) as ParsedNode | undefined;
-      if (type !== 'PLAIN' || !block || range![0] === range![1]) return;
+      const isInBrackets = ancestors.some((node) => isCollection(node) && node.flow);
+      if (type !== 'PLAIN' || !isInBrackets || !block || range![0] === range![1]) return;
       const nextToken = range![1] + text.slice(range![1]).search(/[^ \t\n]|$/);
       for (const { 0: indent, index } of text.slice(range![0], nextToken).matchAll(/(?<=\n) *(?=\t)/g)) {
         const column = block.range[0] - text.lastIndexOf('\n', block.range[0]) - 1;

@@ -76,6 +76,10 @@ test('lines that kubectl lets stand too far left are read, and keep their column
   expect(document.problemAt(['a', 'b', 0, 'c'], 'm')).toMatchObject({ line: 3, column: 2 });
 });
 
+test('a tab on an empty line is read as the standard says, also beside brackets that are not indented', () => {
+  expect(parseYaml('a: 1\n\t\nb: [\n2]\n', 'f')[0].value).toEqual({ a: 1, b: [2] });
+});
+
 test('a path leads to its line through documents, aliases and repeated keys', () => {
   const [, document, json] = parseYaml(
     'a: 1\r\n---\r\nx: &x\r\n  - b: 1\r\n    b: 2\r\nz: *x\r\n---\r\n{\r\n "k": 1}',
