@@ -2,22 +2,35 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import noImportCycle from './scripts/no-import-cycle.js';
 
 // Imports point one way: a folder may import only from rows below its own.
 const layers = [
   ['cli'],
   ['testing'],
   ['preview', 'scan', 'import'],
-  ['server'],
+  ['server', 'drift'],
   ['cluster'],
   ['telemetry', 'registration', 'simulate'],
   ['config'],
+  ['custom-resources'],
+  ['steps'],
   ['mutators'],
   ['engine'],
-  ['cel', 'yaml'],
+  ['cel', 'yaml', 'fairness'],
   ['kube'],
 ];
-const withoutIo = ['registration', 'mutators', 'engine', 'cel', 'kube'];
+const withoutIo = [
+  'drift',
+  'registration',
+  'custom-resources',
+  'steps',
+  'fairness',
+  'mutators',
+  'engine',
+  'cel',
+  'kube',
+];
 
 const io = {
   regex: '^((node:)?(fs|net|tls|https?|http2|dns|child_process)(/|$)|express$|pino$|@kubernetes/client-node)',
@@ -54,7 +67,11 @@ export default defineConfig(
     files: ['src/**/*.ts', 'mutators/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { patchbay: { rules: { 'no-import-cycle': noImportCycle } } },
+    rules: {
+      'patchbay/no-import-cycle': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
   },
   importDirection,
 );

@@ -1,5 +1,4 @@
 // What the objects that are dearest for the steps cost a replica, and the other namespaces.
-import { ROUTES } from '../src/telemetry/admission.ts';
 import { HEAVY_REQUESTS } from '../test/support/heavy-requests.ts';
 import { pod } from '../test/support/requests.ts';
 import { reviewOf } from '../test/support/service.ts';
@@ -22,7 +21,7 @@ function measure(name, { steps, object, oldObject }) {
     };
     const { pid } = webhook.child;
     let cpu = 0;
-    for (const route of Object.keys(ROUTES)) {
+    for (const route of ['/mutate', '/validate', '/mutate/audit']) {
       const before = cpuMicroseconds(pid);
       await post(route, [200]);
       cpu = Math.max(cpu, (cpuMicroseconds(pid) - before) / 1000);

@@ -1,7 +1,8 @@
 // A cluster with 5,000 NamespaceConfigs, one in each of as many namespaces, against the same cluster with one.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { judge } from '../src/cluster/custom-resources/condition.ts';
+import { conditionOf } from '../src/cluster/custom-resources/status.ts';
+import { customKindOf } from '../src/custom-resources/index.ts';
 import { loadConfig } from '../src/config/load.ts';
 import { collectionPath, ENFORCE, startControlPlane } from '../test/support/control-plane.ts';
 import { objectsIn } from '../test/support/corpus.ts';
@@ -97,7 +98,11 @@ async function slowestEffect(cluster, replicas) {
 async function writeStatuses(cluster, replica, config) {
   await inParallel(NAMESPACES, (namespace) => {
     const object = configFor(namespace);
-    const { ready } = judge({ ...object, metadata: { ...object.metadata, namespace } }, config);
+    const { ready } = conditionOf(
+      customKindOf(object),
+      { ...object, metadata: { ...object.metadata, namespace } },
+      config,
+    );
     const status = { observedGeneration: 1, conditions: [{ type: 'Ready', observedGeneration: 1, ...ready }] };
     return cluster.must('PATCH', `${pathOf(object, namespace)}/status`, { status }, MERGE);
   });

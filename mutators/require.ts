@@ -36,7 +36,7 @@ const handles: Handle[] = [
   })),
 ];
 
-function judge(_object: KubeObject, { that, message }: z.output<typeof options>, context: Context): void {
+function check(_object: KubeObject, { that, message }: z.output<typeof options>, context: Context): void {
   if (that) return;
   const { request, oldObject } = context;
   if (request.object && oldObject && isCleanUp(request.object, oldObject)) {
@@ -50,7 +50,7 @@ export default defineMutator({
   handles,
   options,
   isGuard: true,
-  countsItsReading: true,
-  mutate: judge,
-  validate: judge,
+  shortcuts: { countsItsReading: true },
+  mutate: check,
+  validate: check,
 });

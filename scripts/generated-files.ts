@@ -1,15 +1,18 @@
 // What scripts/generate.js writes, by path.
 import { builtInMutators } from '../mutators/index.ts';
-import { configJsonSchema, toJsonSchema } from './json-schema.ts';
-import { configSchema, JOINED_KEYS, stepSchema } from '../src/config/schema.ts';
+import { configSchema, JOINED_KEYS } from '../src/config/schema.ts';
 import { CUSTOM_RESOURCE, TEMPLATE_PATH, workloadsSchema } from '../src/config/workloads.ts';
+import { aggregatedRolesOf, definitionOf, handlesOf } from '../src/custom-resources/definition.ts';
+import { CUSTOM_KINDS } from '../src/custom-resources/index.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/api-resources.ts';
-import { mapValues, type JsonRecord } from '../src/kube/json.ts';
-import { apiResource } from '../src/kube/schemas.ts';
-import { aggregatedRolesOf, CUSTOM_KINDS, definitionOf, handlesOf } from '../src/registration/custom-resources.ts';
+import type { JsonRecord } from '../src/kube/json.ts';
 import { KNOWN_WORKLOADS } from '../src/kube/model/overlay/workloads.ts';
+import { apiResource } from '../src/kube/schemas.ts';
 import * as feedback from '../src/registration/feedback.ts';
+import { PLUGIN_READS } from '../src/simulate/built-in-admission.ts';
+import { stepSchema } from '../src/steps/schema.ts';
 import { chartValues } from './chart-values.ts';
+import { configJsonSchema, toJsonSchema } from './json-schema.ts';
 
 /** What the chart's templates derive the webhooks' rules from. */
 function mutatorTable(): JsonRecord {
@@ -19,6 +22,7 @@ function mutatorTable(): JsonRecord {
       phases: (['mutate', 'validate'] as const).filter((phase) => mutator[phase]),
       options: Object.keys(toJsonSchema(mutator.options).properties ?? {}),
       handles: mutator.handles,
+      reads: mutator.reads,
     },
   ]);
   return {
@@ -35,6 +39,7 @@ function mutatorTable(): JsonRecord {
       notControlled: feedback.NOT_CONTROLLED,
       podHasClaims: feedback.POD_HAS_CLAIMS,
       templateChange: feedback.TEMPLATE_CHANGE,
+      reads: Object.values(PLUGIN_READS),
       timeoutSeconds: feedback.FEEDBACK_TIMEOUT_SECONDS,
     },
   };
@@ -42,12 +47,11 @@ function mutatorTable(): JsonRecord {
 
 /** By the key of the config that asks for the kind. The chart puts its own name before the roles'. */
 function customKindTable(): JsonRecord {
-  const kinds = mapValues(CUSTOM_KINDS, (custom) => ({
-    handles: handlesOf(custom),
-    roles: aggregatedRolesOf(custom, ''),
-    definition: definitionOf(custom),
-  }));
-  return { kinds };
+  const kinds = CUSTOM_KINDS.map((custom) => [
+    custom.configKey,
+    { handles: handlesOf(custom), roles: aggregatedRolesOf(custom, ''), definition: definitionOf(custom) },
+  ]);
+  return { kinds: Object.fromEntries(kinds) };
 }
 
 function valuesJsonSchema(): JsonRecord {

@@ -14,7 +14,7 @@ import { mendComputed } from './fragment.ts';
 import { merge, mergeIntoEphemeral, type MergeRules } from './merge.ts';
 import { keepNodePin } from './node-pin.ts';
 import { optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
-import { followRuntimeClass, mayReplaceRuntimeClass, schedulingIn } from './runtime-class.ts';
+import { followRuntimeClass, runtimeClassRead, schedulingIn } from './runtime-class.ts';
 
 /** What admission derives from a pod's field. It refuses stale values, and derives missing ones again after a patch. */
 const DERIVED = Object.entries({
@@ -93,13 +93,11 @@ export default defineMutator({
       ],
     },
   ],
+  reads: [runtimeClassRead],
   options: optionsSchema,
   mendComputed,
-  parseLike,
   optionTypes: (written) => chosenTypes(written).flatMap((type) => SECTIONS.map((section) => [section, type] as const)),
-  readsAnyField: true,
-  needsRuntimeClass: mayReplaceRuntimeClass,
-  injectsOnlyWith: 'addContainers',
+  shortcuts: { parseLike, readsAnyField: true, injectsOnlyWith: 'addContainers' },
   injectedContainers: (options) =>
     options.addContainers ? SECTIONS.flatMap((section) => addableIn(valueAt(options[section], ['spec']))) : [],
 

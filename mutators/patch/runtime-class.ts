@@ -1,6 +1,7 @@
 // The API server has merged a RuntimeClass's selector and tolerations into the pod before any webhook runs, and never
 // takes them back. Both fields are atomic, so managedFields cannot tell those entries from the user's: the class can.
 import { original } from '../../src/engine/draft.ts';
+import type { DeclaredRead } from '../../src/engine/handles.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { own, setOwn, valueAt, type JsonRecord } from '../../src/kube/json.ts';
@@ -10,11 +11,18 @@ import { covers, type Toleration } from '../../src/kube/toleration.ts';
 
 type Scheduling = NonNullable<RuntimeClass['scheduling']>;
 
-/** The chart grants the right to read RuntimeClasses by the same word. */
-export function mayReplaceRuntimeClass(written: unknown, name: string): boolean {
-  const [overrides, remove] = [valueAt(written, ['overrides']), valueAt(written, ['remove'])];
-  if (valueAt(overrides, ['spec', 'runtimeClassName']) === name) return false;
-  return JSON.stringify([overrides, remove]).includes('runtimeClassName');
+export const runtimeClassRead: DeclaredRead = {
+  apiResource: 'runtimeclasses.node.k8s.io',
+  verb: 'get',
+  onlyIf: [{ anyOf: ['overrides', 'remove'], mentions: 'runtimeClassName' }],
+};
+
+function readRuntimeClass(name: string, context: Context): RuntimeClass | 'unreadable' | undefined {
+  try {
+    return context.get(runtimeClassRead.apiResource, name);
+  } catch {
+    return 'unreadable';
+  }
 }
 
 function isAmong(list: readonly Toleration[] | undefined, entry: Toleration): boolean {
@@ -59,15 +67,15 @@ export function followRuntimeClass(pod: Pod, context: Context, setAgain: () => v
   if (!name) return;
   const [had, has] = [original(pod).spec.runtimeClassName === name, pod.spec.runtimeClassName === name];
   if (had === has) return;
-  const { runtimeClass } = context;
-  if (runtimeClass && !(runtimeClass instanceof Error)) {
+  const runtimeClass = readRuntimeClass(name, context);
+  if (typeof runtimeClass === 'object') {
     if (has) return putBack(pod.spec, runtimeClass.scheduling ?? {}, received.spec);
     takeOut(pod.spec, runtimeClass.scheduling ?? {});
     return setAgain();
   }
   // Without the class, a selector that the client did not send may as well be another webhook's fence.
   const hasAddedSelector = received.spec.nodeSelector && suppliedByAdmission(received, ['f:spec', 'f:nodeSelector']);
-  if (had && (runtimeClass instanceof Error || hasAddedSelector)) {
+  if (had && (runtimeClass === 'unreadable' || hasAddedSelector)) {
     context.warn(
       `the node selector and tolerations of the old RuntimeClass ${quote(name)} stay, since it could not be read; ` +
         'let Patchbay get runtimeclasses',

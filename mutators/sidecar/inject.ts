@@ -21,8 +21,7 @@ import { isClaim, VolumeOffer } from './volumes.ts';
 
 function giveUp(reason: string, options: Options, context: Context<Pod>): never {
   if (options.required) context.deny(`it is required here, but ${reason}; change that, or ask for an exception`);
-  context.warn(`nothing was added: ${reason}`);
-  return context.skip(reason);
+  return context.skip(reason, `nothing was added: ${reason}`);
 }
 
 function obstacle(pod: Pod, missing: readonly Container[], { native, containers }: Options): string | undefined {

@@ -1,13 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readCertificates } from '../cluster/certificates/certificate.ts';
-import { customResourceObjects } from '../registration/custom-resources.ts';
-import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
-import { InputError } from '../yaml/input-error.ts';
 import type { ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
+import { customResourceObjects } from '../custom-resources/definition.ts';
+import { isDnsLabel } from '../kube/names.ts';
+import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
+import { InputError } from '../yaml/input-error.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 import { toYaml } from '../yaml/write.ts';
-import { isDnsLabel } from '../kube/names.ts';
 import { UsageError } from './exit.ts';
 import { configFlag, examples, integerBetween, objectName, valuesFlag } from './flags.ts';
 

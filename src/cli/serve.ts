@@ -1,19 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { KubeVersion } from '../kube/version.ts';
-import type { FileNames } from '../server/files.ts';
 import { configFlag, examples, integerBetween, kubeVersionFlag, repeatable, valuesFlag } from './flags.ts';
-import { addClusterFlags, type ClusterFlags } from './serve/cluster-flags.ts';
-
-export interface ServeFlags extends ClusterFlags, FileNames {
-  host?: string;
-  port: number;
-  metricsPort: number;
-  clientName?: string[];
-  /** In seconds. */
-  shutdownDelay: number;
-  logLevel: string;
-  kubeVersion?: KubeVersion;
-}
+import { addClusterFlags } from './serve/cluster-flags.ts';
+import type { ServeFlags } from './serve/run.ts';
 
 export function addServe(program: Command): void {
   const port = integerBetween(0, 65535);

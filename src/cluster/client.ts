@@ -4,11 +4,11 @@ import { once, setMaxListeners } from 'node:events';
 import { Agent, request as sendHttps, type RequestOptions } from 'node:https';
 import { request as sendHttp, STATUS_CODES, type ClientRequest, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeConfig } from '@kubernetes/client-node';
 import manifest from '../../package.json' with { type: 'json' };
 import { valueAt } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
+import { pause } from './retry.ts';
 import { trustFor, type Trust } from './trust.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -103,7 +103,7 @@ export class ApiClient {
         const waitMs = retryAfterMs(error);
         if (waitMs === undefined || retries === MAX_RETRIES || performance.now() + waitMs >= lastRetryAt) throw error;
         // Once the client is closed, the next attempt says so.
-        await sleep(waitMs, undefined, { signal: this.closed.signal }).catch(() => {});
+        await pause(waitMs, this.closed.signal);
       }
     }
   }
@@ -173,7 +173,7 @@ export class ApiClient {
 
     const send = (): Promise<IncomingMessage> =>
       new Promise((resolve, reject) => {
-        if (this.closed.signal.aborted) return reject(new Error('the connection to the API server has been closed'));
+        if (this.isClosed) return reject(new Error('the connection to the API server has been closed'));
         const request: ClientRequest = (secure ? sendHttps : sendHttp)(url, options, resolve);
         let answered = false;
         request.once('response', () => (answered = true));
@@ -195,6 +195,10 @@ export class ApiClient {
   /** When one connection has gone silent, those that wait beside it most likely have too. */
   dropIdleConnections(): void {
     for (const socket of Object.values(this.agent.freeSockets).flat()) socket?.destroy();
+  }
+
+  get isClosed(): boolean {
+    return this.closed.signal.aborted;
   }
 
   close(): void {

@@ -1,70 +1,74 @@
 // All that a replica does in its cluster. Imported on demand, since the Kubernetes client is heavy.
 import type { Logger } from 'pino';
-import type { Lookup } from '../engine/attributes.ts';
+import type { Config } from '../engine/config.ts';
+import type { Reader } from '../engine/reader.ts';
 import type { KubeVersion } from '../kube/version.ts';
+import type { ClusterReadings } from '../telemetry/metrics.ts';
+import { MetricsRegistry } from '../telemetry/registry.ts';
 import { CertificateController, type CertificateSettings } from './certificates/controller.ts';
 import { ApiClient } from './client.ts';
-import { CustomResourceWatches, type WatchSettings } from './custom-resources/watches.ts';
+import { CustomResourceWatches } from './custom-resources/watches.ts';
 import { kubeConfigFromFile, kubeConfigInCluster } from './kubeconfig.ts';
-import { clusterLookup } from './lookup.ts';
+import { LiveReads, type Requester } from './live-reads.ts';
+import { Manager } from './manager.ts';
 import { Namespaces } from './namespaces.ts';
-import { Rollout, type RolloutSettings } from './rollout.ts';
+import { ClusterReader, type Cache } from './reader.ts';
+import { Rollout, type OtherConfigs, type RolloutSettings } from './rollout.ts';
 import { ClusterVersion } from './version.ts';
 
 export interface ClusterConnection {
-  /** For one request. It waits for nothing past `deadline`, a time by `performance.now()`. */
-  lookup(deadline: number): Lookup;
-  readonly rollout: Rollout | undefined;
-  readonly customResources: CustomResourceWatches;
+  readerFor(requester: Requester): Reader;
+  /** Undefined outside a rollout. */
+  otherConfigs(): OtherConfigs | undefined;
   notReadyReason(): string | undefined;
-  /** How long ago the API server last confirmed the cached namespaces. */
-  cacheAgeSeconds(): number;
+  readings(): ClusterReadings;
   stop(): void;
 }
 
-/**
- * Returns without waiting for the API server. Throws an `InputError`.
- *
- * @param kubeconfig undefined for the pod's service account
- * @param onVersion is told the API server's version, and every change of it
- */
-export async function connectCluster(
-  kubeconfig: string | undefined,
-  certificates: CertificateSettings | undefined,
-  log: Logger,
-  rolloutSettings: RolloutSettings | undefined,
-  onVersion: (version: KubeVersion) => void,
-  watchSettings: WatchSettings,
-): Promise<ClusterConnection> {
+interface ConnectionSettings {
+  /** Undefined for the pod's service account. */
+  readonly kubeconfig: string | undefined;
+  readonly certificates: CertificateSettings | undefined;
+  readonly replicaSet: RolloutSettings['replicaSet'] | undefined;
+  readonly config: () => Config;
+  /** Is told the API server's version, and every change of it. */
+  readonly onVersion: (version: KubeVersion) => void;
+  readonly log: Logger;
+  readonly metrics: MetricsRegistry;
+}
+
+/** Returns without waiting for the API server. Throws an `InputError`. */
+export async function connectCluster(settings: ConnectionSettings): Promise<ClusterConnection> {
+  const { kubeconfig, certificates, replicaSet, config, onVersion, log, metrics } = settings;
   const client = new ApiClient(
     await (kubeconfig === undefined ? kubeConfigInCluster() : kubeConfigFromFile(kubeconfig)),
   );
   log.info({ server: client.server }, 'connecting to the API server');
-  const namespaces = new Namespaces(client, log);
-  const controller = certificates && new CertificateController(client, certificates, log);
-  const rollout = rolloutSettings && new Rollout(client, rolloutSettings, log);
-  const version = new ClusterVersion(client, log, onVersion);
-  const watches = new CustomResourceWatches(client, namespaces, rollout, watchSettings, log);
-  namespaces.start();
-  watches.start();
-  void version.follow(() => namespaces.synced);
-  rollout?.start();
-  controller?.start();
-  return {
-    lookup: clusterLookup(client, namespaces, watches),
+  const [manager, live] = [new Manager(log), new LiveReads(client)];
+  const namespaces = new Namespaces(client, live, log);
+  const cache: Cache = new Map([['namespaces', namespaces]]);
+  const rollout = replicaSet && new Rollout(client, { replicaSet, config }, log);
+  const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, metrics });
+  const controllers = [
+    namespaces,
+    new ClusterVersion(client, log, () => namespaces.informer.synced, onVersion),
+    certificates && new CertificateController(client, certificates, log),
     rollout,
-    customResources: watches,
-    notReadyReason: () =>
-      namespaces.synced && version.settled
-        ? (controller?.notReadyReason() ?? rollout?.notReadyReason() ?? watches.notReadyReason())
-        : 'waiting for the API server',
-    cacheAgeSeconds: () => namespaces.ageSeconds(),
+    watches,
+  ];
+  for (const controller of controllers) if (controller) manager.start(controller);
+
+  return {
+    readerFor: (requester) => new ClusterReader(cache, live, requester),
+    otherConfigs: () => rollout?.otherConfigs,
+    notReadyReason: () => manager.notReadyReason(),
+    readings: () => ({
+      cacheAgeSeconds: namespaces.informer.ageSeconds(),
+      otherReplicaSets: rollout?.replicaSetCounts,
+      customResources: () => watches.readings(),
+    }),
     stop() {
-      controller?.stop();
-      rollout?.stop();
-      watches.stop();
-      namespaces.stop();
-      version.stop();
+      manager.stopAll();
       client.close();
     },
   };

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { InputError } from '../yaml/input-error.ts';
-import { suggest } from '../config/suggest.ts';
+import { suggest } from '../kube/suggest.ts';
 import { quote } from '../kube/text.ts';
+import { InputError } from '../yaml/input-error.ts';
 import { kubeConfigInCluster, readKubeConfig, withContextChecked } from './kubeconfig.ts';
 
 export interface ClusterChoice {

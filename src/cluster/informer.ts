@@ -1,18 +1,16 @@
 // A live copy of a collection: list, then watch. The library's informer stops at the first failure, and never notices
 // a watch that has gone silent.
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { valueAt } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { ApiError, hasStatus, retryAfterMs, type ApiClient, type Call } from './client.ts';
-import { readItems } from './list-items.ts';
-import { listPages, namespacedNameOf } from './list.ts';
-import { RetryLog } from './retry-log.ts';
+import { listPages, namespacedNameOf, readItems } from './list.ts';
+import { backoffMs, pause, RetryLog } from './retry.ts';
 
 /** The API server ends each watch after this long, so one that lasts a quarter longer has gone silent. */
 const WATCH_SECONDS = 20;
-const RETRY_MS = { first: 250, longest: 4000, longestIfForbidden: 60_000 };
+const RETRY_MS = { first: 250, longest: 4000 };
 
 interface InformerSettings<T> {
   /** The collection's path. */
@@ -21,15 +19,13 @@ interface InformerSettings<T> {
   readonly name?: string;
   /** What to cache of an object. */
   readonly transform?: (object: KubeObject) => T;
-  /** @param changed the object that came, changed or went; undefined after a list, when any may have */
-  readonly onChange?: (changed?: KubeObject) => void;
-  /** For a right that an install may go without. A 403 is then told here, and not in the log. */
-  readonly onForbidden?: (error: unknown) => void;
   /**
-   * For a custom resource, whose definition or right may come at any moment. A 403 or a 404 is then told here, and not
-   * in the log, and a 404 empties the copy.
+   * For a right that an install may go without, or a custom resource whose definition may come at any moment. A 403 or
+   * a 404 is then told here, and not in the log, and a 404 empties the copy.
    */
   readonly onUnavailable?: (error: unknown) => void;
+  /** How long it may take to notice that the collection has become available. */
+  readonly longestRetryMs?: number;
   readonly watchSeconds?: number;
   readonly pageTimeoutMs?: number;
 }
@@ -46,7 +42,7 @@ export class Informer<T extends KubeObject> {
   private cache = new Map<string, T>();
   private resourceVersion: string | undefined;
   private confirmedAt = performance.now();
-  private readonly stopped = new AbortController();
+  private readonly listeners: ((changed?: KubeObject) => void)[] = [];
   private readonly fieldSelector: string | undefined;
   private readonly retries: RetryLog;
 
@@ -60,12 +56,9 @@ export class Informer<T extends KubeObject> {
     this.retries = new RetryLog(log, `watch ${path}${name ? `/${name}` : ''}`);
   }
 
-  start(): void {
-    void this.run();
-  }
-
-  stop(): void {
-    this.stopped.abort();
+  /** @param listener gets the object that came, changed or went; nothing after a list, when any may have */
+  subscribe(listener: (changed?: KubeObject) => void): void {
+    this.listeners.push(listener);
   }
 
   /** @param key `NAMESPACE/NAME`, or the name of a cluster-scoped object */
@@ -86,8 +79,7 @@ export class Informer<T extends KubeObject> {
    * After a failure the collection is listed afresh: the server may have come back with another history. A watch that
    * was only throttled is resumed, since a list is the last thing that a busy server needs.
    */
-  private async run(): Promise<void> {
-    const { signal } = this.stopped;
+  async run(signal: AbortSignal): Promise<void> {
     let listed = false;
     for (let failures = 0; !signal.aborted; failures++) {
       let askedMs = 0;
@@ -96,17 +88,15 @@ export class Informer<T extends KubeObject> {
         if (!listed) await this.list();
         listed = true;
         while (!signal.aborted) {
-          await this.watch();
+          await this.watch(signal);
           failures = 0;
           this.retries.succeeded();
         }
       } catch (error) {
         listed &&= hasStatus(error, 429);
         askedMs = retryAfterMs(error) ?? 0;
-        if (this.settings.onForbidden && hasStatus(error, 403)) {
-          this.settings.onForbidden(error);
-          longest = RETRY_MS.longestIfForbidden;
-        } else if (this.settings.onUnavailable && hasStatus(error, 403, 404)) {
+        if (this.settings.onUnavailable && hasStatus(error, 403, 404)) {
+          longest = this.settings.longestRetryMs ?? longest;
           if (hasStatus(error, 404)) this.cache = new Map();
           this.settings.onUnavailable(error);
         } else if (!signal.aborted && !hasStatus(error, 410)) {
@@ -114,8 +104,7 @@ export class Informer<T extends KubeObject> {
           this.retries.failed(error);
         }
       }
-      const backoff = Math.min(RETRY_MS.first * 2 ** failures, longest);
-      await sleep(askedMs + backoff * (1 - Math.random() / 2), undefined, { signal }).catch(() => {});
+      await pause(askedMs + backoffMs(failures, { ...RETRY_MS, longest }), signal);
     }
   }
 
@@ -135,7 +124,7 @@ export class Informer<T extends KubeObject> {
     this.cache = listed;
     this.synced = true;
     this.confirmedAt = performance.now();
-    this.settings.onChange?.();
+    for (const listener of this.listeners) listener();
   }
 
   private applyEvent(line: string): void {
@@ -147,11 +136,11 @@ export class Informer<T extends KubeObject> {
     if (type === 'BOOKMARK') return;
     if (type === 'DELETED') this.cache.delete(namespacedNameOf(object));
     else this.store(object, this.cache);
-    this.settings.onChange?.(object);
+    for (const listener of this.listeners) listener(object);
   }
 
   /** Resolves when the API server ends the watch as agreed. */
-  private async watch(): Promise<void> {
+  private async watch(stopped: AbortSignal): Promise<void> {
     const { path, watchSeconds: timeoutSeconds = WATCH_SECONDS } = this.settings;
     const { resourceVersion, fieldSelector } = this;
     const query = { watch: true, resourceVersion, fieldSelector, allowWatchBookmarks: true, timeoutSeconds };
@@ -159,7 +148,7 @@ export class Informer<T extends KubeObject> {
     const abort = new AbortController();
     const end = (): void => abort.abort();
     const timer = setTimeout(end, timeoutSeconds * 1250);
-    this.stopped.signal.addEventListener('abort', end);
+    stopped.addEventListener('abort', end);
     try {
       const body = await this.client.open(path, { query }, abort.signal);
       // The loop hears the body's errors only while it runs. The one from cutting it off afterwards would end the process.
@@ -175,7 +164,7 @@ export class Informer<T extends KubeObject> {
       throw new Error('the watch went silent', { cause: error });
     } finally {
       clearTimeout(timer);
-      this.stopped.signal.removeEventListener('abort', end);
+      stopped.removeEventListener('abort', end);
     }
   }
 }

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '../kube/objects.ts';
 import { hasStatus, retryAfterMs, type ApiClient, type Call } from './client.ts';
+import { backoffMs } from './retry.ts';
 
 const PAGE_SIZE = 250;
 /** The API server's own limit for a request. */
 const PAGE_TIMEOUT_MS = 60_000;
 const MAX_RESTARTS = 3;
 const MAX_RETRIES = 5;
+const RETRY_MS = { first: 500, longest: 8000 };
 
 interface Page {
   readonly apiVersion: string;
@@ -32,7 +34,7 @@ async function readPage(client: ApiClient, path: string, call: Call): Promise<Pa
       return await client.request<Page>(path, call);
     } catch (error) {
       if (!hasStatus(error, 429) || retryAfterMs(error) !== undefined || retries === MAX_RETRIES) throw error;
-      await sleep(500 * 2 ** retries);
+      await sleep(backoffMs(retries, RETRY_MS));
     }
   }
 }
@@ -77,4 +79,41 @@ export async function* listAll(
       if (!hasStatus(error, 410) || restarts === MAX_RESTARTS) throw error;
     }
   }
+}
+
+const [QUOTE, BACKSLASH, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{}[]');
+/** Inside the list and its `items`. No other field of a list nests this deep. */
+const ITEM_DEPTH = 2;
+
+const parse = (parts: readonly Buffer[]): unknown => JSON.parse(Buffer.concat(parts).toString());
+
+/**
+ * Hands each item to `onItem` as soon as it is whole, and returns the list without its items. A page of 250 objects that
+ * tenants wrote can be larger than the heap.
+ */
+export async function readItems(body: AsyncIterable<Buffer>, onItem: (item: KubeObject) => void): Promise<unknown> {
+  const list: Buffer[] = [];
+  let item: Buffer[] = [];
+  let [depth, inString, escaped] = [0, false, false];
+  for await (const chunk of body) {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (escaped) escaped = false;
+      else if (inString) {
+        escaped = byte === BACKSLASH;
+        inString = byte !== QUOTE;
+      } else if (byte === QUOTE) inString = true;
+      else if ((byte === OPEN_MAP || byte === OPEN_LIST) && depth++ === ITEM_DEPTH) {
+        // A copy, since a view would keep the whole chunk.
+        list.push(Buffer.from(`${chunk.toString('latin1', start, at)}null`, 'latin1'));
+        start = at;
+      } else if ((byte === CLOSE_MAP || byte === CLOSE_LIST) && --depth === ITEM_DEPTH) {
+        onItem(parse([...item, chunk.subarray(start, at + 1)]) as KubeObject);
+        [item, start] = [[], at + 1];
+      }
+    }
+    (depth > ITEM_DEPTH ? item : list).push(Buffer.from(chunk.subarray(start)));
+  }
+  return { ...(parse(list) as object), items: null };
 }

@@ -1,35 +1,55 @@
+// GETs that an admission request waits for. However many are asked for, they cost bounded time and memory.
+import { Pool } from '../fairness/pool.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { ApiClient } from './client.ts';
 
 /** The time covers the queue and any retries. Two reads fit well inside the API server's usual ten seconds. */
-const LIMITS = { running: 16, waiting: 512, timeoutMs: 3000 };
+const LIMITS = { running: 32, timeoutMs: 3000 };
 
-/** GETs that an admission request waits for. However many are asked for, they cost bounded time and memory. */
+/** On whose behalf something is read. */
+export interface Requester {
+  /** Each namespace gets its share of the reads, so that draining many nodes does not hold up another's new pods. */
+  readonly namespace: string;
+  /** When it stops waiting, by `performance.now()`. */
+  readonly deadline: number;
+}
+
+/** Stops waiting for a read at the deadline. The read goes on, since others may share it. */
+export function awaitUntil<T>(deadline: number, read: Promise<T>): Promise<T> {
+  if (deadline === Infinity) return read;
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Error('the API server did not answer in time'));
+    const timer = setTimeout(giveUp, Math.max(deadline - performance.now(), 0));
+    read.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
 export class LiveReads {
-  private running = 0;
-  private readonly waiting: (() => void)[] = [];
+  private readonly running = new Pool(LIMITS.running);
 
   constructor(private readonly client: ApiClient) {}
 
-  /** @param neededBy when the asker stops waiting, by `performance.now()`; nothing is sent after that */
-  async find(path: string, neededBy = Infinity): Promise<KubeObject | undefined> {
-    const deadline = performance.now() + LIMITS.timeoutMs;
-    await this.acquire();
+  /** Undefined if there is nothing at the path. */
+  async find(path: string, { namespace, deadline: neededBy }: Requester): Promise<KubeObject | undefined> {
+    const deadline = Math.min(performance.now() + LIMITS.timeoutMs, neededBy);
+    if (!this.running.tryTake(namespace, 1)) await this.waitToRun(namespace, deadline - LIMITS.timeoutMs / 10);
     try {
-      // The queue is in order, and each read ends by its own deadline, so no wait outlasts this one's.
-      if (performance.now() > Math.min(deadline - LIMITS.timeoutMs / 10, neededBy))
-        throw new Error('the API server is too slow to answer earlier reads');
-      return await this.client.find<KubeObject>(path, { deadline: Math.min(deadline, neededBy) });
+      return await this.client.find<KubeObject>(path, { deadline });
     } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.running--;
+      this.running.release(namespace, 1);
     }
   }
 
-  private async acquire(): Promise<void> {
-    if (this.running < LIMITS.running) this.running++;
-    else if (this.waiting.length < LIMITS.waiting) await new Promise<void>((go) => this.waiting.push(go));
-    else throw new Error(`${LIMITS.waiting} reads are waiting for the API server already`);
+  private waitToRun(namespace: string, deadline: number): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        leave();
+        reject(new Error('the API server is too slow to answer earlier reads'));
+      }, deadline - performance.now());
+      const leave = this.running.wait(namespace, 1, () => {
+        clearTimeout(timer);
+        resolve();
+      });
+    });
   }
 }

@@ -1,20 +1,21 @@
-// Which configs count beside ours, from a watch on the ReplicaSets of our own Deployment.
+// Which configs are active beside ours, from a watch on the ReplicaSets of our own Deployment.
 import type { Logger } from 'pino';
 import type { SourceFile } from '../config/files.ts';
 import { parseOtherConfig, type OtherConfig } from '../config/other-config.ts';
-import type { Config } from '../engine/step.ts';
+import type { Config } from '../engine/config.ts';
 import { jsonEqual } from '../kube/json.ts';
 import { messageOf } from '../kube/text.ts';
 import type { ApiClient } from './client.ts';
 import { Informer } from './informer.ts';
+import type { Controller, Reconciled } from './manager.ts';
 import { summarizeReplicaSet, type ReplicaSet } from './replica-set.ts';
 
 /** docs/operations.md states these. */
 const TIMING = {
   /** After its last pod: terminating replicas still answer, and their pods are still on the way to `/validate`. */
-  countsForMs: 30_000,
-  /** Well inside `countsForMs`, so that a pod made to suit an older config is still admitted by it. */
-  suitedForMs: 10_000,
+  activeForMs: 30_000,
+  /** Well inside `activeForMs`, so that a pod made to pass an older config is still admitted by it. */
+  mustAlsoPassForMs: 10_000,
   /** The watch is confirmed every 20 s. An old config must not count for ever because the news of its end was lost. */
   staleAfterMs: 60_000,
 };
@@ -31,9 +32,9 @@ export interface RolloutSettings {
 
 export interface OtherConfigs {
   /** Never empty. In the order in which to try them. */
-  readonly counting: readonly Config[];
+  readonly active: readonly Config[];
   /** One of them, whose replicas may be unable to load ours and so judge by their own alone. */
-  readonly toSuit?: Config;
+  readonly mustAlsoPass?: Config;
 }
 
 /** Another ReplicaSet of our Deployment. The times are `performance.now()`'s, and Infinity while the state lasts. */
@@ -55,7 +56,9 @@ function runsOurCode({ replicaSet, loaded }: Sibling, own: ReplicaSet): boolean 
   return replicaSet.codeDigest === own.codeDigest && !!loaded?.other?.fitsOurModules;
 }
 
-export class Rollout {
+export class Rollout implements Controller {
+  readonly task = "follow the other ReplicaSets' configs";
+  readonly watches: Controller['watches'];
   /** Undefined outside a rollout. */
   otherConfigs: OtherConfigs | undefined;
   /** The siblings that have pods or just had, by what becomes of their config. Undefined while that is not known. */
@@ -72,8 +75,6 @@ export class Rollout {
   private readonly warnings = new Set<string>();
   private own: ReplicaSet | undefined;
   private ready = false;
-  private updating = Promise.resolve();
-  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly client: ApiClient,
@@ -86,22 +87,13 @@ export class Rollout {
       {
         path: `/apis/apps/v1/namespaces/${settings.replicaSet.namespace}/replicasets`,
         transform: summarizeReplicaSet,
-        onChange: () => this.scheduleUpdate(),
-        onForbidden: (error) => this.goWithout('cannot watch ReplicaSets', messageOf(error)),
+        longestRetryMs: 60_000,
+        onUnavailable: (error) => this.goWithout('cannot watch ReplicaSets', messageOf(error)),
         watchSeconds: settings.watchSeconds,
       },
       log,
     );
-  }
-
-  start(): void {
-    this.informer.start();
-    this.timer = setInterval(() => this.scheduleUpdate(), UPDATE_EVERY_MS).unref();
-  }
-
-  stop(): void {
-    this.informer.stop();
-    clearInterval(this.timer);
+    this.watches = [this.informer];
   }
 
   /** A new replica must know the old configs before it is sent their pods. */
@@ -117,9 +109,9 @@ export class Rollout {
     this.log.warn({ reason }, `${problem}; during a rollout, a pod that another config has mutated may be denied`);
   }
 
-  /** One at a time, since loading a config takes several turns of the event loop. */
-  private scheduleUpdate(): void {
-    if (this.informer.synced) this.updating = this.updating.then(() => this.update());
+  async reconcile(): Promise<Reconciled> {
+    if (this.informer.synced) await this.update();
+    return { requeueAfterMs: UPDATE_EVERY_MS };
   }
 
   private async update(): Promise<void> {
@@ -159,7 +151,7 @@ export class Rollout {
       sibling.replicaSet = replicaSet ?? sibling.replicaSet;
       sibling.hadPodsUntil = replicaSet?.hasPods ? Infinity : Math.min(sibling.hadPodsUntil, now);
       sibling.wasReadyUntil = replicaSet?.hasReadyPods ? Infinity : Math.min(sibling.wasReadyUntil, now);
-      if (now < sibling.hadPodsUntil + this.timing.countsForMs) live.push(sibling);
+      if (now < sibling.hadPodsUntil + this.timing.activeForMs) live.push(sibling);
       else if (replicaSet) sibling.loaded = undefined;
       else this.siblings.delete(uid);
     }
@@ -189,7 +181,7 @@ export class Rollout {
   private choose(live: readonly Sibling[], own: ReplicaSet): void {
     const counts = { same: 0, counting: 0, ignored: 0 };
     const byDigest = new Map<string, Config>();
-    let toSuit: Config | undefined;
+    let mustAlsoPass: Config | undefined;
     for (const sibling of live) {
       const { replicaSet, loaded, wasReadyUntil } = sibling;
       const config = loaded?.other?.config;
@@ -207,16 +199,16 @@ export class Rollout {
       if (!byDigest.has(config.digest)) byDigest.set(config.digest, config);
       // They in turn count ours only once our pods are ready, which is too late for the first answers, or never.
       const mayNotCountOurs = !runsOurCode(sibling, own) && replicaSet.revision < own.revision;
-      if (mayNotCountOurs && performance.now() < wasReadyUntil + this.timing.suitedForMs)
-        toSuit ??= byDigest.get(config.digest);
+      if (mayNotCountOurs && performance.now() < wasReadyUntil + this.timing.mustAlsoPassForMs)
+        mustAlsoPass ??= byDigest.get(config.digest);
     }
     this.replicaSetCounts = counts;
-    const counting = [...new Set([...(toSuit ? [toSuit] : []), ...byDigest.values()])];
-    this.publish(counting.length > 0 ? { counting, toSuit } : undefined);
+    const active = [...new Set([...(mustAlsoPass ? [mustAlsoPass] : []), ...byDigest.values()])];
+    this.publish(active.length > 0 ? { active, mustAlsoPass } : undefined);
   }
 
   private publish(otherConfigs: OtherConfigs | undefined): void {
-    const digestsOf = (configs?: OtherConfigs): string[] => configs?.counting.map(({ digest }) => digest).sort() ?? [];
+    const digestsOf = (configs?: OtherConfigs): string[] => configs?.active.map(({ digest }) => digest).sort() ?? [];
     const digests = digestsOf(otherConfigs);
     if (digests.join() !== digestsOf(this.otherConfigs).join())
       this.log.info({ digests }, digests.length > 0 ? 'other configs count' : 'no other config counts');

@@ -1,10 +1,10 @@
 // The API server's version, which changes under a running replica when the control plane is upgraded.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { valueAt } from '../kube/json.ts';
 import { parseKubeVersion, type KubeVersion } from '../kube/version.ts';
 import type { ApiClient } from './client.ts';
-import { RetryLog } from './retry-log.ts';
+import type { Controller, Reconciled } from './manager.ts';
+import { RetryLog } from './retry.ts';
 
 const PAUSE_MS = { beforeReady: 500, afterwards: 10_000 };
 
@@ -24,41 +24,40 @@ export async function askVersion(client: ApiClient): Promise<KubeVersion> {
   return version;
 }
 
-export class ClusterVersion {
+export class ClusterVersion implements Controller {
+  readonly task = "read the API server's version";
+  readonly watches = [];
   private current: KubeVersion | undefined;
   /** It has been answered, or has failed while the API server answers other requests. Waiting longer is no use. */
-  settled = false;
-  private readonly stopped = new AbortController();
+  private settled = false;
+  private readonly retries: RetryLog;
 
   constructor(
     private readonly client: ApiClient,
-    private readonly log: Logger,
+    log: Logger,
+    private readonly isReachable: () => boolean,
     private readonly onChange: (version: KubeVersion) => void,
-  ) {}
-
-  /** Runs until `stop`. */
-  async follow(isReachable: () => boolean): Promise<void> {
-    const { signal } = this.stopped;
-    const retries = new RetryLog(this.log, "read the API server's version");
-    while (!signal.aborted) {
-      const wasReachable = isReachable();
-      try {
-        const version = await askVersion(this.client);
-        retries.succeeded();
-        const isNew = version !== this.current;
-        [this.current, this.settled] = [version, true];
-        if (isNew) this.onChange(version);
-      } catch (error) {
-        // An API server that is down is the namespace watch's to report.
-        if (wasReachable && !signal.aborted) retries.failed(error);
-        this.settled ||= wasReachable;
-      }
-      const pause = this.settled ? PAUSE_MS.afterwards : PAUSE_MS.beforeReady;
-      await sleep(pause, undefined, { signal, ref: false }).catch(() => undefined);
-    }
+  ) {
+    this.retries = new RetryLog(log, this.task);
   }
 
-  stop(): void {
-    this.stopped.abort();
+  notReadyReason(): string | undefined {
+    return this.settled ? undefined : 'waiting for the API server';
+  }
+
+  async reconcile(): Promise<Reconciled> {
+    const wasReachable = this.isReachable();
+    try {
+      const version = await askVersion(this.client);
+      this.retries.succeeded();
+      const isNew = version !== this.current;
+      [this.current, this.settled] = [version, true];
+      if (isNew) this.onChange(version);
+    } catch (error) {
+      // An API server that is down is the namespace watch's to report.
+      if (wasReachable && !this.client.isClosed) this.retries.failed(error);
+      this.settled ||= wasReachable;
+    }
+    return { requeueAfterMs: this.settled ? PAUSE_MS.afterwards : PAUSE_MS.beforeReady };
   }
 }

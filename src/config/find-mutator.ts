@@ -4,13 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import * as z from 'zod';
 import type { Mutator } from '../engine/mutator.ts';
+import { BUILT_IN_RESOURCES, formatApiResource } from '../kube/api-resources.ts';
 import { apiResource } from '../kube/schemas.ts';
+import { suggest } from '../kube/suggest.ts';
 import { messageOf, quote } from '../kube/text.ts';
-import { BUILT_IN_NAMES, builtInNamed } from './built-ins.ts';
-import { examine, formatFinding } from './findings.ts';
+import { BUILT_IN_NAMES, builtInNamed, isModulePath } from '../steps/built-ins.ts';
+import { stepName } from '../steps/schema.ts';
+import { examine, formatFinding } from '../yaml/findings.ts';
 import { noteModule } from './loaded-modules.ts';
-import { stepName } from './schema.ts';
-import { suggest } from './suggest.ts';
 
 const callable = z
   .custom<object>((value) => typeof value === 'function', { error: 'must be a function' })
@@ -31,16 +32,28 @@ const handle = z.strictObject({
   entry: z.enum(['evictions', 'opt-out']).optional(),
 });
 
+/** A webhook that could read Secrets would be a far greater prize. */
+const READABLE = BUILT_IN_RESOURCES.filter(({ since, kind }) => !since && kind !== 'Secret').map(formatApiResource);
+
+const read = z.strictObject({
+  apiResource: z.enum(READABLE),
+  verb: z.enum(['get', 'list']),
+  limit: z.int().positive().optional(),
+});
+
 // A module is plain JavaScript, so nothing has checked it against the `Mutator` type.
 const moduleShape = z
   .strictObject({
     name: stepName,
     handles: z.array(handle).min(1, { error: 'is empty; list a handle, such as podCreation' }),
     needs: z.array(z.literal('namespace')).optional(),
+    reads: z.array(read).optional(),
     options: z.custom((value) => typeof (value as Partial<z.ZodType> | undefined)?.safeParse === 'function', {
       error: 'must be a zod schema, such as z.strictObject({})',
     }),
     mendComputed: callable.optional(),
+    injectedContainers: callable.optional(),
+    checkWarnings: callable.optional(),
     mutate: callable.optional(),
     validate: callable.optional(),
   })
@@ -64,10 +77,6 @@ async function importMutator(reference: string, folder: string): Promise<Mutator
   const { findings } = examine(moduleShape, exported);
   if (findings.length === 0) return exported as Mutator;
   throw new Error(`the module ${quote(reference)} is not a valid mutator: ${findings.map(formatFinding).join('; ')}`);
-}
-
-export function isModulePath(reference: string): boolean {
-  return /^\.{0,2}\//.test(reference);
 }
 
 /** A built-in mutator by its name, or a user's module by its path from the config's folder. */

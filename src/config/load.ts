@@ -1,16 +1,19 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
+import { CUSTOM_KINDS } from '../custom-resources/index.ts';
+import type { CustomKind } from '../custom-resources/kind.ts';
+import type { Config, VersionedField } from '../engine/config.ts';
 import { loadCel } from '../engine/expression.ts';
-import type { Config, Step, VersionedField } from '../engine/step.ts';
+import type { Step } from '../engine/step.ts';
 import { isRecord, type JsonRecord } from '../kube/json.ts';
 import { messageOf, quote } from '../kube/text.ts';
+import { isModulePath } from '../steps/built-ins.ts';
+import { compileExcept, compileStep, type Shared } from '../steps/compile.ts';
 import { InputError, type Problem } from '../yaml/input-error.ts';
-import { compileExcept, compileStep, type Shared } from './compile-step.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
-import { findMutator, isModulePath } from './find-mutator.ts';
+import { findMutator } from './find-mutator.ts';
 import { parseParts, placeIn, problemsOf, reporter, type Part } from './parts.ts';
 import { configSchema } from './schema.ts';
-import { compileTenancy } from './tenancy/policy.ts';
 import { mergeValues, readValuesFiles } from './values.ts';
 import { requirementsOfOptions } from './versions.ts';
 import { workloadsOf } from './workloads.ts';
@@ -79,6 +82,20 @@ function sharedBy(parts: readonly Part[], overrides: readonly JsonRecord[]): Req
   return { values, except };
 }
 
+async function compileCustomKinds(parts: readonly Part[], shared: Shared): Promise<Config['extensions']> {
+  const extensions = new Map<CustomKind, unknown>();
+  for (const kind of CUSTOM_KINDS) {
+    for (const part of parts) {
+      const written = part.fields[kind.configKey];
+      if (!isRecord(written)) continue;
+      // The kind's objects are compiled in the middle of a request.
+      await loadCel();
+      extensions.set(kind, kind.compileSettings(written, shared, reporter(part, kind.configKey)));
+    }
+  }
+  return extensions;
+}
+
 /** File names play no part, since a ReplicaSet's files have other names than the mounted ones. */
 function digestOf(maps: readonly JsonRecord[]): string {
   const text = maps.map((map) => JSON.stringify(map)).join();
@@ -96,8 +113,7 @@ export async function parseConfigFiles(
   if (MAY_HOLD_EXPRESSION.test(JSON.stringify(written))) await loadCel();
   const shared = sharedBy(parts, values);
   const { steps, versionedFields } = await compileSteps(parts, shared, compileModuleStep);
-  const tenancy: Pick<Config, 'tenants' | 'exceptions'> = {};
-  for (const part of parts) Object.assign(tenancy, await compileTenancy(part.fields, reporter(part), shared.values));
+  const extensions = await compileCustomKinds(parts, shared);
   problems.push(...problemsOf(parts));
   if (problems.length > 0) throw new InputError(problems);
 
@@ -109,7 +125,7 @@ export async function parseConfigFiles(
     versionedFields,
     annotate: data.annotate,
     workloads: workloadsOf(data.workloads),
-    ...tenancy,
+    extensions,
     digest: digestOf([...written, ...values]),
   };
 }

@@ -1,12 +1,15 @@
 // What `patchbay check` warns of: a valid config that does less than it seems to.
+import { customKindsOf } from '../custom-resources/index.ts';
+import { settingsOf, type CustomKind } from '../custom-resources/kind.ts';
+import type { Config } from '../engine/config.ts';
 import { mayRead, type Expression } from '../engine/expression.ts';
-import type { Entry } from '../engine/match.ts';
-import type { Config, Step } from '../engine/step.ts';
+import type { MatchEntry } from '../engine/match.ts';
+import type { Step } from '../engine/step.ts';
 import { matchesAnyGlob } from '../kube/glob.ts';
 import { formatPath, isWithin, type JsonRecord } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
-import { missingRequests } from './missing-requests.ts';
 import { formatTime } from '../kube/time.ts';
+import { missingRequests } from './missing-requests.ts';
 import { missingValues } from './values.ts';
 
 const CONTROLLER = {
@@ -31,14 +34,14 @@ function namesController(when: Expression): boolean {
 }
 
 /** The clause, if any, whose truth the object's author decides. */
-function tenantClause({ objectSelector, annotations, when }: Entry): string | undefined {
+function tenantClause({ objectSelector, annotations, when }: MatchEntry): string | undefined {
   if (objectSelector?.length) return 'objectSelector';
   if (annotations) return 'annotations';
   return when && readsObject(when) ? 'when' : undefined;
 }
 
 /** Whether the entry's `users` and `groups` hold for the controller that creates a workload's pods. */
-function admitsController(entry: Entry): boolean {
+function admitsController(entry: MatchEntry): boolean {
   return (['users', 'groups'] as const).every((clause) =>
     CONTROLLER[clause].some((name) => matchesAnyGlob(entry[clause] ?? ['*'], name)),
   );
@@ -54,7 +57,7 @@ function* matchLoopholes(field: string, match: Step['match'], judgesPods: boolea
   }
 }
 
-function* exceptLoopholes(entry: Entry, index: number, judgesPods: boolean): Generator<string> {
+function* exceptLoopholes(entry: MatchEntry, index: number, judgesPods: boolean): Generator<string> {
   if ((entry.namespaces && !entry.namespaces.includes('*')) || entry.namespaceSelector?.length) return;
   const clause = tenantClause(entry);
   if (entry.users ?? entry.groups ?? (entry.when && namesController(entry.when))) {
@@ -65,7 +68,7 @@ function* exceptLoopholes(entry: Entry, index: number, judgesPods: boolean): Gen
   }
 }
 
-function* ended({ until }: Entry, index: number, now: Date): Generator<string> {
+function* ended({ until }: MatchEntry, index: number, now: Date): Generator<string> {
   if (until && until <= now) yield `except[${index}] ended on ${formatTime(until)}; remove it`;
 }
 
@@ -113,7 +116,7 @@ function* stepLoopholes(step: Step, { values = {} }: Config, now: Date): Generat
 }
 
 /** Told once, though the entry is every step's. */
-function* topLevelLoopholes(entry: Entry, { steps, values = {} }: Config, now: Date): Generator<string> {
+function* topLevelLoopholes(entry: MatchEntry, { steps, values = {} }: Config, now: Date): Generator<string> {
   const index = entry.origin?.index ?? 0;
   yield* ended(entry, index, now);
   for (const surprise of surprises(entry.when ? [entry.when] : [], values)) yield `except[${index}]: ${surprise}`;
@@ -121,21 +124,10 @@ function* topLevelLoopholes(entry: Entry, { steps, values = {} }: Config, now: D
   if (judged.length > 0) yield* exceptLoopholes(entry, index, judged.includes('pods'));
 }
 
-/** Requesters with more rights than any tenant. */
-const POWERFUL = {
-  users: ['kubernetes-admin', 'system:serviceaccount:kube-system:default'],
-  groups: ['system:masters', ...CONTROLLER.groups],
-};
-
-function* tenancyLoopholes({ tenants, values = {} }: Config): Generator<string> {
-  if (!tenants) return;
-  for (const key of ['users', 'groups'] as const) {
-    const name = POWERFUL[key].find((powerful) => matchesAnyGlob(tenants[key], powerful));
-    if (name)
-      yield `tenants.${key} takes in ${name}, so a tenant can add to the pods of requesters with more rights; name fewer`;
-  }
-  const conditions = (tenants.match ?? []).flatMap(({ when }) => when ?? []);
-  for (const surprise of surprises(conditions, values)) yield `tenants.match: ${surprise}`;
+function* customKindLoopholes(kind: CustomKind, config: Config): Generator<string> {
+  const { warnings = [], expressions = [] } = kind.checkSettings?.(settingsOf(kind, config)) ?? {};
+  yield* warnings;
+  for (const surprise of surprises(expressions, config.values ?? {})) yield `${kind.configKey}.match: ${surprise}`;
 }
 
 export function loopholesOf(config: Config, now: Date): { file?: string; message: string }[] {
@@ -148,5 +140,6 @@ export function loopholesOf(config: Config, now: Date): { file?: string; message
       message: `step ${step.name}: ${warning}`,
     })),
   );
-  return [...topLevel, ...[...tenancyLoopholes(config)].map((message) => ({ message })), ...inSteps];
+  const ofKinds = customKindsOf(config).flatMap((kind) => [...customKindLoopholes(kind, config)]);
+  return [...topLevel, ...ofKinds.map((message) => ({ message })), ...inSteps];
 }

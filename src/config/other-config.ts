@@ -1,8 +1,9 @@
 // The config of another ReplicaSet. Its modules are code that nobody has given this process, so ours stand in.
 import { normalize } from 'node:path';
-import type { Config, Step } from '../engine/step.ts';
+import type { Config } from '../engine/config.ts';
+import type { Step } from '../engine/step.ts';
 import type { JsonRecord } from '../kube/json.ts';
-import { compileStep, type Shared } from './compile-step.ts';
+import { compileStep, type Shared } from '../steps/compile.ts';
 import type { SourceFile } from './files.ts';
 import { parseConfigFiles } from './load.ts';
 

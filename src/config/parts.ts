@@ -1,10 +1,10 @@
 // Each file of a config, as it is read and held against the schema, and the keys that only one of them may set.
 import type { Report } from '../kube/cross-field-checks.ts';
 import { isRecord, type JsonRecord, type Path } from '../kube/json.ts';
+import { examine, findingsError, problemsIn, type Finding } from '../yaml/findings.ts';
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import type { SourceFile } from './files.ts';
-import { examine, findingsError, problemsIn, type Finding } from './findings.ts';
 import { configSchema, JOINED_KEYS } from './schema.ts';
 import { inexactNumbers } from './values.ts';
 

@@ -1,10 +1,10 @@
 // The config's `values`, which expressions read.
 import type { Expression } from '../engine/expression.ts';
 import { formatPath, isRecord, isWithin, own, setOwn, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
+import { findingsError, type Finding } from '../yaml/findings.ts';
 import { InputError } from '../yaml/input-error.ts';
 import { isPatchbayDocument, parseYaml } from '../yaml/read.ts';
 import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
-import { findingsError, type Finding } from './findings.ts';
 
 /** As Helm merges its own: maps key by key, `null` removes a key, and anything else replaces what was there. */
 export function mergeValues(earlier: JsonRecord, later: JsonRecord): JsonRecord {

@@ -1,7 +1,7 @@
 // Holds the fields that a config writes against a version of Kubernetes. Loading never depends on the version, since a
 // cluster's may change under a running replica.
+import type { Config, VersionedField } from '../engine/config.ts';
 import type { Mutator } from '../engine/mutator.ts';
-import type { Config, VersionedField } from '../engine/step.ts';
 import { UNKNOWN } from '../kube/cross-field-checks.ts';
 import { formatPath, isRecord, isWithin, mapValues, valueAt, type Path } from '../kube/json.ts';
 import { availabilityOf, requirementsIn, type Requirement } from '../kube/model/availability.ts';

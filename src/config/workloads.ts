@@ -1,6 +1,6 @@
 // The config's `workloads`: the kinds that it declares, and what their authors hear on apply.
 import * as z from 'zod';
-import type { Workloads } from '../engine/step.ts';
+import type { Workloads } from '../engine/config.ts';
 import { BUILT_IN_RESOURCES, parseApiResource } from '../kube/api-resources.ts';
 import { own } from '../kube/json.ts';
 import { KNOWN_WORKLOADS } from '../kube/model/overlay/workloads.ts';

@@ -1,25 +1,22 @@
-// What enforcing the audited steps would bring. Their edits are never made, so the whole chain is played once more
-// beside the real one, with every step enforced. docs/config.md describes what is reported.
-import type { Attributes } from './attributes.ts';
-import { play } from './calls.ts';
-import { isHeavy } from './limits.ts';
+// What enforcing the audited steps would bring. Their edits are never made, so a second plan runs beside the real one,
+// with every step enforced. docs/config.md describes what is reported.
+import type { Plan } from './config.ts';
 import { appliedEdit, denialCode, wentWrong, type Run } from './outcome.ts';
-import { runsByStep, statusOf, type StepStatus } from './report.ts';
-import type { Config } from './step.ts';
+import { platformStage } from './plan.ts';
+import { reportOf, runsByStep, type StepReport } from './report.ts';
+import { run, validateMutated, type PlanResult } from './run.ts';
 
-/** The runs of both of the webhook's calls, or why they were not played. */
-export type Replay = readonly Run[] | 'needless' | 'too heavy';
-
-/** Audited work must never cause a denial, so all of it draws on a budget of its own. */
-export function onAuditBudget(attributes: Attributes): Attributes {
-  const { audited } = attributes.budgets;
-  return { ...attributes, budget: audited, budgets: { mutate: audited, validate: audited, audited, reserve: audited } };
+export interface Audit {
+  /** Of both phases, with every step enforced. Absent if the request is too heavy to run twice. */
+  readonly runs?: readonly Run[];
+  /** For `/mutate`: the runs that `/validate` is going to make on its real result. */
+  readonly upcomingValidation: () => readonly Run[];
 }
 
-/** An edit that was held back may change what any step does. One that `/validate` cannot see may mend a denial. */
-function mayTurnOutOtherwise(runs: readonly Run[], { steps, key }: Attributes): boolean {
-  return runs.some(({ audited, phase, result }) => {
-    if (!audited) return false;
+/** An edit that was held back may change what any step does. One that `/validate` cannot see may prevent a denial. */
+function mayTurnOutOtherwise({ steps, attributes: { key } }: Plan, runs: readonly Run[]): boolean {
+  return runs.some(({ step, audited, phase, result }) => {
+    if (!audited || step.origin !== 'platform') return false;
     if (phase === 'mutate') return result.outcome === 'changed';
     return (
       denialCode(result) !== undefined && steps.some(({ mode, takes }) => mode === 'audit' && takes.mutate.has(key))
@@ -27,54 +24,50 @@ function mayTurnOutOtherwise(runs: readonly Run[], { steps, key }: Attributes): 
   });
 }
 
-/** @param runs the request's own */
-export function replay(config: Config, attributes: Attributes, runs: readonly Run[]): Replay {
-  if (!mayTurnOutOtherwise(runs, attributes)) return 'needless';
-  if (isHeavy(attributes.budgets)) return 'too heavy';
-  return play(config, 'both', { ...onAuditBudget(attributes), enforcesEveryStep: true }).runs;
+/** Undefined if enforcing every step could change nothing beyond what the real runs show. */
+export function audit(plan: Plan, { runs, attributes, object }: PlanResult): Audit | undefined {
+  if (!mayTurnOutOtherwise(plan, runs)) return undefined;
+  const budgets = plan.budgets.forAudit();
+  const [mutating, validating] = [platformStage(plan, 'mutate', budgets), platformStage(plan, 'validate', budgets)];
+  const upcomingValidation = (): readonly Run[] =>
+    plan.phases === 'mutate' && object ? validateMutated(plan, validating, attributes, object) : [];
+  if (plan.budgets.isHeavy) return { upcomingValidation };
+  const stages = [mutating, validating].map((stage) => ({ ...stage, enforcesEveryStep: true }));
+  return { runs: run({ ...plan, phases: 'both', attributes, stages }).runs, upcomingValidation };
 }
 
-/** A step's runs in the replay, for each phase that it really ran in. Where the replay ended early, the real ones stay. */
-export function asReplayed(real: readonly Run[], replayed: readonly Run[]): Run[] {
+/** A step's runs in the second plan, for each phase that it really ran in. Where that ended early, the real ones stay. */
+export function asIfEnforced(real: readonly Run[], enforced: readonly Run[]): Run[] {
   return (['mutate', 'validate'] as const).flatMap((phase) => {
-    const [own, instead] = [real, replayed].map((runs) => runs.filter((run) => run.phase === phase)) as [Run[], Run[]];
+    const [own, instead] = [real, enforced].map((runs) => runs.filter((run) => run.phase === phase)) as [Run[], Run[]];
     return own.length > 0 && instead.length > 0 ? instead : own;
   });
 }
 
-/** The steps that deny or fail only in the replay. */
+/** The steps that deny or fail only in the second plan. */
 function consequencesOf(
-  replayed: readonly Run[],
-  told: readonly StepStatus[],
-  validateToday: () => readonly Run[],
-): StepStatus[] {
-  const known = new Set(told.filter(wentWrong).map(({ name }) => name));
-  const news = replayed.filter((run) => wentWrong(run) && !known.has(run.step.name));
+  { runs, upcomingValidation }: Audit,
+  reports: readonly StepReport[],
+): StepReport['consequences'] {
+  if (!runs) return 'unknown';
+  const known = new Set(reports.filter(wentWrong).map(({ step }) => step));
+  const news = runs.filter((run) => wentWrong(run) && !known.has(run.step));
   if (news.length === 0) return [];
-  const anyway = new Set(validateToday().flatMap((run) => (!run.audited && wentWrong(run) ? run.step : [])));
-  return [...runsByStep(news)].flatMap(([step, runs]) => (anyway.has(step) ? [] : statusOf(step.name, runs, 'step')));
+  const anyway = new Set(upcomingValidation().flatMap((run) => (!run.audited && wentWrong(run) ? run.step : [])));
+  return [...runsByStep(news)].flatMap(([step, own]) => (anyway.has(step) ? [] : reportOf(step, own, 'step')));
 }
 
-/**
- * Tells each audited step that would edit what would follow. With several, the replay cannot say whose edit is the cause.
- *
- * @param validateToday for `/mutate`, the runs that `/validate` is going to make on its result
- */
-export function withConsequences(
-  steps: readonly StepStatus[],
-  replayed: Exclude<Replay, 'needless'>,
-  validateToday: () => readonly Run[],
-): StepStatus[] {
-  const consequences = replayed === 'too heavy' ? 'unknown' : consequencesOf(replayed, steps, validateToday);
-  return steps.map((step) =>
-    step.audited === 'step' && step.result.outcome === 'changed' ? { ...step, consequences } : step,
+/** Tells each audited step that would edit what would follow. With several, it is not known whose edit is the cause. */
+export function withConsequences(reports: readonly StepReport[], audited: Audit): StepReport[] {
+  const consequences = consequencesOf(audited, reports);
+  return reports.map((report) =>
+    report.audited === 'step' && report.result.outcome === 'changed' ? { ...report, consequences } : report,
   );
 }
 
-/** Whether `/mutate` has come to the same denial, because it replayed the chain or met the denial itself. */
-export function isToldByMutate(replayed: Replay): boolean {
-  if (typeof replayed === 'string') return false;
-  return replayed.some(
+/** For `/validate`: whether `/mutate` has come to the same denial, in its own second plan or by meeting it itself. */
+export function alreadyReportedByMutate({ runs = [] }: Audit): boolean {
+  return runs.some(
     (run) =>
       run.phase === 'mutate' && run.step.mode === 'audit' && (appliedEdit(run) ?? denialCode(run.result)) !== undefined,
   );

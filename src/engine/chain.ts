@@ -1,108 +1,100 @@
+// Runs the steps of one stage.
 import { jsonEqual } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
-import { keyOf, scopeOf, type Attributes } from './attributes.ts';
-import { appliedEdit, denialCode, FORBIDDEN, type Run } from './outcome.ts';
-import { runStep } from './run.ts';
-import type { Step } from './step.ts';
+import { keyOf, scopeOf, type Attributes, type Scope } from './attributes.ts';
+import { appliedEdit, denialCode, failed, FORBIDDEN, type Run } from './outcome.ts';
+import { runStep } from './run-step.ts';
+import type { Stage } from './stage.ts';
+import { stepsHandling } from './step.ts';
 
 /** Even one step may need a few rounds, when one of its values is computed from another. */
 const MIN_ROUNDS = 5;
 
-/** The runs in their order. Without an object, the last one has ended the chain. */
-export interface Chain {
+export interface StageResult {
   readonly runs: readonly Run[];
+  /** Absent if the last run has ended the stage. */
   readonly object?: KubeObject;
 }
 
-/**
- * Runs the steps in order, again and again, until a whole round leaves the object as it found it. That is what gives
- * a sidecar listed last its resource defaults, and what makes our output a fixed point.
- *
- * @param ends whether a run ends the chain
- */
-function runRounds(
-  steps: readonly Step[],
-  attributes: Attributes,
-  object: KubeObject,
-  ends: (run: Run, runs: readonly Run[]) => boolean,
-  runOne: typeof runStep,
-): Chain {
-  const runs: Run[] = [];
-  const rounds = Math.max(steps.length + 1, MIN_ROUNDS);
-  let runsSinceEdit = 0;
-  for (let round = 0; round < rounds; round++) {
-    const start = object;
-    for (const step of steps) {
-      const run = runOne(step, 'mutate', scopeOf(attributes, object), runs);
-      runs.push(run);
-      if (ends(run, runs)) return { runs };
-      const edit = appliedEdit(run);
-      if (edit) [object, runsSinceEdit] = [edit.after, 0];
-      else if (++runsSinceEdit === steps.length) return { runs, object };
-    }
-    if (jsonEqual(start, object)) return { runs, object: start };
-  }
-  return { runs: [...runs, unsettled(runs.slice(-steps.length), rounds)] };
+function denies({ audited, result }: Run): boolean {
+  return !audited && denialCode(result) !== undefined;
 }
 
-function unsettled(lastRound: readonly Run[], rounds: number): Run {
+/** Whether the stage has to start over without the step: to undo its edits, or since it would fail in every round. */
+function mustLeave({ step, audited, result }: Run, runs: readonly Run[]): boolean {
+  if (result.outcome !== 'failed' || result.denies || audited) return false;
+  return result.limit !== undefined || runs.some((run) => run.step === step && appliedEdit(run));
+}
+
+function unsettled({ canDeny }: Stage, lastRound: readonly Run[], rounds: number): Run {
   const editing = lastRound.filter(appliedEdit);
+  if (!canDeny) return { ...editing[0]!, result: failed('it never settles, but changes the pod in every round') };
   const names = editing.map(({ step }) => step.name);
   const message = `the chain has not settled after ${rounds} rounds; the config's steps ${listSome(names, 20)} keep changing the object`;
   return { ...editing[0]!, result: { outcome: 'denied', message, warnings: [], code: FORBIDDEN } };
 }
 
-export function denies({ audited, result }: Run): boolean {
-  return !audited && denialCode(result) !== undefined;
-}
-
-/** A step that has met a limit would only meet it again in the next round. */
-function failsForGood({ step, audited, result }: Run, runs: readonly Run[]): boolean {
-  if (result.outcome !== 'failed' || result.denies || audited) return false;
-  return result.limit !== undefined || runs.some((run) => run.step === step && appliedEdit(run));
-}
-
-/** A step that fails leaves no edit behind. Those of its earlier rounds are undone by starting over without it. */
-export function mutate(
-  steps: readonly Step[],
-  attributes: Attributes,
-  original: KubeObject,
-  ends = denies,
-  runOne = runStep,
-): Chain {
-  const failures: Run[] = [];
-  const endsRounds = (run: Run, earlier: readonly Run[]): boolean => ends(run) || failsForGood(run, earlier);
-  for (let remaining = steps; ;) {
-    const { runs, object } = runRounds(remaining, attributes, original, endsRounds, runOne);
-    const last = runs.at(-1);
-    if (object || !last || !failsForGood(last, runs)) return { runs: [...failures, ...runs], object };
-    failures.push(last);
-    remaining = remaining.filter((step) => step !== last.step);
-    if (attributes.budget.isExhausted) attributes = { ...attributes, budget: attributes.budgets.reserve };
+/**
+ * Runs the steps in order, again and again, until a whole round leaves the object as it found it. That is what gives
+ * a sidecar listed last its resource defaults, and what makes our output a fixed point.
+ */
+function runRounds(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {
+  const { steps, budgets, canDeny, runStep: runOne = runStep } = stage;
+  const runs: Run[] = [];
+  const chain = { stage, runs };
+  const rounds = Math.max(steps.length + 1, MIN_ROUNDS);
+  let runsSinceEdit = 0;
+  for (let round = 0; round < rounds; round++) {
+    const start = object;
+    for (const step of steps) {
+      const run = runOne(step, scopeOf(attributes, object, budgets.enforced), chain);
+      runs.push(run);
+      if ((canDeny && denies(run)) || mustLeave(run, runs)) return { runs };
+      const edit = appliedEdit(run);
+      if (edit) {
+        object = edit.after;
+        runsSinceEdit = 0;
+      } else if (++runsSinceEdit === steps.length) return { runs, object };
+    }
+    if (jsonEqual(start, object)) return { runs, object: start };
   }
+  return { runs: [...runs, unsettled(stage, runs.slice(-steps.length), rounds)] };
 }
 
-/** Every step has its say, so that a user learns of all that is wrong at once. */
-export function validate(steps: readonly Step[], attributes: Attributes, object: KubeObject): Run[] {
-  const scope = scopeOf({ ...attributes, budget: attributes.budgets.validate }, object);
-  return steps.map((step) => runStep(step, 'validate', scope, []));
+/** A step that fails leaves no edit behind. */
+function mutate(stage: Stage, attributes: Attributes, original: KubeObject): StageResult {
+  const result = runRounds(stage, attributes, original);
+  const last = result.runs.at(-1);
+  if (result.object || !last || !mustLeave(last, result.runs)) return result;
+  const { enforced, reserve } = stage.budgets;
+  const budgets = { ...stage.budgets, enforced: enforced.isExhausted ? reserve : enforced };
+  const steps = stage.steps.filter((step) => step !== last.step);
+  const { runs, object } = mutate({ ...stage, steps, budgets }, attributes, original);
+  return { runs: [last, ...runs], object };
 }
 
-function refuseRehearsal(): never {
-  throw new Error('context.rehearse() is for validate, not for mutate');
-}
-
-/** The chain for the creation of this object, in the request's namespace and by its user. */
-export function create(steps: readonly Step[], attributes: Attributes, object: KubeObject, ends = denies): Chain {
-  const request = {
-    ...attributes.request,
-    operation: 'CREATE',
-    subResource: undefined,
-    object,
-    oldObject: null,
-  } as const;
+/** What a stage's steps would do to this object if the request's user created it, in the request's namespace. */
+export function runAsCreation(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {
+  const creation = { operation: 'CREATE', subResource: undefined, object, oldObject: null } as const;
+  const request = { ...attributes.request, ...creation };
   const key = keyOf(request);
-  const taking = steps.filter(({ takes }) => takes.mutate.has(key));
-  return mutate(taking, { ...attributes, request, key, rehearse: refuseRehearsal }, object, ends);
+  const steps = stepsHandling(stage.allSteps, key).mutate;
+  return mutate({ ...stage, phase: 'mutate', steps }, { ...attributes, request, key }, object);
+}
+
+/** Every step runs, so that a user learns of all that is wrong at once. */
+function validate(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {
+  const rehearse = ({ budget }: Scope, candidate: KubeObject): KubeObject => {
+    const budgets = { ...stage.budgets, enforced: budget };
+    const created = runAsCreation({ ...stage, budgets, canDeny: false }, attributes, candidate).object;
+    budget.throwIfExhausted();
+    return created ?? candidate;
+  };
+  const [scope, chain] = [scopeOf(attributes, object, stage.budgets.enforced), { stage, runs: [], rehearse }];
+  return { runs: stage.steps.map((step) => runStep(step, scope, chain)), object };
+}
+
+export function runStage(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {
+  return (stage.phase === 'mutate' ? mutate : validate)(stage, attributes, object);
 }

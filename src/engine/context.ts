@@ -1,14 +1,17 @@
 import type { AdmissionRequest } from '../kube/admission.ts';
 import type { KubeObject, Namespace } from '../kube/objects.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
-import { namespaceNameOf, namespaceOf, orThrow, type Scope } from './attributes.ts';
+import { namespaceNameOf, namespaceOf, readParent, type Scope } from './attributes.ts';
 import { original } from './draft.ts';
 import { StepFailure } from './failure.ts';
+import { readIn, type DeclaredRead } from './handles.ts';
 import { namesNotInjected } from './injected-names.ts';
-import { applies } from './match.ts';
 import type { Context } from './mutator.ts';
-import { FORBIDDEN, type Result, type Run } from './outcome.ts';
-import type { Step } from './step.ts';
+import { FORBIDDEN, type Result } from './outcome.ts';
+import type { ListRead } from './reader.ts';
+import { orThrow } from './snapshot.ts';
+import type { Chain } from './stage.ts';
+import { applies, type Step } from './step.ts';
 
 /** Thrown to end a step. It is made once, since a stack trace costs more than most steps do. */
 const END = new Error('the step has ended through context.skip() or context.deny()');
@@ -30,7 +33,7 @@ export class RunContext implements Context {
     private readonly step: Step,
     private readonly scope: Scope,
     private readonly options: unknown,
-    private readonly earlier: readonly Run[],
+    private readonly chain: Chain,
     readonly budget: WorkBudget,
   ) {
     this.request = scope.attributes.request;
@@ -45,11 +48,23 @@ export class RunContext implements Context {
   }
 
   get parent(): KubeObject | undefined {
-    return orThrow(this.scope.attributes.parent);
+    const { attributes } = this.scope;
+    return this.step.takes.withParent.has(attributes.key) ? orThrow(readParent(attributes)) : undefined;
   }
 
-  get runtimeClass(): Context['runtimeClass'] {
-    return this.scope.attributes.runtimeClass;
+  get get(): Context['get'] {
+    return (apiResource, name) =>
+      orThrow(this.scope.attributes.cluster.get({ ...this.declared(apiResource, 'get'), name }));
+  }
+
+  get list(): Context['list'] {
+    return (apiResource) => orThrow(this.scope.attributes.cluster.list(this.declared(apiResource, 'list')));
+  }
+
+  private declared(apiResource: string, verb: DeclaredRead['verb']): ListRead {
+    const declared = this.step.mutator.reads?.find((read) => read.apiResource === apiResource && read.verb === verb);
+    if (!declared) throw new StepFailure(`it called context.${verb}() for a resource that its reads do not declare`);
+    return readIn(declared, this.namespaceName);
   }
 
   get kubeVersion(): Context['kubeVersion'] {
@@ -57,13 +72,13 @@ export class RunContext implements Context {
   }
 
   get earlierOptions(): unknown[] {
-    return this.earlier.flatMap(({ step, audited, result }) =>
+    return this.chain.runs.flatMap(({ step, audited, result }) =>
       step.mutator === this.step.mutator && !audited && 'options' in result ? [result.options] : [],
     );
   }
 
   get isInjected(): Context['isInjected'] {
-    return (name) => !(this.notInjected ??= namesNotInjected(this.scope)).has(name);
+    return (name) => !(this.notInjected ??= namesNotInjected(this.chain.stage, this.scope)).has(name);
   }
 
   get optionsFor(): Context['optionsFor'] {
@@ -78,8 +93,11 @@ export class RunContext implements Context {
   }
 
   get rehearse(): Context['rehearse'] {
-    const { attributes } = this.scope;
-    return (object) => attributes.rehearse(attributes, object);
+    const { rehearse, stage } = this.chain;
+    return (object) => {
+      if (rehearse) return rehearse(this.scope, object);
+      throw new StepFailure(`it called context.rehearse() in ${stage.phase}, but that is for validate`);
+    };
   }
 
   readonly warn = (message: string): void => {
@@ -87,8 +105,9 @@ export class RunContext implements Context {
     this.warnings.push(String(message));
   };
 
-  readonly skip = (reason: string): never => {
-    this.ended ??= { outcome: 'skipped', message: String(reason), warnings: this.warnings };
+  readonly skip = (reason: string, warning?: string): never => {
+    if (warning !== undefined) this.warn(warning);
+    this.ended ??= { outcome: 'skipped', message: String(reason), warnings: this.warnings, warning };
     throw END;
   };
 
@@ -105,6 +124,8 @@ export function withCopies(context: Context): Context {
   const copies = new Map<PropertyKey, unknown>();
   return new Proxy(context, {
     get(_, member: keyof Context) {
+      if (member === 'get' || member === 'list')
+        return (apiResource: string, name: string): unknown => structuredClone(context[member](apiResource, name));
       if (SHARED.includes(member) && !copies.has(member))
         copies.set(member, structuredClone(Reflect.get(context, member)));
       return copies.get(member) ?? (Reflect.get(context, member) as unknown);

@@ -2,7 +2,7 @@
 // untouched subtree with its input, which is what lets the patch skip them.
 import { countKeys, isRecord, jsonEqual, own, setOwn, type JsonRecord } from '../kube/json.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
-import { FAST_KEYS } from './limits.ts';
+import { FAST_KEYS } from './budgets.ts';
 
 const DRAFT = Symbol('draft');
 

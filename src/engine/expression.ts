@@ -91,7 +91,7 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
       fromJson(container),
       ...constants,
     ];
-    const value = run(inputs, scope.attributes.budget);
+    const value = run(inputs, scope.budget);
     if (isShared) sharedByContainers.set(scope, value);
     return value;
   }
@@ -100,7 +100,7 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
     source,
     ...known,
     evaluate(scope, container) {
-      const { budget } = scope.attributes;
+      const { budget } = scope;
       try {
         // Each container pays for its own copy, which is then validated and merged.
         return toJson(valueOf(scope, container), budget);

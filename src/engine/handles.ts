@@ -1,7 +1,9 @@
-// Handles are plain data, so that the Helm chart can derive the same rules from them as `resolveHandles` does.
+// Handles and reads are plain data, so that the Helm chart can derive webhook rules and RBAC rules from them.
 import type { Operation } from '../kube/admission.ts';
+import { builtInResourceNamed } from '../kube/api-resources.ts';
 import { isRecord, own, type JsonRecord } from '../kube/json.ts';
 import type { Claim, KubeObject, Pod } from '../kube/objects.ts';
+import type { ListRead } from './reader.ts';
 
 export type Phase = 'mutate' | 'validate';
 
@@ -20,6 +22,8 @@ export interface OptionTest {
   readonly anyOf: readonly string[];
   /** The option is a list, and must have one of these items. */
   readonly includes?: readonly string[];
+  /** The option's JSON must have this word in it, as a key or in a string. */
+  readonly mentions?: string;
   /** An absent option passes as well. */
   readonly orUnset?: boolean;
 }
@@ -43,6 +47,22 @@ export interface Handle<Subject = KubeObject> {
   readonly entry?: 'evictions' | 'opt-out';
   /** Never set: it carries the type of the object that the mutator gets. */
   readonly subject?: Subject;
+}
+
+/** A built-in resource that a mutator or a simulation reads. */
+export interface DeclaredRead {
+  /** In kubectl's spelling. */
+  readonly apiResource: string;
+  readonly verb: 'get' | 'list';
+  /** A longer list fails the read. */
+  readonly limit?: number;
+  /** The chart grants the right only for a step whose options pass all of these. */
+  readonly onlyIf?: readonly OptionTest[];
+}
+
+/** Nothing is read outside the request's namespace. */
+export function readIn({ apiResource, limit }: DeclaredRead, namespace: string): ListRead {
+  return { apiResource, limit, namespace: builtInResourceNamed(apiResource)?.namespaced ? namespace : undefined };
 }
 
 export const podCreation: Handle<Pod> = { resources: ['pods'], operations: ['CREATE'] };
@@ -87,10 +107,11 @@ export function targetKey({
 
 export const POD_CREATION = targetKey({ operation: 'CREATE', resource: 'pods', subresource: undefined });
 
-function passes({ anyOf, includes, orUnset = false }: OptionTest, options: JsonRecord): boolean {
+function passes({ anyOf, includes, mentions, orUnset = false }: OptionTest, options: JsonRecord): boolean {
   return anyOf.some((name) => {
     const value = own(options, name);
     if (value === undefined) return orUnset;
+    if (mentions) return JSON.stringify(value).includes(mentions);
     return includes ? Array.isArray(value) && includes.some((item) => value.includes(item)) : value !== false;
   });
 }

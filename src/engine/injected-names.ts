@@ -5,21 +5,23 @@ import { valueAt } from '../kube/json.ts';
 import type { Pod } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import type { Scope } from './attributes.ts';
-import { limitBehind } from './limits.ts';
-import { applies, isEnforced, isForOtherNamespaces } from './match.ts';
-import type { Step } from './step.ts';
+import { limitBehind } from './failure.ts';
+import { isForOtherNamespaces } from './match.ts';
+import type { Stage } from './stage.ts';
+import { applies, isEnforced, type Step } from './step.ts';
 
 /** As far as can be told without working out its conditions or options. */
 export function mayInject({ mutator, written, match }: Step, scope: Scope): boolean {
   if (!mutator.injectedContainers || (match && isForOtherNamespaces(match, scope))) return false;
-  return !mutator.injectsOnlyWith || valueAt(written, [mutator.injectsOnlyWith]) !== undefined;
+  const option = mutator.shortcuts?.injectsOnlyWith;
+  return !option || valueAt(written, [option]) !== undefined;
 }
 
 /** @param fromAdmission the names of the request's containers that the client did not send */
-function namesInjectedBy(step: Step, scope: Scope, fromAdmission: ReadonlySet<string>): string[] {
+function namesInjectedBy(step: Step, stage: Stage, scope: Scope, fromAdmission: ReadonlySet<string>): string[] {
   if (!mayInject(step, scope)) return [];
   try {
-    if (!isEnforced(step, scope)) return [];
+    if (!stage.enforcesEveryStep && !isEnforced(step, scope)) return [];
     const isApplying = applies(step, scope);
     if (!isApplying && fromAdmission.size === 0) return [];
     const names = step.mutator.injectedContainers?.(step.options(scope)).map(({ name }) => name) ?? [];
@@ -33,11 +35,11 @@ function namesInjectedBy(step: Step, scope: Scope, fromAdmission: ReadonlySet<st
 }
 
 /** The containers that came with the request, less those that bear the name of a step's. */
-export function namesNotInjected(scope: Scope): Set<string> {
-  const { request, steps } = scope.attributes;
-  const received = request.object as Pod;
+export function namesNotInjected(stage: Stage, scope: Scope): Set<string> {
+  const received = scope.attributes.request.object as Pod;
   const names = new Set(runningContainers(received).map(({ name }) => name));
   const fromAdmission = new Set(splitByAuthor(received, received)[1].map(({ name }) => name));
-  for (const step of steps) for (const name of namesInjectedBy(step, scope, fromAdmission)) names.delete(name);
+  for (const step of stage.allSteps)
+    for (const name of namesInjectedBy(step, stage, scope, fromAdmission)) names.delete(name);
   return names;
 }

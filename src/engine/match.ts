@@ -1,18 +1,25 @@
 import { matchesAnyGlob } from '../kube/glob.ts';
-import { own, valueAt } from '../kube/json.ts';
+import { own } from '../kube/json.ts';
 import { formatRequirement, meetsRequirement, type Requirement } from '../kube/label-selector.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
 import { listSome, quote } from '../kube/text.ts';
 import { formatTime } from '../kube/time.ts';
-import { namespaceNameOf, namespaceOf, orThrow, type Scope } from './attributes.ts';
+import { namespaceNameOf, namespaceOf, type Scope } from './attributes.ts';
 import { mayRead, type Expression } from './expression.ts';
-import { StepFailure } from './failure.ts';
-import { limitBehind } from './limits.ts';
-import type { Exemption, Reason } from './outcome.ts';
-import { entriesOf, type Step } from './step.ts';
+import { limitBehind, StepFailure } from './failure.ts';
+
+/** Worded only on demand: the webhook has no use for the reasons of the many steps that do not match. */
+export type Reason = () => string;
+
+export interface Exemption {
+  readonly outcome: 'exempt';
+  readonly reason: Reason;
+  /** Of a StepException, which no review of the config has seen: for the client, the log and the audit log. */
+  readonly notice?: string;
+}
 
 /** One entry of `match`, `except` or `enforceIn`. All of its clauses must hold. */
-export interface Entry {
+export interface MatchEntry {
   readonly namespaces?: readonly string[];
   readonly namespaceSelector?: readonly Requirement[];
   readonly objectSelector?: readonly Requirement[];
@@ -28,11 +35,11 @@ export interface Entry {
   readonly origin?: { readonly file: string; readonly index: number };
 }
 
-export function mayReadNamespace({ namespaceSelector, when }: Entry): boolean {
+export function mayReadNamespace({ namespaceSelector, when }: MatchEntry): boolean {
   return !!(namespaceSelector ?? when);
 }
 
-export function mayReadObject({ objectSelector, annotations, when }: Entry): boolean {
+export function mayReadObject({ objectSelector, annotations, when }: MatchEntry): boolean {
   return !!(objectSelector ?? annotations ?? when);
 }
 
@@ -64,8 +71,8 @@ function conditionMismatch(when: Expression, change: Scope, version: Scope): Rea
   return result ? undefined : () => `when: ${when.source} is false`;
 }
 
-/** The first clause that does not hold. Clauses that can fail come last, so that the others can spare them. */
-function entryMismatch(entry: Entry, scope: Scope, object: KubeObject): Reason | undefined {
+/** The first clause that does not hold. Clauses that can fail come last, so that the others may decide first. */
+function entryMismatch(entry: MatchEntry, scope: Scope, object: KubeObject): Reason | undefined {
   const { namespaces, users, groups, objectSelector, annotations, namespaceSelector, when } = entry;
   const version = object === scope.object ? scope : { ...scope, object };
   const { request } = scope.attributes;
@@ -93,7 +100,11 @@ function versionsOf({ attributes, object, oldObject }: Scope): KubeObject[] {
 }
 
 /** Why no entry holds for any version, or undefined if one does. An error is thrown only if none holds. */
-export function mismatch(entries: readonly Entry[], scope: Scope, versions = versionsOf(scope)): Reason | undefined {
+export function mismatch(
+  entries: readonly MatchEntry[],
+  scope: Scope,
+  versions = versionsOf(scope),
+): Reason | undefined {
   // The usual case, which a large config meets hundreds of times a request.
   if (entries.length === 1 && versions.length === 1) return entryMismatch(entries[0]!, scope, versions[0]!);
   const reasons: Reason[] = [];
@@ -115,13 +126,13 @@ export function mismatch(entries: readonly Entry[], scope: Scope, versions = ver
 }
 
 /** Whether `namespaces` alone rules out every entry, as it does for most steps of a large config. */
-export function isForOtherNamespaces(entries: readonly Entry[], scope: Scope): boolean {
+export function isForOtherNamespaces(entries: readonly MatchEntry[], scope: Scope): boolean {
   const name = namespaceNameOf(scope);
   for (const { namespaces } of entries) if (!namespaces || matchesAnyGlob(namespaces, name)) return false;
   return true;
 }
 
-function exempts(entry: Entry, scope: Scope, object: KubeObject): boolean {
+function exempts(entry: MatchEntry, scope: Scope, object: KubeObject): boolean {
   if (entry.until && scope.attributes.now >= entry.until) return false;
   try {
     return !entryMismatch(entry, scope, object);
@@ -141,11 +152,11 @@ const CLAUSES = [
   'when',
 ] as const;
 
-function endOf({ until }: Entry): string {
+function endOf({ until }: MatchEntry): string {
   return until ? ` until ${formatTime(until)}` : '';
 }
 
-function describeExemption(entry: Entry, entries: readonly Entry[], scope: Scope): string {
+function describeExemption(entry: MatchEntry, entries: readonly MatchEntry[], scope: Scope): string {
   const { origin, exception, reason } = entry;
   const clauses = CLAUSES.filter((clause) => entry[clause]).map((clause) =>
     clause === 'namespaces' ? `namespaces (${namespaceNameOf(scope)})` : clause,
@@ -157,11 +168,11 @@ function describeExemption(entry: Entry, entries: readonly Entry[], scope: Scope
 
 /** Why every version is exempt, or undefined if one is not. */
 export function exemption(
-  entries: readonly Entry[],
+  entries: readonly MatchEntry[],
   scope: Scope,
   versions = versionsOf(scope),
 ): Exemption | undefined {
-  let found: Entry | undefined;
+  let found: MatchEntry | undefined;
   for (const object of versions) {
     const entry = entries.find((candidate) => exempts(candidate, scope, object));
     if (!entry) return undefined;
@@ -172,26 +183,4 @@ export function exemption(
   const reason = (): string => describeExemption(entry, entries, scope);
   if (entry.exception === undefined) return { outcome: 'exempt', reason };
   return { outcome: 'exempt', reason, notice: `spared by StepException ${quote(entry.exception)}${endOf(entry)}` };
-}
-
-/** What the step's entries are held against. An eviction or a scale has none of the labels of its pod or workload. */
-export function matchedScope(step: Step, scope: Scope): Scope {
-  const { attributes, object } = scope;
-  if (!attributes.request.subResource || !step.takes.withParent.has(attributes.key)) return scope;
-  const parent = entriesOf(step).some(mayReadObject) && orThrow(attributes.parent);
-  if (!parent) return scope;
-  if (attributes.request.subResource !== 'scale') return { ...scope, object: parent };
-  const spec = { ...(parent.spec as object), replicas: valueAt(object, ['spec', 'replicas']) ?? 0 };
-  return { attributes, object: { ...parent, spec }, oldObject: parent };
-}
-
-/** Whether a step's `match` holds, and no `except` does. */
-export function applies({ match, except }: Step, scope: Scope, versions?: KubeObject[]): boolean {
-  return !(except && exemption(except, scope, versions)) && !(match && mismatch(match, scope, versions));
-}
-
-/** Whether a step's edits and denials count. Throws what its `enforceIn` throws. */
-export function isEnforced(step: Step, scope: Scope): boolean {
-  if (step.mode === 'enforce' || scope.attributes.enforcesEveryStep) return true;
-  return !!step.enforceIn && !mismatch(step.enforceIn, matchedScope(step, scope));
 }

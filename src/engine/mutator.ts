@@ -2,10 +2,10 @@ import type * as z from 'zod';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import type { Path } from '../kube/json.ts';
 import type { Type } from '../kube/model/types.ts';
-import type { Container, KubeObject, Namespace, RuntimeClass } from '../kube/objects.ts';
+import type { Container, KubeObject, Namespace } from '../kube/objects.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
-import type { Handle } from './handles.ts';
+import type { DeclaredRead, Handle } from './handles.ts';
 
 /**
  * What a step knows besides its object. Messages reach the log, so they may name containers, fields, images and
@@ -21,17 +21,22 @@ export interface Context<Subject = KubeObject, Options = unknown> {
   readonly namespace: Namespace;
   /** The pod of an eviction or the workload of a scale, if it exists. Only where the handle says `needsParent`. */
   readonly parent: KubeObject | undefined;
-  /** @internal The one that the pod arrived with, or why it could not be read. Only after `needsRuntimeClass`. */
-  readonly runtimeClass: RuntimeClass | Error | undefined;
   readonly now: Date;
-  /** @internal The API server's. */
+  /** The API server's, such as `1.33`. */
   readonly kubeVersion: KubeVersion;
-  /** @internal The options of this mutator's enforced runs so far, in any step of the chain. */
+  /** The options of this mutator's enforced runs so far, in any step of the chain. */
   readonly earlierOptions: readonly Options[];
   /** @internal For work on long texts, which the draft cannot count. */
   readonly budget: WorkBudget;
-  /** @internal Whether the pod's container of this name is one that a step of the config adds. */
+  /** Whether the pod's container of this name is one that a step of the config adds. */
   readonly isInjected: (name: string) => boolean;
+  /**
+   * An object of a resource that the mutator's `reads` declare: of the request's namespace, unless it is cluster-scoped.
+   * Undefined if it does not exist. It throws if the read fails.
+   */
+  get(apiResource: string, name: string): KubeObject | undefined;
+  /** As `get`, for all objects of a resource. */
+  list(apiResource: string): readonly KubeObject[];
   /** The options once more, with the `container` variable set for expressions under a `name: "*"` entry. */
   optionsFor(container: Container): Options;
   /** Whether the step's `match` holds for this one version of the object, and no `except` does. */
@@ -40,10 +45,22 @@ export interface Context<Subject = KubeObject, Options = unknown> {
   rehearse(object: Subject): Subject;
   /** Shown to the client, as kubectl's `Warning:` lines. */
   warn(message: string): void;
-  /** Ends the step and discards its edits. Its warnings stay. */
-  skip(reason: string): never;
+  /** Ends the step and discards its edits. Its warnings stay, and `warning` is one more that tells of the skip. */
+  skip(reason: string, warning?: string): never;
   /** Ends the step and refuses the request, by default with 403. Name the field and the remedy. */
   deny(message: string, code?: number): never;
+}
+
+/** What a built-in mutator knows of itself, and that lets the engine do less work. */
+interface Shortcuts<Options> {
+  /** One container's options, where another's show that they would pass the schema too. */
+  parseLike?(filled: unknown, parsed: Options): Options | undefined;
+  /** The option without which a step of it injects nothing, so that its options need not be worked out. */
+  readonly injectsOnlyWith?: string;
+  /** Its options can name any field. The other built-in mutators never act on a default in an injected container. */
+  readonly readsAnyField?: boolean;
+  /** Its `validate` draws on the budget for what it reads, and so is not charged for all of the object. */
+  readonly countsItsReading?: boolean;
 }
 
 export interface Mutator<Subject extends KubeObject = KubeObject, Options = unknown> {
@@ -51,31 +68,25 @@ export interface Mutator<Subject extends KubeObject = KubeObject, Options = unkn
   /** The requests that it wants. The webhook's rules are derived from this. */
   readonly handles: readonly Handle<Subject>[];
   readonly needs?: readonly 'namespace'[];
+  /** What else it reads of the cluster. The chart's RBAC rules are derived from this. */
+  readonly reads?: readonly DeclaredRead[];
   /** Parsed options are frozen. They can be put into the object as they are; to edit them there, copy them first. */
   readonly options: z.ZodType<Options>;
   /** Adjusts the result of a `${{ }}` at this path of the options, before the result is validated. */
   mendComputed?(value: unknown, path: Path): unknown;
-  /** @internal One container's options, where another's show that they would pass the schema too. */
-  parseLike?(filled: unknown, parsed: Options): Options | undefined;
-  /** @internal The containers that it adds to pods. */
+  /** The containers that it adds to pods. Patchbay mounts the service account's token into them. */
   injectedContainers?(options: Options): readonly Container[];
-  /** @internal The option without which a step of it injects nothing, so that its options need not be worked out. */
-  readonly injectsOnlyWith?: string;
   /** @internal The options that go into objects as they are written, each with its type in the model. */
   optionTypes?(written: unknown): readonly (readonly [string, Type])[];
-  /** @internal Its options can name any field. */
-  readonly readsAnyField?: boolean;
-  /** @internal Whether a step has to see the RuntimeClass that a new pod names. */
-  needsRuntimeClass?(written: unknown, name: string): boolean;
-  /** @internal What `check` warns of in these options, where an expression is still its text. */
+  /** What `check` warns of in these options, where an expression is still its text. */
   checkWarnings?(written: unknown): string[];
   /**
    * @internal Its `mutate` only judges. It does so once in a chain, since later rounds show it unfinished work, and the
    * expressions of its option `message` are evaluated only for a denial.
    */
   readonly isGuard?: boolean;
-  /** @internal Its `validate` draws on the budget for what it reads, and so is not charged for all of the object. */
-  readonly countsItsReading?: boolean;
+  /** @internal */
+  readonly shortcuts?: Shortcuts<Options>;
   /** Edits a draft. It may run again on its own result, and must then change nothing. */
   mutate?(object: Subject, options: Options, context: Context<Subject, Options>): void;
   /** Judges the final object, after every other webhook. On DELETE, that is the stored object. */

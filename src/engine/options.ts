@@ -2,8 +2,8 @@ import { deepFreeze, formatPath, isWithin } from '../kube/json.ts';
 import type { Container } from '../kube/objects.ts';
 import { listSome, quote } from '../kube/text.ts';
 import type { Scope } from './attributes.ts';
+import { sizeOf } from './budgets.ts';
 import { StepFailure } from './failure.ts';
-import { sizeOf } from './limits.ts';
 import type { Mutator } from './mutator.ts';
 import { fillTemplate, type ComputedOption, type Template } from './template.ts';
 
@@ -51,13 +51,13 @@ export function computedOptions(mutator: Mutator, { tree, computed }: Template):
     const filled = fillTemplate(tree, (option) => {
       if (isGuardsMessage(mutator, option)) return option.text;
       const value = option.evaluate(scope, container);
-      scope.attributes.budget.spend(pairsIn(value));
+      scope.budget.spend(pairsIn(value));
       results.set(option, value);
       return value !== undefined && mutator.mendComputed ? mutator.mendComputed(value, option.path) : value;
     });
-    scope.attributes.budget.spend(PARSING_COST.call + PARSING_COST.value * sizeOf(filled));
+    scope.budget.spend(PARSING_COST.call + PARSING_COST.value * sizeOf(filled));
     const last = container && lastContainers.get(scope);
-    const alike = last && mutator.parseLike?.(filled, last);
+    const alike = last && mutator.shortcuts?.parseLike?.(filled, last);
     if (alike) return alike;
     const parsed = mutator.options.safeParse(filled);
     if (container) lastContainers.set(scope, parsed.data);

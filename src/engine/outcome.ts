@@ -1,6 +1,7 @@
 import type { KubeObject } from '../kube/objects.ts';
+import type { Limit } from './failure.ts';
 import type { Phase } from './handles.ts';
-import type { Limit } from './limits.ts';
+import type { Exemption, Reason } from './match.ts';
 import type { Step } from './step.ts';
 
 export const OUTCOMES = [
@@ -21,17 +22,7 @@ export interface Edit {
   readonly after: KubeObject;
 }
 
-/** Worded only on demand: the webhook has no use for the reasons of the many steps that do not match. */
-export type Reason = () => string;
-
 type Warnings = readonly string[];
-
-export interface Exemption {
-  readonly outcome: 'exempt';
-  readonly reason: Reason;
-  /** Of a StepException, which no review of the config has seen: for the client, the log and the audit log. */
-  readonly notice?: string;
-}
 
 /** How one run of one step ended. */
 export type Result =
@@ -46,7 +37,13 @@ export type Result =
       /** What the edit adds to the patch. */
       readonly bytes: number;
     }
-  | { readonly outcome: 'skipped'; readonly message: string; readonly warnings: Warnings }
+  | {
+      readonly outcome: 'skipped';
+      readonly message: string;
+      readonly warnings: Warnings;
+      /** The one of the `warnings` that tells of the skip itself. */
+      readonly warning?: string;
+    }
   | {
       readonly outcome: 'denied';
       readonly message: string;
@@ -73,6 +70,15 @@ export interface Run {
 }
 
 export const FORBIDDEN = 403;
+
+export function skipped(message: string): Result {
+  return { outcome: 'skipped', message, warnings: [] };
+}
+
+/** A failure that does not deny. */
+export function failed(message: string, summary = message, limit?: Limit): Result {
+  return { outcome: 'failed', message, summary, denies: false, limit };
+}
 
 /** The status code, if the result denies the request where it is enforced. */
 export function denialCode(result: Result): number | undefined {

@@ -5,6 +5,7 @@ import { listSome, printable, shorten } from '../kube/text.ts';
 import {
   appliedEdit,
   denialCode,
+  skipped,
   warningsOf,
   wentWrong,
   type Edit,
@@ -17,9 +18,9 @@ import type { Step } from './step.ts';
 /** What would have to be enforced for a step to take effect: the step itself, or only its namespace. */
 export type AuditScope = 'namespace' | 'step';
 
-/** A report before it is put into words, which costs a diff for each edit. */
-export interface StepStatus {
-  readonly name: string;
+/** Its words cost a diff for each edit, so `reasonOf` and `summaryOf` make them on demand. */
+export interface StepReport {
+  readonly step: Step;
   readonly outcome: Outcome;
   /** Of the run that speaks for the step: a denial or a failure, else an edit, else the last word. */
   readonly result: Result;
@@ -28,7 +29,7 @@ export interface StepStatus {
   /** The mutator's own. A run that a later one superseded without an edit has no say. */
   readonly warnings: readonly string[];
   /** Of an audited step that would edit: the other steps that would then deny or fail. */
-  readonly consequences?: readonly StepStatus[] | 'unknown';
+  readonly consequences?: readonly StepReport[] | 'unknown';
 }
 
 /** What commands print of a step. */
@@ -39,20 +40,11 @@ export interface StepResult {
   readonly reason: string;
 }
 
-export interface StepReport extends StepResult {
-  /** For the log and for audit annotations: the reason of a step that acted, free of the object's values. */
-  readonly summary: string;
-  /** The object before and after each run that changed it, or that would have if the step were enforced. */
-  readonly edits: readonly Edit[];
-  /** @internal Set for an audited step that, if enforced, would deny the request or make another step deny it. */
-  readonly wouldDeny?: true;
-}
-
 const MAX_REASON_LENGTH = 2000;
 
-const UNKNOWN_CONSEQUENCES = 'what the other steps would then do is unknown, since the object is too large';
+export const UNKNOWN_CONSEQUENCES = 'what the other steps would then do is unknown, since the object is too large';
 
-export const NOT_REACHED: Result = { outcome: 'skipped', message: 'an earlier step ended the request', warnings: [] };
+export const NOT_REACHED: Result = skipped('an earlier step ended the request');
 
 /** A later step may have done the job in an audited step's place, which it would not if this one were enforced. */
 function supersedes({ result }: Run, earlier: Run | undefined): boolean {
@@ -72,7 +64,7 @@ export function runsByStep(runs: readonly Run[], withUnmatched = true): Map<Step
 }
 
 /** @param scope given if the runs were made as if enforced, and nothing comes of them */
-export function statusOf(name: string, runs: readonly Run[], scope?: AuditScope): StepStatus {
+export function reportOf(step: Step, runs: readonly Run[], scope?: AuditScope): StepReport {
   const edits: Edit[] = [];
   const warnings: string[] = [];
   let firstEdit: Run | undefined, latest: Run | undefined, validated: Run | undefined;
@@ -92,7 +84,7 @@ export function statusOf(name: string, runs: readonly Run[], scope?: AuditScope)
   const result = decisive?.result ?? NOT_REACHED;
   const audited = decisive?.audited ? 'step' : scope;
   const acts = result.outcome === 'changed' || result.outcome === 'denied';
-  return { name, outcome: audited && acts ? 'audited' : result.outcome, result, audited, edits, warnings };
+  return { step, outcome: audited && acts ? 'audited' : result.outcome, result, audited, edits, warnings };
 }
 
 /** Paths and the names of list entries, but no values: an env value may be a secret. */
@@ -113,7 +105,7 @@ function describeEdits(edits: readonly Edit[]): string {
   return text;
 }
 
-function describe({ result, audited, edits }: StepStatus): string {
+function describe({ result, audited, edits }: StepReport): string {
   switch (result.outcome) {
     case 'unmatched':
     case 'exempt':
@@ -130,73 +122,42 @@ function describe({ result, audited, edits }: StepStatus): string {
   }
 }
 
-function bounded(text: string): string {
+export function boundedText(text: string): string {
   return printable(shorten(text, MAX_REASON_LENGTH));
 }
 
 /** What would follow from an audited edit. It is free of the object's values. */
-function sequelOf({ consequences = [] }: StepStatus): string {
+function describeConsequences({ consequences = [] }: StepReport): string {
   if (consequences === 'unknown') return `; ${UNKNOWN_CONSEQUENCES}`;
-  return consequences.map((other) => `; then step ${other.name} ${headlineOf(other)}`).join('');
+  return consequences.map((other) => `; then step ${other.step.name} ${headlineOf(other)}`).join('');
 }
 
-export function reasonOf(status: StepStatus): string {
-  return bounded(describe(status) + sequelOf(status));
+export function reasonOf(report: StepReport): string {
+  return boundedText(describe(report) + describeConsequences(report));
 }
 
 /** What is told of a step that a StepException kept from running. */
-export function noticeOf({ result }: StepStatus): string | undefined {
+export function exceptionNoteOf({ result }: StepReport): string | undefined {
   return result.outcome === 'exempt' ? result.notice : undefined;
 }
 
-export function summaryOf(status: StepStatus, reason?: string): string {
-  const { result } = status;
-  if (result.outcome === 'unmatched' || result.outcome === 'exempt') return noticeOf(status) ?? result.outcome;
+export function summaryOf(report: StepReport): string {
+  const { result } = report;
+  if (result.outcome === 'unmatched' || result.outcome === 'exempt') return exceptionNoteOf(report) ?? result.outcome;
   if (result.outcome === 'denied' && result.summary !== undefined)
-    return reasonOf({ ...status, result: { ...result, message: result.summary } });
-  return result.outcome === 'failed' ? bounded(result.summary) : (reason ?? reasonOf(status));
+    return reasonOf({ ...report, result: { ...result, message: result.summary } });
+  return result.outcome === 'failed' ? boundedText(result.summary) : reasonOf(report);
 }
 
-export function wouldDeny(status: StepStatus): boolean {
-  const others = status.consequences === 'unknown' ? [] : (status.consequences ?? []);
-  return !!status.audited && [status, ...others].some(({ result }) => denialCode(result) !== undefined);
-}
-
-export function reportOf(status: StepStatus): StepReport {
-  const { name, outcome, edits } = status;
-  const reason = reasonOf(status);
-  return {
-    name,
-    outcome,
-    reason,
-    summary: summaryOf(status, reason),
-    edits,
-    ...(wouldDeny(status) && { wouldDeny: true }),
-  };
+export function wouldDeny(report: StepReport): boolean {
+  const others = report.consequences === 'unknown' ? [] : (report.consequences ?? []);
+  return !!report.audited && [report, ...others].some(({ result }) => denialCode(result) !== undefined);
 }
 
 /** What a step that is audited or has failed did, or would have done. */
-function headlineOf(status: StepStatus): string {
-  const { result, audited } = status;
-  if (result.outcome !== 'failed') return summaryOf({ ...status, consequences: undefined });
+export function headlineOf(report: StepReport): string {
+  const { result, audited } = report;
+  if (result.outcome !== 'failed') return summaryOf({ ...report, consequences: undefined });
   const effect = result.denies ? 'would deny, as it failed' : 'failed and was skipped';
-  return `${effect}: ${audited ? summaryOf(status) : reasonOf(status)}`;
-}
-
-export function foretellsDenial(warning: string): boolean {
-  return /^patchbay audit: \S+: would deny/.test(warning);
-}
-
-/** The lines that the client sees. */
-export function warningLines(status: StepStatus): string[] {
-  const { name, outcome, result, audited, warnings, consequences = [] } = status;
-  const notice = noticeOf(status);
-  if (!notice && (outcome === 'unmatched' || outcome === 'exempt')) return [];
-  const prefix = audited ? `patchbay audit: ${name}:` : `patchbay: ${name}:`;
-  if (notice) return [`${prefix} ${notice}`];
-  const lines = warnings.map((warning) => `${prefix} ${audited ? 'would warn: ' : ''}${bounded(warning)}`);
-  if (outcome === 'audited' || (result.outcome === 'failed' && (audited || !result.denies)))
-    lines.unshift(`${prefix} ${headlineOf(status)}`);
-  if (consequences === 'unknown') return [...lines, `${prefix} ${UNKNOWN_CONSEQUENCES}`];
-  return lines.concat(consequences.flatMap(warningLines));
+  return `${effect}: ${audited ? summaryOf(report) : reasonOf(report)}`;
 }

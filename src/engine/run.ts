@@ -1,165 +1,65 @@
-// One run of one step: does it apply, is it enforced, what does its mutator do, and what follows if that fails?
-import { copyJson, isRecord } from '../kube/json.ts';
+// Runs a plan's stages, and does between them what the API server does between the webhook's calls.
+import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { isMirrorPod } from '../kube/pod.ts';
-import { messageOf } from '../kube/text.ts';
-import { changedSections } from '../kube/updates.ts';
-import { WorkBudget } from '../kube/work-budget.ts';
-import type { Attributes, Scope } from './attributes.ts';
-import { RunContext, withCopies } from './context.ts';
-import { produce } from './draft.ts';
-import { StepFailure } from './failure.ts';
-import type { Phase } from './handles.ts';
-import { LIMIT_MESSAGES, limitBehind, measureEdit, type Limit } from './limits.ts';
-import { exemption, isEnforced, isForOtherNamespaces, matchedScope, mismatch } from './match.ts';
-import { computedMessage } from './options.ts';
-import type { Result, Run } from './outcome.ts';
-import type { Step } from './step.ts';
+import { withoutDroppedResources } from '../kube/pod-level-resources.ts';
+import { subjectOf, type Attributes } from './attributes.ts';
+import { sizeOfRequest } from './budgets.ts';
+import { runStage, type StageResult } from './chain.ts';
+import type { Plan } from './config.ts';
+import { POD_CREATION } from './handles.ts';
+import { Handover } from './handover.ts';
+import type { Run } from './outcome.ts';
+import { withRecord } from './record.ts';
+import type { Stage } from './stage.ts';
+import { withTokenMounts } from './token-mounts.ts';
 
-/** For reading the request outside a draft, in units of work for each unit of its size. */
-const READING_COST = { mutate: 0.5, validate: 8 };
-
-/** The result of a step that does not apply, or undefined if it does. */
-function passOver(step: Step, scope: Scope): Result | undefined {
-  const { match, except } = step;
-  if (match && isForOtherNamespaces(match, scope))
-    return { outcome: 'unmatched', reason: () => mismatch(match, scope)!() };
-  if (match ?? except) {
-    const matched = matchedScope(step, scope);
-    // An exemption also spares the object a `match` that fails, but it is reported only where the step would apply.
-    const exempt = except && exemption(except, matched);
-    try {
-      const unmatched = match && mismatch(match, matched);
-      if (unmatched) return { outcome: 'unmatched', reason: unmatched };
-    } catch (error) {
-      if (!exempt) throw error;
-    }
-    if (exempt) return exempt;
-  }
-  if (!isMirrorPod(scope.object, scope.attributes.request)) return undefined;
-  const message = 'a mirror pod only describes a static pod that its node already runs';
-  return { outcome: 'skipped', message, warnings: [] };
+export interface PlanResult extends StageResult {
+  /** As the last stage saw them. */
+  readonly attributes: Attributes;
+  /** Set if a stage has edited on the client's behalf. The later runs, and the object, are then in decoded form. */
+  readonly handover?: Handover;
 }
 
-/** What a function returns is ignored, unless it shows that its author expected otherwise. */
-function checkReturned(returned: unknown, given: KubeObject): void {
-  if (returned === given || !isRecord(returned)) return;
-  if (typeof returned.then === 'function') {
-    // Left alone, its rejection would end the process.
-    Promise.resolve(returned).catch(() => undefined);
-    throw new StepFailure('it returned a promise, but mutate and validate must be synchronous');
-  }
-  if ('kind' in returned && 'metadata' in returned)
-    throw new StepFailure('it returned an object, but must edit the one that it is given');
-}
-
-/** Throws what the options or the mutator throw. A module gets copies of all that is read-only. */
-function call(step: Step, phase: Phase, scope: Scope, earlier: readonly Run[]): Result {
-  const { mutator, isModule } = step;
-  const { attributes } = scope;
-  // A module's own code is not counted.
-  const budget = isModule ? new WorkBudget(Infinity) : attributes.budget;
-  budget.spend(attributes.size * READING_COST[mutator.countsItsReading ? 'mutate' : phase]);
-  const options = step.options(scope);
-  const context = new RunContext(step, scope, options, earlier, budget);
-  const invoke = (object: KubeObject): void =>
-    checkReturned(mutator[phase]?.(object, options, isModule ? withCopies(context) : context), object);
-  const before = scope.object;
-  let after = before;
+/** A malformed pod stays as it is, so that the step which stumbles over it is the one that fails. */
+function decoded(pod: KubeObject): KubeObject {
   try {
-    if (phase === 'mutate') after = produce(before, invoke, budget);
-    else invoke(isModule ? copyJson(before) : before);
-  } catch (error) {
-    if (!context.ended) throw error;
-  }
-  // A mutator's own `catch` may have hidden it.
-  budget.throwIfExhausted();
-  const { ended, warnings } = context;
-  if (ended?.outcome === 'denied' && mutator.isGuard)
-    return {
-      ...ended,
-      message: computedMessage(mutator, step.computed, scope) ?? ended.message,
-      summary: ended.message,
-    };
-  if (ended) return ended;
-  if (after === before) return { outcome: 'unchanged', options, warnings };
-  const edit = { before, after };
-  return { outcome: 'changed', options, warnings, edit, bytes: measureEdit(edit, earlier, budget) };
-}
-
-/** An audited step has made no edit, so it judges the object as it would have left it. */
-function validateAudited(step: Step, scope: Scope): Result {
-  const edits = step.takes.mutate.has(scope.attributes.key) && !step.mutator.isGuard;
-  const mutated = edits ? call(step, 'mutate', scope, []) : undefined;
-  // The mutating phase has already reported that denial.
-  if (mutated?.outcome === 'denied') return { outcome: 'unchanged', options: undefined, warnings: [] };
-  return call(step, 'validate', mutated?.outcome === 'changed' ? { ...scope, object: mutated.edit.after } : scope, []);
-}
-
-function leavesMatch({ match }: Step, scope: Scope): boolean {
-  try {
-    return !!match && !!mismatch(match, scope, [scope.object]);
+    return withDefaults(pod);
   } catch {
-    return false;
+    return pod;
   }
 }
 
-/** Requests that a fault of the config must not hold up, whatever `onError` says: drains, and clean-up. */
-function outlivesFailure(step: Step, scope: Scope, limit: Limit | undefined): boolean {
-  const { attributes, object, oldObject } = scope;
-  const { request } = attributes;
-  if (request.subResource) return request.subResource === 'eviction';
-  if (!oldObject || changedSections(object, oldObject).length > 0) return false;
-  const namespace = attributes.namespace instanceof StepFailure ? undefined : attributes.namespace;
-  if (oldObject.metadata?.deletionTimestamp ?? namespace?.metadata.deletionTimestamp) return true;
-  // The step's options may read the very label or annotation that this update removes. No limit is met that way.
-  return !limit && request.operation === 'UPDATE' && step.computed.length > 0 && leavesMatch(step, scope);
-}
-
-function failure(step: Step, scope: Scope, error: unknown): Result {
-  const limit = limitBehind(error);
-  // If a step that restricts could be skipped for its size, a huge pod would be a way round it.
-  const restricts = limit !== undefined && step.takes.validate.has(scope.attributes.key);
-  const denies = (restricts || step.onError === 'deny') && !outlivesFailure(step, scope, limit);
-  if (limit)
-    return { outcome: 'failed', message: LIMIT_MESSAGES[limit], summary: LIMIT_MESSAGES[limit], denies, limit };
-  // An error that a mutator threw may quote the object, so only its type is safe to log.
-  const summary =
-    error instanceof StepFailure ? error.summary : `it threw ${error instanceof Error ? error.name : 'an error'}`;
-  return { outcome: 'failed', message: messageOf(error), summary, denies, limit };
-}
-
-/** An error in `enforceIn` fails the step only where it applies. Past a limit, `enforceIn` might have held. */
-function enforcementOf(step: Step, scope: Scope): { audited: boolean; error?: unknown } {
-  try {
-    return { audited: !isEnforced(step, scope) };
-  } catch (error) {
-    return { audited: !limitBehind(error), error };
+/** Runs a validating stage on what mutating has made, as `/validate` would receive that. */
+export function validateMutated(plan: Plan, stage: Stage, attributes: Attributes, object: KubeObject): readonly Run[] {
+  if (attributes.key === POD_CREATION && stage.steps.length > 0) {
+    if (object !== attributes.request.object && !plan.budgets.isHeavy) object = decoded(object);
+    object = withoutDroppedResources(object, attributes.kubeVersion);
   }
+  return runStage(stage, attributes, object).runs;
 }
 
-/** Audited work must never cause a denial, so it draws on a budget of its own. */
-function forAudit(attributes: Attributes): Attributes {
-  return { ...attributes, budget: attributes.budgets.audited };
-}
-
-function hasJudged({ result }: Run): boolean {
-  return result.outcome === 'unchanged' || result.outcome === 'denied';
-}
-
-/** @param earlier the chain's runs so far */
-export function runStep(step: Step, phase: Phase, given: Scope, earlier: readonly Run[]): Run {
-  const judged = step.mutator.isGuard && earlier.find((run) => run.step === step && hasJudged(run));
-  const { audited, error: undecided } = enforcementOf(step, given);
-  if (judged && judged.audited === audited) return judged;
-  const scope = audited ? { ...given, attributes: forAudit(given.attributes) } : given;
-  let result: Result | undefined;
-  try {
-    result = passOver(step, scope);
-    if (!result && undecided) result = failure(step, scope, undecided);
-    result ??= audited && phase === 'validate' ? validateAudited(step, scope) : call(step, phase, scope, earlier);
-  } catch (error) {
-    result = failure(step, scope, error);
+export function run(plan: Plan): PlanResult {
+  let { attributes } = plan;
+  let object = subjectOf(attributes.request);
+  let runs: readonly Run[] = [];
+  let handover: Handover | undefined;
+  for (const stage of plan.stages) {
+    if (stage.phase === 'validate' && plan.phases !== 'validate') {
+      runs = runs.concat(validateMutated(plan, stage, attributes, object));
+      continue;
+    }
+    const result = runStage(stage, attributes, object);
+    runs = runs.concat(result.runs);
+    if (!result.object) return { runs, attributes, handover };
+    if (!stage.actsForClient) {
+      object = withRecord(plan, runs, result.object);
+      if (plan.phases === 'mutate') object = withTokenMounts(stage, attributes, result.runs, object);
+    } else if (result.object !== object) {
+      handover = new Handover(result.object);
+      object = handover.decoded;
+      const request = { ...attributes.request, object };
+      attributes = { ...attributes, request, size: sizeOfRequest(request) };
+    }
   }
-  return { step, phase, audited, result };
+  return { runs, object, attributes, handover };
 }

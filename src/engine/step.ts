@@ -1,34 +1,35 @@
-import type { JsonRecord } from '../kube/json.ts';
-import type { Requirement } from '../kube/model/availability.ts';
-import type { WorkloadKinds } from '../kube/model/overlay/workloads.ts';
-import type { Problem } from '../yaml/input-error.ts';
+import { valueAt } from '../kube/json.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { readParent, type Scope } from './attributes.ts';
 import type { Phase, Target } from './handles.ts';
-import type { Entry } from './match.ts';
+import { exemption, mayReadObject, mismatch, type MatchEntry } from './match.ts';
 import type { Mutator } from './mutator.ts';
 import type { OptionSource } from './options.ts';
+import { orThrow } from './snapshot.ts';
 import type { ComputedOption } from './template.ts';
-import type { TenantPolicy } from './tenancy.ts';
 
 /** One entry of a config's `steps`, ready to run. */
 export interface Step {
   readonly name: string;
+  /** Whether it stands in the config or in a NamespaceConfig. */
+  readonly origin: 'platform' | 'tenant';
   readonly mutator: Mutator;
-  /** @internal As the config names the mutator: a built-in's name, or a module's path. */
+  /** As the config names the mutator: a built-in's name, or a module's path. */
   readonly reference: string;
-  /** @internal The config's file that it stands in. */
+  /** The config's file that it stands in. */
   readonly file?: string;
   readonly mode: 'enforce' | 'audit';
   readonly onError: 'deny' | 'skip';
-  readonly match: readonly Entry[] | undefined;
-  readonly except: readonly Entry[] | undefined;
-  readonly enforceIn: readonly Entry[] | undefined;
+  readonly match: readonly MatchEntry[] | undefined;
+  readonly except: readonly MatchEntry[] | undefined;
+  readonly enforceIn: readonly MatchEntry[] | undefined;
   readonly options: OptionSource;
-  /** @internal The options as the file has them, for `check`. */
+  /** The options as the file has them, for `check`. */
   readonly written: unknown;
   readonly computed: readonly ComputedOption[];
-  /** @internal Its mutator is a user's own. */
+  /** Its mutator is a user's own. */
   readonly isModule: boolean;
-  /** @internal The config, and not only the mutator's own code, decides which fields of a pod's spec it looks at. */
+  /** The config, and not only the mutator's own code, decides which fields of a pod's spec it looks at. */
   readonly readsAnyField: boolean;
   readonly targets: readonly Target[];
   /** The `targetKey`s of the targets. */
@@ -36,39 +37,51 @@ export interface Step {
   readonly needsNamespace: boolean;
 }
 
-/** @internal */
-export function entriesOf({ match = [], except = [], enforceIn = [] }: Step): Entry[] {
+/** A tenant's step is named `OBJECT/STEP`. For names in a pod's record or in a test, where there is no step to ask. */
+export function originOfName(name: string): Step['origin'] {
+  return name.includes('/') ? 'tenant' : 'platform';
+}
+
+export function entriesOf({ match = [], except = [], enforceIn = [] }: Step): MatchEntry[] {
   return [...match, ...except, ...enforceIn];
 }
 
-/** A field in a step's options that not every cluster has. */
-export interface VersionedField extends Requirement {
-  readonly place: Omit<Problem, 'message'>;
+type Handling = Readonly<Record<Phase | 'any', readonly Step[]>>;
+
+const handlingByKey = new WeakMap<readonly Step[], Map<string, Handling>>();
+
+/** The steps that handle a kind of request. They are found once, since a config may have hundreds. */
+export function stepsHandling(steps: readonly Step[], key: string): Handling {
+  let known = handlingByKey.get(steps);
+  if (!known) handlingByKey.set(steps, (known = new Map<string, Handling>()));
+  let handling = known.get(key);
+  if (handling) return handling;
+  const any = steps.filter(({ takes }) => takes.mutate.has(key) || takes.validate.has(key));
+  const inPhase = (phase: Phase): Step[] => any.filter(({ takes }) => takes[phase].has(key));
+  handling = { any, mutate: inPhase('mutate'), validate: inPhase('validate') };
+  // A client can make up kinds without end.
+  if (any.length > 0) known.set(key, handling);
+  return handling;
 }
 
-/** @internal */
-export interface Workloads {
-  readonly feedback: 'warn' | 'deny' | 'off';
-  /** The declared kinds, and then the built-in ones. */
-  readonly kinds: WorkloadKinds;
+/** What the step's entries are held against. An eviction or a scale has none of the labels of its pod or workload. */
+export function matchedScope(step: Step, scope: Scope): Scope {
+  const { attributes, object } = scope;
+  if (!attributes.request.subResource || !step.takes.withParent.has(attributes.key)) return scope;
+  const parent = entriesOf(step).some(mayReadObject) && orThrow(readParent(attributes));
+  if (!parent) return scope;
+  if (attributes.request.subResource !== 'scale') return { ...scope, object: parent };
+  const spec = { ...(parent.spec as object), replicas: valueAt(object, ['spec', 'replicas']) ?? 0 };
+  return { ...scope, object: { ...parent, spec }, oldObject: parent };
 }
 
-/** A loaded config. */
-export interface Config {
-  readonly steps: readonly Step[];
-  readonly annotate: boolean;
-  /** @internal */
-  readonly workloads: Workloads;
-  /** @internal */
-  readonly tenants?: TenantPolicy;
-  /** @internal */
-  readonly exceptions?: { readonly namespace: string };
-  /** Tells configs apart in the log and the metrics. */
-  readonly digest: string;
-  /** @internal As merged from all files. Its expressions are bound to them. */
-  readonly values?: JsonRecord;
-  /** @internal The top-level entries, which each of the steps' `except` ends with. */
-  readonly except?: readonly Entry[];
-  /** @internal */
-  readonly versionedFields?: readonly VersionedField[];
+/** Whether a step's `match` holds, and no `except` does. */
+export function applies({ match, except }: Step, scope: Scope, versions?: KubeObject[]): boolean {
+  return !(except && exemption(except, scope, versions)) && !(match && mismatch(match, scope, versions));
+}
+
+/** Whether a step's edits and denials count. Throws what its `enforceIn` throws. */
+export function isEnforced(step: Step, scope: Scope): boolean {
+  if (step.mode === 'enforce') return true;
+  return !!step.enforceIn && !mismatch(step.enforceIn, matchedScope(step, scope));
 }

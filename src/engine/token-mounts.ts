@@ -14,11 +14,11 @@ import {
   tokenVolumeOf,
 } from '../kube/token-volume.ts';
 import type { Attributes } from './attributes.ts';
-import { create } from './chain.ts';
+import { LIGHT_WORK } from './budgets.ts';
+import { runAsCreation } from './chain.ts';
 import { POD_CREATION } from './handles.ts';
-import { LIGHT_WORK } from './limits.ts';
 import type { Run } from './outcome.ts';
-import type { Step } from './step.ts';
+import type { Stage } from './stage.ts';
 
 function injectedNames(runs: readonly Run[]): Set<string> {
   const names = new Set<string>();
@@ -60,15 +60,15 @@ function mountsAsBefore({ spec }: Pod, { spec: received }: Pod): boolean {
 }
 
 /** The second call would show the steps the mount, and the API server's defaults in the new containers. */
-function needsSecondCall(pod: Pod, steps: readonly Step[], attributes: Attributes): boolean {
-  if (!steps.some(({ readsAnyField }) => readsAnyField)) return false;
-  // Finding out takes another run of the chain, which a heavy request is spared.
-  if (attributes.budget.spent > LIGHT_WORK) return true;
+function needsSecondCall(pod: Pod, stage: Stage, attributes: Attributes): boolean {
+  if (!stage.steps.some(({ readsAnyField }) => readsAnyField)) return false;
+  // Finding out takes another run of the chain, which would cost a heavy request too much.
+  if (stage.budgets.enforced.spent > LIGHT_WORK) return true;
   const asResent = withDefaults(pod);
-  return create(steps, attributes, asResent).object !== asResent;
+  return runAsCreation(stage, attributes, asResent).object !== asResent;
 }
 
-function mountInto(result: Pod, injected: Set<string>, steps: readonly Step[], attributes: Attributes): Pod {
+function mountInto(result: Pod, injected: Set<string>, stage: Stage, attributes: Attributes): Pod {
   const received = attributes.request.object as Pod;
   const pod = withoutStaleMounts(result, received, injected);
 
@@ -80,20 +80,20 @@ function mountInto(result: Pod, injected: Set<string>, steps: readonly Step[], a
       ? { ...container, volumeMounts: [...(container.volumeMounts ?? []), tokenMount(volume)] }
       : container,
   );
-  return needsSecondCall(mounted, steps, attributes) ? pod : mounted;
+  return needsSecondCall(mounted, stage, attributes) ? pod : mounted;
 }
 
 /** The result of a chain, with the token mounted in the containers that its steps have injected. */
 export function withTokenMounts(
-  result: KubeObject,
-  runs: readonly Run[],
-  steps: readonly Step[],
+  stage: Stage,
   attributes: Attributes,
+  runs: readonly Run[],
+  result: KubeObject,
 ): KubeObject {
   const injected = injectedNames(runs);
   if (injected.size === 0 || attributes.key !== POD_CREATION) return result;
   try {
-    return mountInto(result as Pod, injected, steps, attributes);
+    return mountInto(result as Pod, injected, stage, attributes);
   } catch {
     // Something in the pod has the wrong type, which is for the API server to report.
     return result;

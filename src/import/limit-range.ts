@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import resources from '../../mutators/resources/index.ts';
-import { examine } from '../config/findings.ts';
-import { suggest } from '../config/suggest.ts';
 import { formatPath, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import type { StringMap } from '../kube/objects.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 import { dnsLabel, dnsSubdomain, labelKey, quantity } from '../kube/schemas.ts';
+import { suggest } from '../kube/suggest.ts';
 import { listSome, quote } from '../kube/text.ts';
+import { examine } from '../yaml/findings.ts';
 import type { ImportedStep, Inventory, LimitRangeSettings } from './inventory.ts';
 import type { Source } from './source.ts';
 import { takeName } from './step-names.ts';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { valueAt, type Path } from '../kube/json.ts';
-import { examine, findingsError } from '../config/findings.ts';
+import { examine, findingsError } from '../yaml/findings.ts';
 import type { InputError } from '../yaml/input-error.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 

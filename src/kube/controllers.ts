@@ -1,5 +1,6 @@
 // The users that Kubernetes' own controllers act as.
 import type { AdmissionRequest } from './admission.ts';
+import type { KubeObject, Metadata } from './objects.ts';
 
 export function controllerUser(name: string): string {
   return `system:serviceaccount:kube-system:${name}`;
@@ -9,4 +10,14 @@ export function controllerUser(name: string): string {
 export function isFromController({ userInfo }: AdmissionRequest, names: readonly string[]): boolean {
   const { username } = userInfo;
   return username === 'system:kube-controller-manager' || names.some((name) => username === controllerUser(name));
+}
+
+type OwnerReference = NonNullable<Metadata['ownerReferences']>[number];
+
+export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
+  return metadata?.ownerReferences?.find(({ controller }) => controller);
+}
+
+export function keyOfWorkload(namespace: string | undefined, type: string, name: string | undefined): string {
+  return `${namespace}/${type}/${name}`;
 }

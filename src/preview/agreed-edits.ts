@@ -1,7 +1,6 @@
 // Keeps made-up values out of a manifest, by comparing two simulations that made up different ones.
-import { withAppliedAnnotation } from '../engine/applied.ts';
-import type { Config } from '../engine/step.ts';
-import { diff } from '../kube/json-patch.ts';
+import type { Config } from '../engine/config.ts';
+import { withAppliedSteps } from '../engine/record.ts';
 import { jsonEqual, valueAt } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Admission } from '../simulate/creation.ts';
@@ -35,8 +34,8 @@ function replay(
       leftOut.add(step);
     }
   }
-  if (config.annotate && kept.length > 0) object = withAppliedAnnotation(object, config.steps, kept);
-  return { ...first, verdict: { ...first.verdict, object, patch: diff(received, object) } };
+  if (config.annotate && kept.length > 0) object = withAppliedSteps(object, config.steps, kept);
+  return { ...first, verdict: { ...first.verdict, object } };
 }
 
 /** The admissions of one simulation, and the manifest with all of their edits. */

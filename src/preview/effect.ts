@@ -1,8 +1,9 @@
 // What the verdicts on a manifest, its pods and its claims come to together.
 import { keyOf } from '../engine/attributes.ts';
+import type { Config } from '../engine/config.ts';
+import { warningLines } from '../engine/notices.ts';
 import type { Outcome } from '../engine/outcome.ts';
-import type { StepResult } from '../engine/report.ts';
-import type { Config } from '../engine/step.ts';
+import { reasonOf, type StepResult } from '../engine/report.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
@@ -39,7 +40,7 @@ const BY_PRECEDENCE: Outcome[] = [
 /** For each step, the outcome that takes precedence among the requests that it handles. */
 function summarize(config: Config, admissions: readonly Admission[]): StepResult[] {
   const platform = new Map(config.steps.map((step) => [step.name, step]));
-  const reported = admissions.flatMap(({ verdict }) => verdict.steps.map(({ name }) => name));
+  const reported = admissions.flatMap(({ verdict }) => verdict.steps.map(({ step }) => step.name));
   // Tenants' steps run first, and have a report only for the requests that they handle.
   const names = [...new Set(reported.filter((name) => !platform.has(name))), ...platform.keys()];
   return names.map((name) => {
@@ -48,8 +49,8 @@ function summarize(config: Config, admissions: readonly Admission[]): StepResult
       ({ request }) => !takes || [takes.mutate, takes.validate].some((keys) => keys.has(keyOf(request))),
     );
     const reports = (handled.length > 0 ? handled : admissions.slice(0, 2).slice(-1)).flatMap((admission) => {
-      const report = admission.verdict.steps.find((step) => step.name === name);
-      return report ? { outcome: report.outcome, reason: labelOf(admission) + report.reason } : [];
+      const report = admission.verdict.steps.find(({ step }) => step.name === name);
+      return report ? { outcome: report.outcome, reason: labelOf(admission) + reasonOf(report) } : [];
     });
     const outcome =
       BY_PRECEDENCE.find((candidate) => reports.some((report) => report.outcome === candidate)) ?? 'unmatched';
@@ -62,7 +63,7 @@ export function effectOf(config: Config, manifest: KubeObject, admissions: reado
   const denials = admissions.filter(({ verdict }) => !verdict.allowed);
   const allowed = denials.length === 0;
   const selector = selectorWarnings(admissions);
-  const warnings = admissions.flatMap(({ verdict }) => verdict.warnings);
+  const warnings = warningLines(admissions.flatMap(({ verdict }) => verdict.notices));
   return {
     allowed,
     message: denials.map((admission) => labelOf(admission) + admission.verdict.message).join('; '),

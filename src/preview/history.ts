@@ -1,4 +1,5 @@
 // A manifest's change step by step, for the diff.
+import { isPatched } from '../engine/verdict.ts';
 import { jsonEqual, valueAt, type Path } from '../kube/json.ts';
 import type { Admission } from '../simulate/creation.ts';
 import { withValueAt } from '../yaml/changes.ts';
@@ -24,13 +25,13 @@ function changesAt(root: unknown, path: Path, admission: Admission): { versions:
     { object: spell(verdict.object) },
     { object: withValueAt(root, path, rewritten(written, admission)), step: '(defaulted from the old value)' },
   ];
-  const audited = verdict.steps.flatMap(({ name, outcome, edits }) =>
+  const audited = verdict.steps.flatMap(({ step: { name }, outcome, edits }) =>
     (outcome === 'audited' ? edits : []).map(({ before, after }) => ({
       title: `${labelOf(admission)}if ${name} were enforced`,
       history: [{ object: spell(before) }, { object: spell(after), step: name }],
     })),
   );
-  return { versions: verdict.patch.length > 0 ? versions : [], audited };
+  return { versions: isPatched(verdict) ? versions : [], audited };
 }
 
 export function historyOf(

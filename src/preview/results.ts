@@ -1,4 +1,5 @@
 // Each manifest of the input, with what the config does to it.
+import { wouldDeny } from '../engine/report.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
@@ -56,8 +57,8 @@ export function canBeApplied({ effect }: Result): boolean {
 
 /** Whether it is admitted only as long as some step stays in audit mode. Beside a baseline, only if that is new. */
 export function failsAudit({ effect, admissions, baseline }: Result): boolean {
-  const wouldDeny = admissions.some(({ verdict }) => verdict.steps.some((step) => step.wouldDeny));
-  return effect.allowed && wouldDeny && !(baseline && failsAudit(baseline));
+  const isAtRisk = admissions.some(({ verdict }) => verdict.steps.some(wouldDeny));
+  return effect.allowed && isAtRisk && !(baseline && failsAudit(baseline));
 }
 
 /** Beside a baseline, only what differs from it counts: for the output, and for the exit status. */

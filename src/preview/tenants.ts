@@ -1,6 +1,6 @@
 // What a preview has to mind where namespaces have steps of their own.
-import type { Config } from '../engine/step.ts';
-import { isTenantStep } from '../engine/tenancy.ts';
+import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
+import type { Config } from '../engine/config.ts';
 import { SIMULATED } from '../kube/admission.ts';
 import type { Result } from './results.ts';
 
@@ -9,11 +9,11 @@ export function assumesTrustedRequester({ admissions }: Result): boolean {
   return admissions.some(
     ({ request, verdict }) =>
       request[SIMULATED] === 'by anyone' &&
-      verdict.steps.some(({ name, outcome }) => outcome === 'changed' && isTenantStep(name)),
+      verdict.steps.some(({ step, outcome }) => outcome === 'changed' && step.origin === 'tenant'),
   );
 }
 
 /** A pod that is sent with `patchbay.k8s/applied` gets no tenant's step, so no manifest may be given that annotation. */
 export function forApplying(config: Config): Config {
-  return config.tenants ? { ...config, annotate: false } : config;
+  return config.extensions.has(namespaceConfig) ? { ...config, annotate: false } : config;
 }

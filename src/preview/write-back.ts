@@ -1,5 +1,6 @@
 // From the verdicts on what the API server would send, back to the manifest as its author wrote it.
 import type { Edit } from '../engine/outcome.ts';
+import { isPatched } from '../engine/verdict.ts';
 import { jsonEqual, valueAt } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
@@ -46,7 +47,7 @@ export function carryToWritten(written: unknown, received: KubeObject | null | u
  */
 export function rewritten(written: unknown, { request, verdict }: Admission): unknown {
   const received = request.object;
-  if (!received || verdict.patch.length === 0) return written;
+  if (!received || !isPatched(verdict)) return written;
   const result = carryToWritten(written, received, verdict.object);
   if (groupKindOf(received) !== 'Pod') return result;
   const defaulted = (pod: unknown): KubeObject =>
@@ -57,8 +58,8 @@ export function rewritten(written: unknown, { request, verdict }: Admission): un
 /** The enforced edits in the order that they were made, which over several rounds is not the order of the steps. */
 export function editsInOrder({ request, verdict }: Admission): (Edit & { step: string })[] {
   const next = new Map<unknown, Edit & { step: string }>();
-  for (const { name, outcome, edits } of verdict.steps) {
-    if (outcome !== 'audited') for (const edit of edits) next.set(edit.before, { ...edit, step: name });
+  for (const { step, outcome, edits } of verdict.steps) {
+    if (outcome !== 'audited') for (const edit of edits) next.set(edit.before, { ...edit, step: step.name });
   }
   const edits = [];
   for (let edit = next.get(request.object); edit; edit = next.get(edit.after)) edits.push(edit);
@@ -69,7 +70,7 @@ export function withEdits(manifest: KubeObject, admissions: readonly Admission[]
   let object = manifest;
   for (const admission of admissions) {
     const { isReadOnly, path, verdict } = admission;
-    if (isReadOnly || verdict.patch.length === 0) continue;
+    if (isReadOnly || !isPatched(verdict)) continue;
     object = withValueAt(object, path, rewritten(valueAt(object, path), admission));
   }
   return object;

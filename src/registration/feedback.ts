@@ -1,15 +1,7 @@
 // The requests that feedback on apply needs. The chart takes the constants from its generated table.
+import type { Workloads } from '../engine/config.ts';
 import { resolveHandles, type Handle, type Target } from '../engine/handles.ts';
-import type { Workloads } from '../engine/step.ts';
 import type { WorkloadKinds } from '../kube/model/overlay/workloads.ts';
-
-/** As for pods, the route carries the mode. */
-export const FEEDBACK_ROUTES = { '/feedback': 'enforce', '/feedback/audit': 'audit' } as const;
-export type FeedbackRoute = keyof typeof FEEDBACK_ROUTES;
-
-export function isFeedbackRoute(route: string): route is FeedbackRoute {
-  return Object.hasOwn(FEEDBACK_ROUTES, route);
-}
 
 /** `kubectl apply` waits this long for each workload while no replica answers. */
 export const FEEDBACK_TIMEOUT_SECONDS = 5;

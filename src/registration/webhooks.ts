@@ -1,12 +1,13 @@
 // The webhook configurations for a config. The chart's templates render the same, and a test holds them to it.
+import { handlesOf } from '../custom-resources/definition.ts';
+import { customKindsOf } from '../custom-resources/index.ts';
+import type { Config } from '../engine/config.ts';
 import { resolveHandles, targetKey, type Target } from '../engine/handles.ts';
-import type { Config } from '../engine/step.ts';
 import { MODE_LABEL } from '../kube/admission.ts';
 import { parseApiResource } from '../kube/api-resources.ts';
 import type { JsonRecord } from '../kube/json.ts';
 import type { Requirement } from '../kube/label-selector.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { CUSTOM_RESOURCE_ROUTE, customKindsOf, handlesOf } from './custom-resources.ts';
 import { FEEDBACK_TIMEOUT_SECONDS, feedbackRequests } from './feedback.ts';
 
 const MAX_MATCH_CONDITIONS = 64;
@@ -79,7 +80,7 @@ function enforcedIn(variable: string, optOut: boolean): string {
   return optOut ? `!(${mode} in ['audit', 'disabled'])` : `${mode} == 'enforce'`;
 }
 
-interface Entry {
+interface WebhookEntry {
   readonly name: string;
   readonly path: string;
   readonly targets: readonly Target[];
@@ -92,7 +93,7 @@ interface Entry {
   readonly matchConditions?: readonly JsonRecord[];
 }
 
-function webhookFor(entry: Entry, settings: RegistrationSettings): JsonRecord {
+function webhookFor(entry: WebhookEntry, settings: RegistrationSettings): JsonRecord {
   const { name, path, targets, mode, failurePolicy, everywhere, timeoutSeconds = settings.timeoutSeconds } = entry;
   const { address, caBundle } = settings;
   const excluded = [
@@ -143,7 +144,7 @@ export function webhookConfigurations(config: Config, settings: RegistrationSett
     timeoutSeconds: Math.min(settings.timeoutSeconds, FEEDBACK_TIMEOUT_SECONDS),
   } as const;
 
-  const configuration = (kind: string, extra: JsonRecord, entries: Entry[]): KubeObject[] => {
+  const configuration = (kind: string, extra: JsonRecord, entries: WebhookEntry[]): KubeObject[] => {
     const webhooks = entries
       .filter(({ targets }) => targets.length > 0)
       .map((entry) => ({ ...webhookFor(entry, settings), ...extra }));
@@ -180,7 +181,7 @@ export function webhookConfigurations(config: Config, settings: RegistrationSett
       { name: 'feedback-audit', path: '/feedback/audit', mode: audit, ...feedback },
       {
         name: 'custom-resources',
-        path: CUSTOM_RESOURCE_ROUTE,
+        path: '/validate/custom-resources',
         targets: validating('custom-resources'),
         failurePolicy: 'Ignore',
         everywhere: true,

@@ -1,11 +1,12 @@
 // Running pods that are not as the config would make them, gathered by owner.
+import type { Config } from '../engine/config.ts';
 import type { StepResult } from '../engine/report.ts';
-import type { Config } from '../engine/step.ts';
+import { controllerOf, keyOfWorkload } from '../kube/controllers.ts';
 import { valueAt } from '../kube/json.ts';
 import { workloadOf } from '../kube/kinds.ts';
 import { meetsRequirement } from '../kube/label-selector.ts';
 import type { Pod } from '../kube/objects.ts';
-import { controllerOf, keyOfWorkload, type Owner, type Owners } from './owners.ts';
+import type { Owner, Owners } from './owners.ts';
 import { remedyFor, type AffectedPod } from './remedies.ts';
 import { byIdentity, type Identity, type Missed } from './report.ts';
 import type { Surroundings } from './surroundings.ts';

@@ -10,23 +10,23 @@ import {
 } from '../kube/label-selector.ts';
 import type { Namespace } from '../kube/objects.ts';
 import { quote } from '../kube/text.ts';
-import type { Reader } from './reader.ts';
+import type { Lister } from './lister.ts';
 import type { ScannedNamespace, Unread } from './report.ts';
 
-type NamespaceMode = Pick<ScannedNamespace, 'mode' | 'reason'>;
+type NamespaceMode = Pick<ScannedNamespace, 'mode' | 'reason' | 'excluded'>;
 
 interface Webhook {
   readonly mode: 'enforce' | 'audit';
   readonly requirements: readonly Requirement[];
 }
 
-interface Entry {
+interface RegisteredWebhook {
   readonly name: string;
   readonly namespaceSelector?: LabelSelector;
   readonly rules?: { resources?: string[] }[];
 }
 
-function takesPods({ rules = [] }: Entry): boolean {
+function takesPods({ rules = [] }: RegisteredWebhook): boolean {
   return rules.some(({ resources = [] }) => resources.some((name) => /^(pods|\*)(\/\*)?$/.test(name)));
 }
 
@@ -53,13 +53,6 @@ const AS_BY_DEFAULT = (['enforce', 'audit'] as const).map((mode): Webhook => ({
   ],
 }));
 
-const EXCLUDED = 'the registration wants';
-
-/** Whether no mode label would opt it in. */
-export function isExcluded({ reason }: NamespaceMode): boolean {
-  return reason.startsWith(EXCLUDED);
-}
-
 function modeOf({ metadata: { labels } }: Namespace, webhooks: readonly Webhook[]): NamespaceMode {
   const label = own(labels, MODE_LABEL);
   const labelled = label === undefined ? `it has no label ${MODE_LABEL}` : `its label ${MODE_LABEL} is ${quote(label)}`;
@@ -72,18 +65,19 @@ function modeOf({ metadata: { labels } }: Namespace, webhooks: readonly Webhook[
   }
   // No label helps a namespace that is excluded, so that is the thing to say.
   const exclusion = webhooks.flatMap(unmet).find(({ key }) => key !== MODE_LABEL);
-  return { mode: 'none', reason: exclusion ? `${EXCLUDED} ${formatRequirement(exclusion)}` : labelled };
+  if (!exclusion) return { mode: 'none', reason: labelled };
+  return { mode: 'none', reason: `the registration wants ${formatRequirement(exclusion)}`, excluded: true };
 }
 
 /** The registration knows of opt-out mode and of excluded namespaces. Few users may read it, so it is optional. */
-export async function readModes(reader: Reader): Promise<Modes> {
+export async function readModes(lister: Lister): Promise<Modes> {
   const unread: Unread[] = [];
   const webhooks: Webhook[] = [];
   const others: string[] = [];
   for (const kind of ['mutating', 'validating']) {
     const resource = `${kind}webhookconfigurations.admissionregistration.k8s.io`;
-    for await (const configuration of reader.list(resource, undefined, unread)) {
-      for (const entry of (configuration.webhooks ?? []) as Entry[]) {
+    for await (const configuration of lister.list(resource, undefined, unread)) {
+      for (const entry of (configuration.webhooks ?? []) as RegisteredWebhook[]) {
         const { name, namespaceSelector = {} } = entry;
         const mode = own(ENTRIES, name);
         if (mode) webhooks.push({ mode, requirements: requirementsOf(namespaceSelector) });

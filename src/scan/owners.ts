@@ -1,14 +1,9 @@
 // Which workload a pod belongs to, and the little that is kept of each while the pods are read.
+import { controllerOf, keyOfWorkload } from '../kube/controllers.ts';
 import { valueAt } from '../kube/json.ts';
-import { KNATIVE_SERVICE, type Workload } from '../kube/model/overlay/workloads.ts';
-import type { KubeObject, Metadata, Pod } from '../kube/objects.ts';
 import { groupKindOf } from '../kube/kinds.ts';
-
-type OwnerReference = NonNullable<Metadata['ownerReferences']>[number];
-
-export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
-  return metadata?.ownerReferences?.find(({ controller }) => controller);
-}
+import { KNATIVE_SERVICE, type Workload } from '../kube/model/overlay/workloads.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
 
 export interface Owner {
   readonly type: string;
@@ -54,10 +49,6 @@ export function ownerFrom(workload: KubeObject, renewedBy: Owner['renewedBy'], d
   );
   const restart = { restartObstacle: restartObstacleOf(workload), downInRestart: downInRestart(workload, replicas) };
   return { ...owner, seen: true, renewedBy, denied, replicas, ...restart };
-}
-
-export function keyOfWorkload(namespace: string | undefined, type: string, name: string | undefined): string {
-  return `${namespace}/${type}/${name}`;
 }
 
 export class Owners {

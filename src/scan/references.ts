@@ -1,12 +1,12 @@
 // The ConfigMaps and Secrets without which a container would not start, because of a volume or variable that a step adds.
-import type { Verdict } from '../engine/admit.ts';
+import type { Verdict } from '../engine/verdict.ts';
 import { own } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { isDnsSubdomain } from '../kube/names.ts';
 import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
-import type { Reader } from './reader.ts';
+import type { Lister } from './lister.ts';
 import { byIdentity, compareText, type Identity, type Reference, type Report } from './report.ts';
 
 interface Source {
@@ -75,8 +75,8 @@ export class References {
     if (!allowed || object === sent || groupKindOf(object) !== 'Pod') return;
     const added = needsOf(object as Pod);
     for (const id of needsOf(sent as Pod).keys()) added.delete(id);
-    for (const step of added.size > 0 ? steps.filter(({ outcome }) => outcome === 'changed') : []) {
-      for (const { before, after } of step.edits) {
+    for (const { step, edits } of added.size > 0 ? steps.filter(({ outcome }) => outcome === 'changed') : []) {
+      for (const { before, after } of edits) {
         const earlier = needsOf(before as Pod);
         for (const [id, need] of needsOf(after as Pod))
           if (added.has(id) && !earlier.has(id)) this.note(need, step.name, user);
@@ -102,14 +102,14 @@ export class References {
   }
 
   /** Reads each ConfigMap that is needed, and no other. Secrets are only named. */
-  async check(reader: Reader, notes: Set<string>): Promise<Pick<Report, 'missingReferences' | 'neededSecrets'>> {
+  async check(lister: Lister, notes: Set<string>): Promise<Pick<Report, 'missingReferences' | 'neededSecrets'>> {
     const all = [...this.gathered.values()].sort(byIdentity);
     const missingReferences: Reference[] = [];
     const unchecked: string[] = [];
     for (const entry of all.filter(({ kind }) => kind === 'ConfigMap')) {
       const { namespace, name, keys } = entry;
       // An expression may compute any text, and a name such as ".." would lead to another path.
-      const found = isDnsSubdomain(name) ? await reader.get('configmaps', namespace, name, []) : undefined;
+      const found = isDnsSubdomain(name) ? await lister.get('configmaps', namespace, name, []) : undefined;
       const missingKeys = found ? [...keys].filter((key) => lacksKey(found, key)).sort(compareText) : [];
       if (found === null) unchecked.push(`${namespace}/${name}`);
       else if (!found) missingReferences.push(referenceOf(entry));

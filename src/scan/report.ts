@@ -1,5 +1,6 @@
 // What a scan finds. `-o json` prints a `Report` as it is, so its fields are public.
-import type { StepReport, StepResult } from '../engine/report.ts';
+import type { ScannedStep } from '../drift/missed-steps.ts';
+import type { StepResult } from '../engine/report.ts';
 
 export type Mode = 'enforce' | 'audit' | 'none' | 'unknown';
 
@@ -8,6 +9,8 @@ export interface ScannedNamespace {
   readonly mode: Mode;
   /** Why it has that mode. */
   readonly reason: string;
+  /** No mode label would opt it in. */
+  readonly excluded?: true;
   /** Workloads, pods that belong to none, and the other objects that steps handle. */
   objects: number;
   pods: number;
@@ -17,11 +20,6 @@ export interface Identity {
   readonly namespace: string;
   readonly kind: string;
   readonly name: string;
-}
-
-interface ScannedStep extends StepResult {
-  /** The step is audited, and enforcing it would bring a denial: its own, or another step's. */
-  readonly wouldDeny?: true;
 }
 
 export interface Recreated extends Identity {
@@ -93,11 +91,4 @@ export function compareText(a: string, b: string): number {
 
 export function byIdentity(a: Identity, b: Identity): number {
   return compareText(a.namespace, b.namespace) || compareText(a.kind, b.kind) || compareText(a.name, b.name);
-}
-
-/** A failure's full reason may quote the object, env values included, so a step that ran gives only its summary. */
-export function resultOf(step: StepReport): ScannedStep {
-  const { name, outcome, wouldDeny } = step;
-  const reason = outcome === 'unmatched' || outcome === 'exempt' ? step.reason : step.summary;
-  return { name, outcome, reason, ...(wouldDeny && { wouldDeny }) };
 }

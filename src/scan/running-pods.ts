@@ -1,17 +1,20 @@
 // Compares running pods with what the config would make of them, as far as each step can be checked after the fact.
-import type { AdmitOptions } from '../engine/admit.ts';
-import { APPLIED_ANNOTATION, recordedNames } from '../engine/applied.ts';
+import { podAsSent } from '../drift/as-sent.ts';
+import { dependsOnCreator, type Readmission } from '../drift/missed-steps.ts';
+import { creatorOf, recreation } from '../drift/recreation.ts';
+import { readmitWithTenant, trustingCreatorOf, whyTenantUnchecked, withoutTenantSteps } from '../drift/tenant-steps.ts';
+import type { Config } from '../engine/config.ts';
+import type { Environment } from '../engine/plan.ts';
+import { APPLIED_ANNOTATION, recordedNames } from '../engine/record.ts';
 import type { StepResult } from '../engine/report.ts';
-import type { Config, Step } from '../engine/step.ts';
+import type { Step } from '../engine/step.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
+import { admitAlone, type Admission } from '../simulate/creation.ts';
 import { Drifts } from './drifts.ts';
-import { dependsOnCreator, type Judgement } from './judge-pod.ts';
-import { OutdatedPods } from './outdated/pods.ts';
+import { OutdatedPods } from './outdated-pods.ts';
 import type { Owners } from './owners.ts';
 import type { ExplainedPod, Report, ScannedNamespace } from './report.ts';
-import { creatorOf } from './request.ts';
 import type { Surroundings } from './surroundings.ts';
-import { judgeWithTenant, whyTenantUnchecked, trustingCreatorOf } from './tenant-steps.ts';
 
 export interface RunningPodSettings {
   readonly surroundings: Surroundings;
@@ -21,11 +24,9 @@ export interface RunningPodSettings {
   readonly outdated?: boolean;
 }
 
-interface JudgedPod extends Judgement {
+interface ReadmittedPod extends Readmission {
   readonly pod: Pod;
   readonly namespace: ScannedNamespace;
-  /** Without the namespace's own steps, if they cannot be checked for this pod. */
-  readonly given: AdmitOptions;
 }
 
 function whyUnchecked(step: Step, pod: Pod, { mode }: ScannedNamespace): string | undefined {
@@ -35,41 +36,51 @@ function whyUnchecked(step: Step, pod: Pod, { mode }: ScannedNamespace): string 
   return undefined;
 }
 
-/** The config without the steps that cannot be checked for this pod. */
-export function checkable(config: Config, pod: Pod, namespace: ScannedNamespace): Config {
-  const steps = config.steps.filter((step) => !whyUnchecked(step, pod, namespace));
-  return { ...trustingCreatorOf(pod, config), steps };
-}
-
 export class RunningPods {
   private readonly missed: Drifts;
-  private readonly outdated: { readonly judge: OutdatedPods; readonly found: Drifts } | undefined;
+  private readonly outdated: { readonly finder: OutdatedPods; readonly found: Drifts } | undefined;
 
   constructor(
     private readonly config: Config,
     { surroundings, baseline, outdated }: RunningPodSettings,
+    private readonly environment: Environment,
     owners: Owners,
     private readonly notes: Set<string>,
   ) {
     const drifts = (): Drifts => new Drifts(config, owners, surroundings.budgets);
     this.missed = drifts();
-    if (outdated) this.outdated = { judge: new OutdatedPods(baseline, surroundings, notes), found: drifts() };
+    if (outdated) this.outdated = { finder: new OutdatedPods(baseline, surroundings, notes), found: drifts() };
   }
 
   addTemplateOf(workload: KubeObject): void {
-    this.outdated?.judge.templates.add(workload);
+    this.outdated?.finder.templates.add(workload);
   }
 
-  private optionsFor(pod: Pod, { mode }: ScannedNamespace, options: AdmitOptions): AdmitOptions {
-    const reason = whyTenantUnchecked(this.config, pod, options, mode !== 'unknown');
-    if (!reason) return options;
+  /** The config without the namespace's own steps, if they cannot be checked for this pod. */
+  private withCheckableTenant(config: Config, pod: Pod, { mode }: ScannedNamespace): Config {
+    const reason = whyTenantUnchecked(this.config, pod, this.environment, mode !== 'unknown');
+    if (!reason) return trustingCreatorOf(pod, config);
     this.notes.add(`Tenants' steps were not checked for some running pods: ${reason}.`);
-    return { ...options, lookup: options.lookup && { ...options.lookup, namespaceConfigs: undefined } };
+    return withoutTenantSteps(config);
   }
 
-  async judge(pod: Pod, namespace: ScannedNamespace, options: AdmitOptions): Promise<JudgedPod> {
-    const given = this.optionsFor(pod, namespace, options);
-    const { allowed, steps } = await judgeWithTenant(checkable(this.config, pod, namespace), pod, given);
+  /** The config without any step that cannot be checked for this pod. */
+  private checkable(config: Config, pod: Pod, namespace: ScannedNamespace): Config {
+    const steps = config.steps.filter((step) => !whyUnchecked(step, pod, namespace));
+    return { ...this.withCheckableTenant(config, pod, namespace), steps };
+  }
+
+  /** What a new pod like this one would meet. */
+  admitAsSent(config: Config, pod: Pod, namespace: ScannedNamespace): Admission {
+    const request = recreation(podAsSent(pod, this.environment.cluster), 'pods');
+    return admitAlone(this.checkable(config, pod, namespace), request, this.environment);
+  }
+
+  async readmit(pod: Pod, namespace: ScannedNamespace): Promise<ReadmittedPod> {
+    const { environment } = this;
+    const { allowed, steps } = await environment.cluster.resolve(() =>
+      readmitWithTenant(this.checkable(this.config, pod, namespace), pod, environment),
+    );
     const results = this.config.steps.flatMap((step): StepResult[] => {
       const reason = whyUnchecked(step, pod, namespace);
       if (!reason) return steps.splice(0, 1);
@@ -77,29 +88,31 @@ export class RunningPods {
       return [{ name: step.name, outcome: 'unmatched', reason: `not checked: ${reason}` }];
     });
     // What is left are the tenant's steps, which run first.
-    return { pod, namespace, given, allowed, steps: [...steps, ...results] };
+    return { pod, namespace, allowed, steps: [...steps, ...results] };
   }
 
   /** @param isDenied for a pod whose owner has no template to judge */
-  async add({ pod, namespace, given, steps }: JudgedPod, isDenied: boolean): Promise<void> {
+  async add({ pod, namespace, steps }: ReadmittedPod, isDenied: boolean): Promise<void> {
     const missed = steps.filter(({ outcome }) => outcome === 'changed' || outcome === 'denied');
     this.missed.add(pod, missed, isDenied);
-    if (!this.outdated) return;
+    const { outdated, environment } = this;
+    if (!outdated) return;
     const unchecked = this.config.steps.filter((step) => whyUnchecked(step, pod, namespace));
-    const findings = { judged: steps, unchecked, knowsNamespace: namespace.mode !== 'unknown' };
-    const older = await this.outdated.judge.stepsOf(trustingCreatorOf(pod, this.config), pod, findings, given);
+    const findings = { readmitted: steps, unchecked, knowsNamespace: namespace.mode !== 'unknown' };
+    const config = this.withCheckableTenant(this.config, pod, namespace);
+    const older = await environment.cluster.resolve(() => outdated.finder.stepsOf(config, pod, findings, environment));
     // Recreation would change a pod that has missed a step too. Where both speak of a step, the older value says more.
     const lacking = missed.filter(
       ({ name, outcome }) => outcome === 'changed' && !older.some((step) => step.name === name),
     );
-    this.outdated.found.add(pod, [...lacking, ...older], isDenied);
+    outdated.found.add(pod, [...lacking, ...older], isDenied);
   }
 
   /** Every step's result for one pod, whatever the namespace's mode. */
-  async explain(pod: Pod, namespace: ScannedNamespace, options: AdmitOptions): Promise<ExplainedPod> {
+  async explain(pod: Pod, namespace: ScannedNamespace): Promise<ExplainedPod> {
     const { name = '', creationTimestamp } = pod.metadata ?? {};
     const applied = recordedNames(pod);
-    const steps = (await this.judge(pod, namespace, options)).steps.map((step) =>
+    const steps = (await this.readmit(pod, namespace)).steps.map((step) =>
       step.outcome === 'unchanged' && applied.includes(step.name)
         ? { ...step, reason: `nothing left to change; ${APPLIED_ANNOTATION} lists it` }
         : step,

@@ -2,8 +2,8 @@
 import { valueAt } from '../kube/json.ts';
 import { requirementsOf, type LabelSelector, type Requirement } from '../kube/label-selector.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { MUTATING_POLICIES, type Lister } from './lister.ts';
 import type { Modes } from './modes.ts';
-import { MUTATING_POLICIES, type Reader } from './reader.ts';
 import type { Unread } from './report.ts';
 
 export interface DisruptionBudget {
@@ -24,14 +24,14 @@ export interface Surroundings {
 }
 
 async function readByNamespace<T>(
-  reader: Reader,
+  lister: Lister,
   resource: string,
   namespace: string | undefined,
   keep: (object: KubeObject) => T[],
 ): Promise<ByNamespace<T> | undefined> {
   const unread: Unread[] = [];
   const found = new Map<string, T[]>();
-  for await (const object of reader.list(resource, namespace, unread)) {
+  for await (const object of lister.list(resource, namespace, unread)) {
     const { namespace: key = '' } = object.metadata ?? {};
     if (!found.has(key)) found.set(key, []);
     found.get(key)?.push(...keep(object));
@@ -47,9 +47,9 @@ function budgetsIn(budget: KubeObject): DisruptionBudget[] {
   return selector ? [{ name, requirements: requirementsOf(selector), disruptionsAllowed, expectedPods }] : [];
 }
 
-async function readOtherMutators(reader: Reader, { otherWebhooks }: Modes): Promise<string[] | undefined> {
+async function readOtherMutators(lister: Lister, { otherWebhooks }: Modes): Promise<string[] | undefined> {
   if (!otherWebhooks) return undefined;
-  const policies = await readByNamespace(reader, MUTATING_POLICIES, undefined, ({ metadata }) => [
+  const policies = await readByNamespace(lister, MUTATING_POLICIES, undefined, ({ metadata }) => [
     metadata?.name ?? '',
   ]);
   return policies && [...otherWebhooks, ...[...policies.values()].flat()];
@@ -57,16 +57,16 @@ async function readOtherMutators(reader: Reader, { otherWebhooks }: Modes): Prom
 
 /** @param forOutdated whether to read what only `--outdated` needs */
 export async function readSurroundings(
-  reader: Reader,
+  lister: Lister,
   modes: Modes,
   namespace: string | undefined,
   forOutdated: boolean,
 ): Promise<Surroundings> {
   return {
-    budgets: await readByNamespace(reader, 'poddisruptionbudgets.policy', namespace, budgetsIn),
+    budgets: await readByNamespace(lister, 'poddisruptionbudgets.policy', namespace, budgetsIn),
     limitRanges: forOutdated
-      ? await readByNamespace(reader, 'limitranges', namespace, ({ spec }) => [{ spec }])
+      ? await readByNamespace(lister, 'limitranges', namespace, ({ spec }) => [{ spec }])
       : undefined,
-    otherMutators: forOutdated ? await readOtherMutators(reader, modes) : undefined,
+    otherMutators: forOutdated ? await readOtherMutators(lister, modes) : undefined,
   };
 }

@@ -1,18 +1,18 @@
 // Takes a cluster's objects one at a time, and keeps only what would happen if they were created again.
-import { admit, type AdmitOptions } from '../engine/admit.ts';
+import { asCreated } from '../drift/as-created.ts';
+import { resultOf } from '../drift/missed-steps.ts';
+import { recreation } from '../drift/recreation.ts';
+import type { Config } from '../engine/config.ts';
+import type { Environment } from '../engine/plan.ts';
 import type { StepResult } from '../engine/report.ts';
-import type { Config } from '../engine/step.ts';
-import type { AdmissionRequest } from '../kube/admission.ts';
+import { Snapshot } from '../engine/snapshot.ts';
 import { valueAt } from '../kube/json.ts';
 import { workloadOf } from '../kube/kinds.ts';
 import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
 import { hasFinished } from '../kube/pod.ts';
 import type { KubeVersion } from '../kube/version.ts';
-import { admitCreation, isAllowed, type Admission, type CreationOptions } from '../simulate/creation.ts';
+import { admitAlone, admitCreation, isAllowed, type Admission } from '../simulate/creation.ts';
 import { isKeptClaim } from '../simulate/workloads.ts';
-import { asCreated } from './as-created.ts';
-import { podAsSent } from './as-sent.ts';
-import type { CustomResources } from './custom-resources.ts';
 import { differenceOf } from './differences.ts';
 import type { Modes } from './modes.ts';
 import { ownerFrom, Owners } from './owners.ts';
@@ -20,7 +20,6 @@ import { References } from './references.ts';
 import {
   byIdentity,
   compareText,
-  resultOf,
   type Difference,
   type ExplainedPod,
   type Identity,
@@ -28,25 +27,20 @@ import {
   type Report,
   type ScannedNamespace,
 } from './report.ts';
-import { recreation } from './request.ts';
-import { checkable, RunningPods, type RunningPodSettings } from './running-pods.ts';
+import { RunningPods, type RunningPodSettings } from './running-pods.ts';
 
 interface SurveySettings extends RunningPodSettings {
   readonly modes: Modes;
-  readonly customResources?: CustomResources['lookup'];
+  readonly cluster: Snapshot;
   readonly kubeVersion?: KubeVersion;
 }
 
-type Simulation = (config: Config) => Promise<Admission[]>;
+type Simulation = (config: Config) => Admission[];
 
 const QUIET = ['unchanged', 'unmatched', 'exempt'];
 
 function identityOf({ kind = '', metadata }: KubeObject, namespace = metadata?.namespace ?? ''): Identity {
   return { namespace, kind, name: metadata?.name ?? '' };
-}
-
-async function admitAlone(config: Config, request: AdmissionRequest, given: AdmitOptions): Promise<Admission[]> {
-  return [{ role: 'object', path: [], request, verdict: await admit(config, request, given) }];
 }
 
 export class Survey {
@@ -55,16 +49,16 @@ export class Survey {
   private readonly recreated: Recreated[] = [];
   private readonly differences: Difference[] = [];
   private readonly pods: RunningPods;
-  private readonly now = new Date();
+  private readonly environment: Environment;
   readonly references = new References();
-  readonly notes = new Set<string>();
 
   constructor(
     private readonly config: Config,
     private readonly settings: SurveySettings,
+    readonly notes = new Set<string>(),
   ) {
-    if (settings.modes.caveat) this.notes.add(settings.modes.caveat);
-    this.pods = new RunningPods(config, settings, this.owners, this.notes);
+    this.environment = { cluster: settings.cluster, kubeVersion: settings.kubeVersion, now: new Date() };
+    this.pods = new RunningPods(config, settings, this.environment, this.owners, notes);
   }
 
   addNamespace(object: Namespace): void {
@@ -81,10 +75,8 @@ export class Survey {
     return row;
   }
 
-  private optionsIn(namespace: string): CreationOptions {
-    const { customResources, kubeVersion } = this.settings;
-    const lookup = { ...customResources, namespace: (name: string) => this.namespaces.get(name)?.object };
-    return { namespace, lookup, now: this.now, kubeVersion };
+  namespaceObject(name: string): Namespace | undefined {
+    return this.namespaces.get(name)?.object;
   }
 
   private record(identity: Identity, allowed: boolean, results: readonly StepResult[]): void {
@@ -98,10 +90,11 @@ export class Survey {
 
   /** Notes what the object would need, and how it would fare under the baseline. */
   private async simulate(identity: Identity, simulation: Simulation): Promise<Admission[]> {
-    const { baseline } = this.settings;
-    const admissions = await simulation(this.config);
+    const { baseline, cluster } = this.settings;
+    const admissions = await cluster.resolve(() => simulation(this.config));
     for (const { request, verdict } of admissions) this.references.add(identity, request.object ?? {}, verdict);
-    const difference = baseline && differenceOf(identity, await simulation(baseline), admissions);
+    const difference =
+      baseline && differenceOf(identity, await cluster.resolve(() => simulation(baseline)), admissions);
     if (difference) this.differences.push(difference);
     return admissions;
   }
@@ -117,15 +110,15 @@ export class Survey {
     const identity = identityOf(workload);
     const renewedBy = workloadOf(workload, this.config.workloads.kinds)?.renewedBy;
     const simulation: Simulation = (config) =>
-      admitCreation(config, asCreated(workload), this.optionsIn(identity.namespace));
+      admitCreation(config, asCreated(workload), { ...this.environment, namespace: identity.namespace });
     const owner = this.owners.of(workload);
     const isOldRevision = owner && valueAt(workload, ['spec', 'replicas']) === 0;
     this.pods.addTemplateOf(workload);
     if (owner?.seen) {
       // An evicted pod comes back from its ReplicaSet's template, which need not be the owner's.
       const replacesPods = renewedBy === 'deletion' && !isOldRevision;
-      const pods = replacesPods ? (await simulation(this.config)).filter(({ role }) => role === 'pod') : [];
-      return this.owners.add(workload, owner, !isAllowed(pods));
+      const admissions = replacesPods ? await this.settings.cluster.resolve(() => simulation(this.config)) : [];
+      return this.owners.add(workload, owner, !isAllowed(admissions.filter(({ role }) => role === 'pod')));
     }
     if (isOldRevision || workload.metadata?.deletionTimestamp) return;
     const admissions = await this.recreate(identity, simulation);
@@ -138,8 +131,9 @@ export class Survey {
   async addOther(object: KubeObject, resource: string): Promise<void> {
     if (object.metadata?.deletionTimestamp) return;
     const request = recreation(asCreated(object), resource);
-    const given = this.optionsIn(request.namespace ?? '');
-    await this.recreate(identityOf(object, request.namespace), (config) => admitAlone(config, request, given));
+    await this.recreate(identityOf(object, request.namespace), (config) => [
+      admitAlone(config, request, this.environment),
+    ]);
   }
 
   async addPod(pod: Pod): Promise<void> {
@@ -149,26 +143,25 @@ export class Survey {
     const owner = this.owners.of(pod);
     if (owner?.type === 'Node') return;
     row.pods++;
-    // Where Patchbay is not called, no pod has missed anything, and a restart would mend nothing.
+    // Where Patchbay is not called, no pod has missed anything, and a restart would fix nothing.
     const shouldHaveSteps = row.mode === 'enforce' || row.mode === 'unknown';
     if (owner?.seen && !shouldHaveSteps) return;
 
-    const judged = await this.pods.judge(pod, row, this.optionsIn(row.name));
+    const readmitted = await this.pods.readmit(pod, row);
     // Without a template to judge, the pod itself is the best guide to what its successor will meet.
     let isDenied = false;
     if (!owner?.seen) {
-      const { allowed, steps, given } = judged;
+      const { allowed, steps } = readmitted;
       this.record(identity, allowed, steps);
-      const request = recreation(podAsSent(pod), 'pods');
-      const simulation: Simulation = (config) => admitAlone(checkable(config, pod, row), request, given);
+      const simulation: Simulation = (config) => [this.pods.admitAsSent(config, pod, row)];
       isDenied = !isAllowed(await this.simulate(identity, simulation)) || !allowed;
     }
-    if (shouldHaveSteps) await this.pods.add(judged, isDenied);
+    if (shouldHaveSteps) await this.pods.add(readmitted, isDenied);
   }
 
   explain(pod: Pod): Promise<ExplainedPod> {
     const row = this.namespace(pod.metadata?.namespace ?? '');
-    return this.pods.explain(pod, row, this.optionsIn(row.name));
+    return this.pods.explain(pod, row);
   }
 
   /** @param kubectl the start of a command for this cluster */

@@ -1,37 +1,27 @@
-// The Express app that the API server calls: body → review → engine → response.
+// The Express app that the API server calls: body → review → the route's handler → response.
 import type { TLSSocket } from 'node:tls';
 import express, { type Express, type Request, type Response } from 'express';
 import type { Logger } from 'pino';
-import type { OtherConfigs } from '../cluster/rollout.ts';
-import { decide } from '../engine/admit.ts';
-import type { Lookup } from '../engine/attributes.ts';
-import type { Config } from '../engine/step.ts';
 import { quote } from '../kube/text.ts';
-import type { KubeVersion } from '../kube/version.ts';
-import { CUSTOM_RESOURCE_ROUTE } from '../registration/custom-resources.ts';
-import { FEEDBACK_ROUTES, isFeedbackRoute, type FeedbackRoute } from '../registration/feedback.ts';
-import { ROUTES, type Route } from '../telemetry/admission.ts';
+import { faultOf, loggable } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
-import { CustomResourceReviewer } from './custom-resource-review.ts';
+import { ScheduledCall, type ReplicaState } from './call.ts';
 import type { Drain } from './drain.ts';
-import { RolloutDecider } from './during-rollout.ts';
-import { feedbackOn } from './feedback.ts';
-import { HeavyReviewQueue } from './heavy-review-queue.ts';
-import { LIMITS, Refusal } from './limits.ts';
-import { logAdmission, logFeedback, logRefusal } from './request-log.ts';
-import { Reservation, type ReservedBytes } from './reservation.ts';
-import { feedbackResponseTo, responseTo } from './response.ts';
+import type { Handler } from './handler.ts';
+import { LIMITS } from './limits.ts';
+import { Refusal, STATUS_REASONS } from './refusal.ts';
+import { encodeResponse } from './response.ts';
 import { estimateMemory, parseReview, type Review } from './review.ts';
+import { ROUTES } from './routes.ts';
+import { Capacity, Ticket } from './ticket.ts';
 import { receive, send, sendRefusal } from './transfer.ts';
 
-interface AppParts {
-  /** Asked once a request, so that a reload never splits one between two configs. */
-  readonly config: () => Config;
-  /** Undefined outside a rollout. */
-  readonly otherConfigs: () => OtherConfigs | undefined;
-  /** @param deadline when to stop waiting for the cluster, by `performance.now()` */
-  readonly lookup: (deadline: number) => Lookup | undefined;
-  readonly kubeVersion?: () => KubeVersion | undefined;
+interface AppSettings {
+  /**
+   * @param namespace the request's, whose share of the reads it draws on
+   * @param deadline when to stop waiting for the cluster, by `performance.now()`
+   */
+  readonly stateFor: (namespace: string, deadline: number) => ReplicaState;
   /** The common names of the client certificates that may call. Without it, all that TLS lets in may. */
   readonly clientNames?: readonly string[];
   readonly drain: Drain;
@@ -51,112 +41,84 @@ function clientCheck(names: readonly string[]): (socket: TLSSocket) => void {
   };
 }
 
-async function takeTurn({ socket }: Request, queue: HeavyReviewQueue): Promise<void> {
-  await queue.wait();
-  // Otherwise the queue would grow with requests that the API server has long given up.
-  if (socket.destroyed) throw new Refusal(408, 'the client left while its heavy review waited for its turn');
-}
-
 /** The API server says how long it will wait, as in `?timeout=10s`. A fifth of that is kept for the steps and the answer. */
-function lookupTimeMs({ url }: Request): number {
+function readTimeMs({ url }: Request): number {
   const seconds = /[?&]timeout=(\d{1,2})s(?:&|$)/.exec(url)?.[1];
   return seconds === undefined ? Infinity : Number(seconds) * 800;
 }
 
-/** A function of its own, so that the body's bytes are garbage while a lookup is awaited. */
-async function readReview(
-  incoming: Request,
-  reservation: Reservation,
-  waitForTurn: () => Promise<void>,
-): Promise<Review> {
-  const body = await receive(incoming, reservation);
+/** A function of its own, so that the body's bytes are garbage once it is parsed. */
+async function readReview(incoming: Request, ticket: Ticket): Promise<{ review: Review; isLarge: boolean }> {
+  const body = await receive(incoming, ticket);
+  await ticket.takeTurn(body.length > LIMITS.smallBytes ? 'heavy' : 'light');
   const bytes = estimateMemory(body);
-  reservation.resize(bytes);
-  if (bytes > LIMITS.smallReviewBytes) await waitForTurn();
-  return parseReview(body);
+  const isLarge = bytes > LIMITS.smallBytes;
+  const waiting = ticket.holdParsed(bytes);
+  if (waiting ?? isLarge) {
+    await waiting;
+    await ticket.takeTurn(isLarge ? 'heavy' : 'light');
+  }
+  const review = parseReview(body);
+  ticket.releaseBody();
+  ticket.belongsTo(review.request.namespace ?? '');
+  return { review, isLarge };
 }
 
-export function admissionApp(parts: AppParts): Express {
-  const { clientNames, drain, log, metrics } = parts;
-  const forReviews: ReservedBytes = { small: 0, large: 0 };
-  // Pools of their own: reviews that wait for their turn would otherwise leave no room for the answer that ends it.
-  const forAnswers: ReservedBytes = { small: 0, large: 0 };
-  const queue = new HeavyReviewQueue();
-  const duringRollout = new RolloutDecider();
-  const customResources = new CustomResourceReviewer(log, metrics.customResources);
+export function admissionApp({ stateFor, clientNames, drain, log, metrics }: AppSettings): Express {
+  const capacity = new Capacity();
   const checkClient = clientNames && clientCheck(clientNames);
+  const refusals = metrics.counter('patchbay_refused_requests_total', 'Requests that got no verdict.', {
+    code: Object.keys(STATUS_REASONS),
+  });
 
-  function refuse(outgoing: Response, error: unknown): void {
+  /** Any error but a `Refusal` is a fault of ours. */
+  function refuse(outgoing: Response, error: unknown, namespace?: string): void {
+    const { url, socket } = outgoing.req;
+    const origin = { path: loggable(url.split('?')[0]), namespace: loggable(namespace), client: socket.remoteAddress };
     const refusal = error instanceof Refusal ? error : new Refusal(500, 'an internal error; see the log of Patchbay');
-    logRefusal(log, outgoing.req, error);
-    metrics.refusals.inc({ code: refusal.code });
+    if (refusal === error) log.warn({ ...origin, code: refusal.code, reason: refusal.message }, 'refused');
+    else log.error({ ...origin, code: refusal.code, ...faultOf(error) }, 'refused');
+    refusals.inc({ code: refusal.code });
     if (outgoing.headersSent) return;
     drain.closeAfterResponse(outgoing);
     sendRefusal(outgoing, refusal);
   }
 
-  async function answer(
-    route: Route | FeedbackRoute | typeof CUSTOM_RESOURCE_ROUTE,
-    incoming: Request,
-    outgoing: Response,
-  ): Promise<void> {
+  /** Resolves when the answer is on its way, with what is left to wait for. The review is garbage from then on. */
+  async function answer(handle: Handler, outgoing: Response, ticket: Ticket): Promise<{ sent?: Promise<unknown> }> {
+    const { req: incoming } = outgoing;
     const started = performance.now();
-    const reviewMemory = new Reservation(forReviews, 'reviews');
-    const answerMemory = new Reservation(forAnswers, 'answers');
-    drain.requestBegan();
-    try {
-      checkClient?.(incoming.socket as TLSSocket);
-      const waitForTurn = (): Promise<void> => takeTurn(incoming, queue);
-      const review = await readReview(incoming, reviewMemory, waitForTurn);
-      const { request } = review;
-      const [ours, others] = [parts.config(), parts.otherConfigs()];
-      if (route === CUSTOM_RESOURCE_ROUTE) {
-        const response = await customResources.review(request, ours, others?.counting ?? [], waitForTurn);
-        drain.closeAfterResponse(outgoing);
-        await send(outgoing, responseTo(review, response), answerMemory);
-        return;
-      }
-      const lookup = parts.lookup(started + lookupTimeMs(incoming));
-      const kubeVersion = parts.kubeVersion?.();
-      if (isFeedbackRoute(route)) {
-        const options = { lookup, kubeVersion, waitForTurn, otherConfigs: others?.counting };
-        const feedback = await feedbackOn(ours, route, request, options);
-        drain.closeAfterResponse(outgoing);
-        const sending = send(outgoing, feedbackResponseTo(review, feedback), answerMemory);
-        metrics.feedback.inc({ result: feedback.result });
-        logFeedback(log, route, request, feedback, performance.now() - started);
-        await sending;
-        return;
-      }
-      const options = { phase: ROUTES[route], lookup, kubeVersion, waitForTurn };
-      const { config, verdict } = others
-        ? await duringRollout.decide(ours, others, request, options)
-        : { config: ours, verdict: await decide(ours, request, options) };
-      drain.closeAfterResponse(outgoing);
-      const sending = send(outgoing, responseTo(review, verdict), answerMemory);
-
-      const milliseconds = performance.now() - started;
-      const admission = { route, config, isOtherConfig: config !== ours, request, verdict, milliseconds };
-      metrics.countAdmission(admission);
-      logAdmission(log, admission);
-      if (sending) await sending;
-    } catch (error) {
-      refuse(outgoing, error);
-    } finally {
-      reviewMemory.resize(0);
-      answerMemory.resize(0);
-      drain.requestEnded();
-    }
+    checkClient?.(incoming.socket as TLSSocket);
+    const { review, isLarge } = await readReview(incoming, ticket);
+    const state = stateFor(ticket.flow, started + readTimeMs(incoming));
+    const reply = await handle(new ScheduledCall(review.request, state, ticket, isLarge));
+    drain.closeAfterResponse(outgoing);
+    const sent = send(outgoing, encodeResponse(review, reply.response), ticket);
+    reply.record(performance.now() - started);
+    return { sent };
   }
 
   const app = express().disable('x-powered-by');
-  const routes = [
-    ...(Object.keys({ ...ROUTES, ...FEEDBACK_ROUTES }) as (Route | FeedbackRoute)[]),
-    CUSTOM_RESOURCE_ROUTE,
-  ] as const;
-  for (const route of routes) app.post(route, (incoming, outgoing) => answer(route, incoming, outgoing));
-  app.all([...routes], (_, outgoing) => refuse(outgoing, new Refusal(405, 'an AdmissionReview is sent with POST')));
-  const elsewhere = `the routes are ${routes.join(', ')}; health and metrics have a port of their own`;
+  for (const [path, { handler, isSheddable = false }] of Object.entries(ROUTES)) {
+    const handle = handler({ path, log, metrics });
+    app.post(path, async (_, outgoing) => {
+      const ticket = new Ticket(capacity, outgoing, isSheddable);
+      drain.requestBegan();
+      try {
+        const { sent } = await answer(handle, outgoing, ticket);
+        ticket.answered();
+        if (sent) await sent;
+      } catch (error) {
+        refuse(outgoing, error, ticket.namespace);
+      } finally {
+        ticket.close();
+        drain.requestEnded();
+      }
+    });
+  }
+  const paths = Object.keys(ROUTES);
+  app.all(paths, (_, outgoing) => refuse(outgoing, new Refusal(405, 'an AdmissionReview is sent with POST')));
+  const elsewhere = `the routes are ${paths.join(', ')}; health and metrics have a port of their own`;
   app.use((_, outgoing) => refuse(outgoing, new Refusal(404, elsewhere)));
   return app;
 }

@@ -3,10 +3,10 @@ import type { Logger } from 'pino';
 import type { KeyPair } from '../cluster/certificates/certificate.ts';
 import { configFileNames, type ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
-import type { Config } from '../engine/step.ts';
-import type { Namespace } from '../kube/objects.ts';
+import type { Config } from '../engine/config.ts';
 import { targetsOf } from '../registration/webhooks.ts';
 import { readNamespaceFile } from '../simulate/namespaces.ts';
+import { ObjectReader } from '../simulate/object-reader.ts';
 import { expiryOf, readAuthorities, readKeyPair } from './key-pair.ts';
 import type { TlsListener } from './listener.ts';
 import { Reloading } from './reloading.ts';
@@ -22,7 +22,7 @@ interface ServeFiles {
   readonly config: Reloading<Config>;
   readonly keyPair?: Reloading<KeyPair>;
   readonly clientCa?: Reloading<string>;
-  readonly namespaces?: Reloading<Map<string, Namespace>>;
+  readonly namespaces?: Reloading<ObjectReader>;
 }
 
 function reloadingConfig(paths: ConfigPaths): Promise<Reloading<Config>> {
@@ -34,6 +34,10 @@ function reloadingConfig(paths: ConfigPaths): Promise<Reloading<Config>> {
   );
 }
 
+async function readNamespaces(file: string): Promise<ObjectReader> {
+  return new ObjectReader(await readNamespaceFile(file));
+}
+
 export async function loadFiles(names: FileNames): Promise<ServeFiles> {
   const { tlsCert, tlsKey, clientCa, namespaceFile } = names;
   // An empty name, as from an unset shell variable, must fail as a missing file and not turn a check off.
@@ -42,7 +46,7 @@ export async function loadFiles(names: FileNames): Promise<ServeFiles> {
     config: await reloadingConfig(names),
     keyPair: hasPair ? await Reloading.load([tlsCert, tlsKey], readKeyPair) : undefined,
     clientCa: clientCa === undefined ? undefined : await Reloading.load([clientCa], readAuthorities),
-    namespaces: namespaceFile === undefined ? undefined : await Reloading.load([namespaceFile], readNamespaceFile),
+    namespaces: namespaceFile === undefined ? undefined : await Reloading.load([namespaceFile], readNamespaces),
   };
 }
 
@@ -69,5 +73,7 @@ export function followFiles(
     listener.useKeyPair(pair);
   });
   void files.clientCa?.follow(log, (pem) => listener.useClientCa(pem));
-  void files.namespaces?.follow(log, ({ size }) => log.info({ namespaces: size }, 'namespaces reloaded'));
+  void files.namespaces?.follow(log, (reader) =>
+    log.info({ namespaces: reader.list({ apiResource: 'namespaces' }).length }, 'namespaces reloaded'),
+  );
 }

@@ -12,9 +12,16 @@ export const LIMITS = {
   containers: 10_000,
   /** Labels, volumes, tolerations and the like: the steps go through these one by one. */
   podFieldEntries: 50_000,
-  /** Small and large reviews have a pool each, so that pods never wait behind huge ConfigMaps. So have answers. */
-  smallReviewBytes: MIB,
-  poolBytes: { small: 32 * MIB, large: 64 * MIB },
+  /** Small and large reviews have pools of their own, so that pods never wait behind huge ConfigMaps. */
+  smallBytes: MIB,
+  /** A review is a body until it is parsed, and parsed until it is answered. */
+  poolBytes: {
+    bodies: { small: 24 * MIB, large: 64 * MIB },
+    parsed: { small: 16 * MIB, large: 112 * MIB },
+    answers: 48 * MIB,
+  },
+  /** Of one namespace. Each keeps a connection's buffers while it waits for room. */
+  waitingUploads: 8,
   /** How long a handshake, a body or a long answer may stand still. */
   stallMs: 10_000,
   /** For a body that keeps coming. The API server never waits longer. */
@@ -23,13 +30,3 @@ export const LIMITS = {
   idleMs: 100_000,
   connections: 2048,
 } as const;
-
-/** An HTTP request that gets no verdict. Its message is logged, so it must not quote the body. */
-export class Refusal extends Error {
-  constructor(
-    readonly code: 400 | 403 | 404 | 405 | 408 | 413 | 429 | 500,
-    reason: string,
-  ) {
-    super(reason);
-  }
-}

@@ -2,6 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { backoffMs } from '../cluster/retry.ts';
 import { messageOf } from '../kube/text.ts';
 
 const POLL_MS = 500;
@@ -46,7 +47,7 @@ export class Reloading<T> {
 
   /** Runs for as long as the process does. */
   async follow(log: Logger, onChange: (value: T, previous: T) => void): Promise<never> {
-    let retry = { pause: RETRY_MS.first, at: Infinity };
+    const retry = { failures: 0, at: Infinity };
     for (let seen = this.version; ;) {
       await sleep(POLL_MS, undefined, { ref: false });
       const before = seen;
@@ -62,8 +63,8 @@ export class Reloading<T> {
         retry.at = Infinity;
       } catch (error) {
         // The cause may pass with no change to these files: a module that was missing, or a disk's fault.
-        const pause = seen === this.version ? Math.min(2 * retry.pause, RETRY_MS.longest) : RETRY_MS.first;
-        retry = { pause, at: performance.now() + pause };
+        retry.failures = seen === this.version ? retry.failures + 1 : 0;
+        retry.at = performance.now() + backoffMs(retry.failures, RETRY_MS);
         [this.version, this.failed] = [seen, true];
         const problems = messageOf(error).split('\n');
         log.error({ files: this.files, problems }, 'reload failed; the last good version stays in use');

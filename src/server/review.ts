@@ -3,14 +3,23 @@ import * as z from 'zod';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import { formatPath, isRecord } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { LIMITS, Refusal } from './limits.ts';
+import { LIMITS } from './limits.ts';
+import { Refusal } from './refusal.ts';
 
 export interface Review {
   readonly apiVersion: string;
   readonly request: AdmissionRequest;
 }
 
-/** About what the dearest JSON value, an empty object in a list, takes on the heap. */
+/**
+ * The request's namespace, from the first bytes of a review. The API server writes it before the objects. In a JSON
+ * string the quotes would be escaped, so no name can pose as it. Empty if it is not there.
+ */
+export function namespaceIn(head: Buffer): string {
+  return /"namespace":"([a-z0-9-]{1,63})"/.exec(head.toString('latin1'))?.[1] ?? '';
+}
+
+/** About what the largest JSON value, an empty object in a list, takes on the heap. */
 const BYTES_PER_VALUE = 64;
 
 /** The memory that parsing a body would take. It refuses one that is too deep or too dense before any is spent. */

@@ -1,60 +1,24 @@
 // Bytes in and bytes out, each within bounded time and memory.
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { LIMITS, MIB, Refusal } from './limits.ts';
-import type { Reservation } from './reservation.ts';
+import { LIMITS, MIB } from './limits.ts';
+import { Refusal } from './refusal.ts';
+import { namespaceIn } from './review.ts';
+import type { Ticket } from './ticket.ts';
 
+/** This much of a body is read before it gets room, to learn whose it is. */
+const HEAD_BYTES = 4096;
 /** An answer of this size fits the socket's buffers, whether the client reads it or not. */
 const SHORT_ANSWER_LENGTH = 64 * 1024;
+
+const NOTHING = Buffer.alloc(0);
 
 function refuseOversize(bytes: number): void {
   if (bytes > LIMITS.bodyBytes)
     throw new Refusal(413, `the body is larger than the limit of ${LIMITS.bodyBytes / MIB} MiB`);
 }
 
-/** One growing buffer. A list of chunks would cost hundreds of bytes for each byte of a client that trickles. */
-class Body {
-  private buffer: Buffer | undefined;
-  private size = 0;
-
-  constructor(
-    private readonly declared: number | undefined,
-    private readonly reservation: Reservation,
-  ) {}
-
-  append(chunk: Buffer): void {
-    const size = this.size + chunk.length;
-    if (size === this.declared && !this.buffer) {
-      this.reservation.resize(size);
-      this.buffer = chunk;
-    } else {
-      chunk.copy(this.buffer && size <= this.buffer.length ? this.buffer : this.grow(size), this.size);
-    }
-    this.size = size;
-  }
-
-  private grow(size: number): Buffer {
-    refuseOversize(size);
-    const { declared = LIMITS.bodyBytes } = this;
-    // A large review takes all of its room at once: refusing it halfway would waste the upload. A small one pays as it
-    // arrives, so that clients who only promise a body cannot fill the pool that pods depend on.
-    const isLarge = declared > LIMITS.smallReviewBytes && this.declared !== undefined;
-    const capacity = isLarge ? declared : Math.min(2 * size, declared);
-    this.reservation.resize(capacity);
-    const grown = Buffer.allocUnsafe(capacity);
-    this.buffer?.copy(grown, 0, 0, this.size);
-    return (this.buffer = grown);
-  }
-
-  /** Gives the bytes away: a request's listeners outlive it for as long as its connection stays idle. */
-  take(): Buffer {
-    const bytes = this.buffer?.subarray(0, this.size) ?? Buffer.alloc(0);
-    this.buffer = undefined;
-    return bytes;
-  }
-}
-
-/** Reads the body, and calls `onLate` if it stalls or drags on. Gives a function that ends both. */
+/** Reads the body, and calls `onLate` if it stalls or drags on. Returns a function that ends both. */
 function readWithDeadline(incoming: IncomingMessage, onChunk: (chunk: Buffer) => void, onLate: () => void): () => void {
   const deadline = setTimeout(onLate, LIMITS.stallMs).unref();
   const lastExtension = performance.now() + LIMITS.uploadMs - LIMITS.stallMs;
@@ -62,42 +26,61 @@ function readWithDeadline(incoming: IncomingMessage, onChunk: (chunk: Buffer) =>
     if (performance.now() < lastExtension) deadline.refresh();
     onChunk(chunk);
   };
-  incoming.on('data', onData);
+  incoming.on('data', onData).resume();
   return () => {
     clearTimeout(deadline);
     incoming.off('data', onData);
   };
 }
 
-/** Rejects with a `Refusal`. */
-export function receive(incoming: IncomingMessage, reservation: Reservation): Promise<Buffer> {
+/**
+ * Reads on after `start`, until the body ends or is longer than `capacity`. It fills one buffer, since a list of chunks
+ * would cost hundreds of bytes for each byte of a client that trickles.
+ */
+function readUpTo(incoming: IncomingMessage, start: Buffer, capacity: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const length = incoming.headers['content-length'];
-    const declared = length === undefined ? undefined : Number(length);
-    refuseOversize(declared ?? 0);
-    const body = new Body(declared, reservation);
-
-    const stop = (): Buffer => {
+    let [buffer, size] = [start, start.length];
+    const finish = (result: Buffer | Refusal): void => {
       stopReading();
       incoming.off('end', onEnd).off('close', onClose);
-      return body.take();
+      if (result instanceof Refusal) reject(result);
+      else resolve(result);
     };
-    const fail = (refusal: Error): void => {
-      stop();
-      reject(refusal);
-    };
-    const onData = (chunk: Buffer): void => {
-      try {
-        body.append(chunk);
-      } catch (error) {
-        fail(error as Error);
+    const onChunk = (chunk: Buffer): void => {
+      if (size + chunk.length > capacity) {
+        incoming.pause();
+        return finish(size > 0 ? Buffer.concat([buffer.subarray(0, size), chunk]) : chunk);
       }
+      if (buffer === start) start.copy((buffer = Buffer.allocUnsafe(capacity)));
+      size += chunk.copy(buffer, size);
     };
-    const onEnd = (): void => resolve(stop());
-    const onClose = (): void => fail(new Refusal(400, 'the client left before it had sent the whole body'));
-    const stopReading = readWithDeadline(incoming, onData, () => fail(new Refusal(408, 'the body came too slowly')));
-    incoming.on('end', onEnd).on('close', onClose);
+    const onEnd = (): void => finish(buffer.subarray(0, size));
+    const onClose = (): void => finish(new Refusal(400, 'the client left before it had sent the whole body'));
+    const stopReading = readWithDeadline(incoming, onChunk, () => finish(new Refusal(408, 'the body came too slowly')));
+    if (incoming.readableEnded) onEnd();
+    else if (incoming.destroyed) onClose();
+    else incoming.on('end', onEnd).on('close', onClose);
   });
+}
+
+/** Rejects with a `Refusal`. */
+export async function receive(incoming: IncomingMessage, ticket: Ticket): Promise<Buffer> {
+  const length = incoming.headers['content-length'];
+  const declared = length === undefined ? undefined : Number(length);
+  refuseOversize(declared ?? 0);
+  let body = await readUpTo(incoming, NOTHING, HEAD_BYTES);
+  ticket.belongsTo(namespaceIn(body.subarray(0, HEAD_BYTES)));
+  for (;;) {
+    refuseOversize(body.length);
+    const isWhole = body.length === declared || incoming.readableEnded;
+    // A body takes all of its room at once: refusing it halfway would waste the upload.
+    const capacity = isWhole ? body.length : (declared ?? Math.min(16 * body.length, LIMITS.bodyBytes));
+    await ticket.holdBody(capacity);
+    if (!isWhole) body = await ticket.waitFor(readUpTo(incoming, body, capacity));
+    if (body.length <= capacity) break;
+  }
+  incoming.resume();
+  return body;
 }
 
 function writeHead(outgoing: ServerResponse, code: number, json: string): void {
@@ -106,12 +89,12 @@ function writeHead(outgoing: ServerResponse, code: number, json: string): void {
 
 /**
  * A long answer needs room, since a small review can have a patch of megabytes, and throws a `Refusal` if there is none.
- * It gives a promise that resolves when it has left memory, read or not.
+ * It returns a promise that resolves when it has left memory, read or not.
  */
-export function send(outgoing: ServerResponse, json: string, reservation: Reservation): Promise<unknown> | undefined {
+export function send(outgoing: ServerResponse, json: string, ticket: Ticket): Promise<unknown> | undefined {
   const isLong = json.length > SHORT_ANSWER_LENGTH;
   // Node holds the text, and its encrypted bytes beside it.
-  if (isLong) reservation.resize(2 * json.length);
+  if (isLong) ticket.holdAnswer(2 * json.length);
   writeHead(outgoing, 200, json);
   outgoing.end(json);
   if (!isLong || outgoing.closed) return undefined;
@@ -119,14 +102,16 @@ export function send(outgoing: ServerResponse, json: string, reservation: Reserv
   return once(outgoing, 'close', { signal }).catch(() => outgoing.req.socket.destroy());
 }
 
-export function sendRefusal(outgoing: ServerResponse, { code, message }: Refusal): void {
+export function sendRefusal(outgoing: ServerResponse, refusal: Refusal): void {
   const { req: incoming } = outgoing;
-  const json = JSON.stringify({ error: message });
+  const { code } = refusal;
+  const json = JSON.stringify(refusal.toStatus());
   if (code === 405) outgoing.setHeader('Allow', 'POST');
   if (code === 408) outgoing.setHeader('Connection', 'close');
   if (code === 429) outgoing.setHeader('Retry-After', '1');
   writeHead(outgoing, code, json);
   if (code === 408 || incoming.complete || incoming.destroyed) {
+    incoming.resume();
     outgoing.end(json);
     return;
   }
@@ -139,7 +124,7 @@ export function sendRefusal(outgoing: ServerResponse, { code, message }: Refusal
     setImmediate(() => incoming.resume());
   };
   const stopReading = readWithDeadline(incoming, throttle, () => incoming.socket.destroy());
-  incoming.resume().once('end', () => {
+  incoming.once('end', () => {
     stopReading();
     outgoing.end();
   });

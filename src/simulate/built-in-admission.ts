@@ -1,19 +1,31 @@
-// What the admission plugins of every cluster have added to a pod by the time that a webhook sees it.
-import { isRecord, own, type JsonRecord } from '../kube/json.ts';
+// What the admission plugins of every cluster have added to a pod or a claim by the time that a webhook sees it.
+import type { V1LimitRangeSpec } from '@kubernetes/client-node';
+import type { DeclaredRead } from '../engine/handles.ts';
+import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
+import { isRecord, own, valueAt, type JsonRecord } from '../kube/json.ts';
 import { rootTypeOf, typeAt, type Type } from '../kube/model/types.ts';
-import type { Container, KubeObject, Metadata, Pod, PodSpec, RuntimeClass } from '../kube/objects.ts';
+import type { Claim, Container, KubeObject, Metadata, Pod, PodSpec, RuntimeClass, StringMap } from '../kube/objects.ts';
 import { MIRROR_ANNOTATION } from '../kube/pod.ts';
+import { BETA_CLASS_ANNOTATION } from '../kube/storage-class.ts';
 import { mountsToken, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
 import {
   BUILT_IN_SECONDS,
   covers,
-  NOT_READY,
   matchesNoExecute,
   noExecuteToleration,
+  NOT_READY,
   UNREACHABLE,
   type Toleration,
 } from '../kube/toleration.ts';
 import type { Placeholders } from './placeholders.ts';
+
+/** What those plugins read of the cluster. */
+export const PLUGIN_READS = {
+  runtimeClass: { apiResource: 'runtimeclasses.node.k8s.io', verb: 'get' },
+  // A namespace has one as a rule, but a tenant may be able to make any number.
+  limitRanges: { apiResource: 'limitranges', verb: 'list', limit: 5 },
+  storageClasses: { apiResource: 'storageclasses.storage.k8s.io', verb: 'list' },
+} as const satisfies Record<string, DeclaredRead>;
 
 const TOKEN_VOLUME = {
   projected: {
@@ -42,7 +54,7 @@ function fieldSetOf(value: unknown, type: Type): JsonRecord {
   return Object.fromEntries(Object.keys(value).map((key) => [`f:${key}`, fieldSetOf(value[key], typeAt(type, key))]));
 }
 
-export function managedFieldsOf(object: KubeObject, manager: string): Metadata['managedFields'] {
+function managedFieldsOf(object: KubeObject, manager: string): Metadata['managedFields'] {
   const { labels, annotations } = object.metadata ?? {};
   return [
     { manager, fieldsV1: fieldSetOf({ metadata: { labels, annotations }, spec: object.spec }, rootTypeOf(object)) },
@@ -89,11 +101,17 @@ export function afterBuiltInAdmission(pod: Pod, { suffix, user }: Placeholders):
   };
 }
 
+/** Undefined if the pod names none, or one that does not exist or cannot be read. */
+export function runtimeClassOf({ spec: { runtimeClassName: name } }: Pod, cluster: Snapshot): RuntimeClass | undefined {
+  const found = name ? cluster.get({ ...PLUGIN_READS.runtimeClass, name }) : undefined;
+  return found instanceof ReadFailure ? undefined : found;
+}
+
 /** The RuntimeClass plugin, which follows those. It refuses a pod that contradicts its class, whose values stay here. */
-export function withRuntimeClass(
-  pod: Pod,
-  { overhead, scheduling: { nodeSelector, tolerations = [] } = {} }: RuntimeClass,
-): Pod {
+export function withRuntimeClass(pod: Pod, cluster: Snapshot): Pod {
+  const runtimeClass = runtimeClassOf(pod, cluster);
+  if (!runtimeClass) return pod;
+  const { overhead, scheduling: { nodeSelector, tolerations = [] } = {} } = runtimeClass;
   const { spec } = pod;
   const missing = tolerations.filter((entry) => !spec.tolerations?.some((present) => covers(present, entry)));
   return {
@@ -105,4 +123,60 @@ export function withRuntimeClass(
       tolerations: [...(spec.tolerations ?? []), ...missing],
     },
   };
+}
+
+export type ResourceDefaults = Readonly<Record<'limits' | 'requests', StringMap>>;
+
+/** Of a LimitRange's entries the last has its way, and of several LimitRanges the first. Undefined if none has defaults. */
+export function resourceDefaultsOf(limitRanges: readonly KubeObject[]): ResourceDefaults | undefined {
+  const entries = limitRanges
+    .toReversed()
+    .flatMap(({ spec }) => (spec as V1LimitRangeSpec | undefined)?.limits ?? [])
+    .filter(({ type }) => type === 'Container');
+  const [limits = [], requests = []] = ['default', 'defaultRequest'].map((field) =>
+    entries.flatMap((entry) => Object.entries((valueAt(entry, [field]) ?? {}) as StringMap)),
+  );
+  if (limits.length + requests.length === 0) return undefined;
+  return { limits: Object.fromEntries(limits), requests: Object.fromEntries(requests) };
+}
+
+/** The LimitRanger plugin. */
+export function withResourceDefaults(pod: Pod, defaults: ResourceDefaults): Pod {
+  const filled = (container: Container): Container => {
+    const resources = { ...container.resources };
+    for (const section of ['limits', 'requests'] as const) {
+      const values = { ...defaults[section], ...resources[section] };
+      if (Object.keys(values).length > 0) resources[section] = values;
+    }
+    return { ...container, resources };
+  };
+  const { containers, initContainers } = pod.spec;
+  const lists = {
+    containers: containers.map(filled),
+    ...(initContainers && { initContainers: initContainers.map(filled) }),
+  };
+  return { ...pod, spec: { ...pod.spec, ...lists } };
+}
+
+const DEFAULT_MARKS = [
+  'storageclass.kubernetes.io/is-default-class',
+  'storageclass.beta.kubernetes.io/is-default-class',
+];
+
+/** Of several the newest counts, and then the first by name, which is the order of a list. */
+export function defaultClassAmong(classes: readonly KubeObject[]): string | undefined {
+  const createdAt = ({ metadata }: KubeObject): number => Date.parse(String(metadata?.creationTimestamp));
+  return classes
+    .filter(({ metadata }) => DEFAULT_MARKS.some((key) => own(metadata?.annotations, key) === 'true'))
+    .sort((left, right) => createdAt(right) - createdAt(left))[0]?.metadata?.name;
+}
+
+export function namesNoClass({ metadata, spec }: Partial<Claim>): boolean {
+  return spec?.storageClassName == null && own(metadata?.annotations, BETA_CLASS_ANNOTATION) === undefined;
+}
+
+/** The DefaultStorageClass plugin. */
+export function withDefaultClass(claim: Claim, storageClassName: string, manager: string): Claim {
+  const metadata = { ...claim.metadata, managedFields: managedFieldsOf(claim, manager) };
+  return { ...claim, metadata, spec: { ...claim.spec, storageClassName } };
 }

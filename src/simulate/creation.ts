@@ -1,34 +1,30 @@
 // What creating an object would do: to the object itself, and to what its controller then creates.
-import { isCustomResource } from '../config/tenancy/compile.ts';
-import { admit, type Verdict } from '../engine/admit.ts';
-import type { Lookup } from '../engine/attributes.ts';
-import type { Config } from '../engine/step.ts';
+import { CUSTOM_KINDS, customKindOf, customKindsOf, idleNotices, reviewObject } from '../custom-resources/index.ts';
+import { apiResourceOf, settingsOf, type CustomKind } from '../custom-resources/kind.ts';
+import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
+import type { Config } from '../engine/config.ts';
+import { resolveHandles } from '../engine/handles.ts';
+import type { Environment } from '../engine/plan.ts';
+import { decide, type Verdict } from '../engine/verdict.ts';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import { controllerUser } from '../kube/controllers.ts';
 import { groupKindOf } from '../kube/kinds.ts';
-import type { KubeObject, Pod, RuntimeClass } from '../kube/objects.ts';
-import type { KubeVersion } from '../kube/version.ts';
-import { withRuntimeClass } from './built-in-admission.ts';
-import { withOwnValidation } from './custom-resources.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
+import { PLUGIN_READS, withRuntimeClass } from './built-in-admission.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
-import { unsimulatedPodWarnings } from './pod-templates.ts';
+import { unsimulatedPodNotices } from './pod-templates.ts';
 import { namespaceOf, requestFor, type User } from './requests.ts';
-import { ephemeralClaimsOf, dependentsOf, type Dependent, type Source } from './workloads.ts';
+import { dependentsOf, ephemeralClaimsOf, type Dependent, type Provenance } from './workloads.ts';
 
-export interface CreationOptions {
+export interface CreationOptions extends Environment {
   /** For an object that names none. */
   readonly namespace: string;
-  readonly lookup?: Lookup;
-  readonly now?: Date;
-  readonly kubeVersion?: KubeVersion;
   /** Who creates the object. Its pods come from their controller all the same. */
   readonly user?: User;
   readonly placeholders?: Placeholders;
-  /** By name. A pod of any other class gets nothing from it. */
-  readonly runtimeClasses?: ReadonlyMap<string, RuntimeClass>;
 }
 
-export interface Admission extends Source {
+export interface Admission extends Provenance {
   /** Its object has the API server's defaults, and so has the verdict's. */
   readonly request: AdmissionRequest;
   readonly verdict: Verdict;
@@ -38,53 +34,76 @@ export function isAllowed(admissions: readonly Admission[]): boolean {
   return admissions.every(({ verdict }) => verdict.allowed);
 }
 
+/** The API resources whose objects can change what a config does to others. */
+export function resourcesReadBy(config: Config): Set<string> {
+  const reads = [PLUGIN_READS.runtimeClass, ...config.steps.flatMap(({ mutator }) => mutator.reads ?? [])];
+  return new Set(['namespaces', ...CUSTOM_KINDS.map(apiResourceOf), ...reads.map((read) => read.apiResource)]);
+}
+
+function takesPods(config: Config): boolean {
+  const resources = customKindsOf(config).flatMap(({ handles }) => resolveHandles(handles, ['mutate'], {}));
+  return [...resources, ...config.steps.flatMap(({ targets }) => targets)].some(({ resource }) => resource === 'pods');
+}
+
 /** The made-up user is trusted with tenants' steps. An operator is not, if the config trusts nobody by name. */
-export function operatorUnder({ tenants }: Config, { user } = PLACEHOLDERS): User | undefined {
+function operatorUnder(config: Config, { user } = PLACEHOLDERS): User | undefined {
+  const tenants = settingsOf(namespaceConfig, config);
   return tenants && tenants.users.length + tenants.groups.length === 0 ? { name: `${user}-operator` } : undefined;
 }
 
-/** An operator's pods come from `operator`, or else from the made-up user. */
-export function requestForDependent(
-  { object, controller }: Dependent,
-  namespace: string,
-  placeholders?: Placeholders,
-  operator?: User,
-): AdmissionRequest {
-  const user = controller ? { name: controllerUser(controller) } : operator;
-  return requestFor({ operation: 'CREATE', object, namespace, user }, placeholders);
+function creationOf(object: KubeObject, { namespace, user, placeholders, cluster }: CreationOptions): AdmissionRequest {
+  const request = requestFor({ operation: 'CREATE', object, namespace, user }, placeholders);
+  return groupKindOf(object) === 'Pod'
+    ? { ...request, object: withRuntimeClass(request.object as Pod, cluster) }
+    : request;
 }
 
-function underRuntimeClass(request: AdmissionRequest, { runtimeClasses }: CreationOptions): AdmissionRequest {
-  const pod = request.object as Pod;
-  const name = groupKindOf(pod) === 'Pod' ? pod.spec.runtimeClassName : undefined;
-  const runtimeClass = name && runtimeClasses?.get(name);
-  return runtimeClass ? { ...request, object: withRuntimeClass(pod, runtimeClass) } : request;
+export function requestForDependent(
+  config: Config,
+  { object, controller }: Dependent,
+  options: CreationOptions,
+): AdmissionRequest {
+  const user = controller ? { name: controllerUser(controller) } : operatorUnder(config, options.placeholders);
+  return creationOf(object, { ...options, user });
+}
+
+/** A request that creates nothing else. */
+export function admitAlone(config: Config, request: AdmissionRequest, environment: Environment): Admission {
+  return { role: 'object', path: [], request, verdict: decide(config, request, 'both', environment) };
+}
+
+/** With the verdict of a custom resource's own webhook entry, which is registered only if the config turns its kind on. */
+function withOwnReview(verdict: Verdict, kind: CustomKind, config: Config, now?: Date): Verdict {
+  const { object, original } = verdict;
+  const review = config.extensions.has(kind)
+    ? reviewObject(kind, object, config, now)
+    : { allowed: true, notices: idleNotices(kind, object, config, now) };
+  const notices = [...verdict.notices, ...review.notices];
+  return { ...verdict, ...review, notices, object: review.allowed ? object : original };
 }
 
 /** The object's own admission comes first, and the claims of ephemeral volumes last. A denied object creates nothing. */
-export async function admitCreation(config: Config, object: KubeObject, given: CreationOptions): Promise<Admission[]> {
-  const namespace = namespaceOf(object, given.namespace);
-  const { user, placeholders } = given;
+export function admitCreation(config: Config, object: KubeObject, given: CreationOptions): Admission[] {
+  const options = { ...given, namespace: namespaceOf(object, given.namespace) };
+  const { placeholders } = options;
   const { kinds } = config.workloads;
-  const request = underRuntimeClass(requestFor({ operation: 'CREATE', object, namespace, user }, placeholders), given);
-  const verdict = await admit(config, request, given);
-  if (!verdict.allowed) return [{ role: 'object', path: [], request, verdict }];
-  if (isCustomResource(object))
-    return [{ role: 'object', path: [], request, verdict: withOwnValidation(verdict, config, given.now) }];
+  const own = admitAlone(config, creationOf(object, options), options);
+  const { verdict } = own;
+  if (!verdict.allowed) return [own];
+  const customKind = customKindOf(object);
+  if (customKind) return [{ ...own, verdict: withOwnReview(verdict, customKind, config, options.now) }];
 
-  const takesPods =
-    !!config.tenants || config.steps.some(({ targets }) => targets.some(({ resource }) => resource === 'pods'));
-  const warnings = [...verdict.warnings, ...(takesPods ? unsimulatedPodWarnings(verdict.object, kinds) : [])];
-  const admissions: Admission[] = [{ role: 'object', path: [], request, verdict: { ...verdict, warnings } }];
-  const operator = operatorUnder(config, placeholders);
-  const admitEach = async (all: readonly Dependent[]): Promise<void> => {
-    for (const dependent of all) {
-      const request = underRuntimeClass(requestForDependent(dependent, namespace, placeholders, operator), given);
-      admissions.push({ ...dependent, request, verdict: await admit(config, request, given) });
-    }
-  };
-  await admitEach(dependentsOf(verdict.object, placeholders, kinds));
-  const admitted = admissions.filter(({ verdict }) => verdict.allowed);
-  await admitEach(admitted.flatMap(({ verdict, path }) => ephemeralClaimsOf(verdict.object, path, placeholders)));
-  return admissions;
+  const admitDependent = (dependent: Dependent): Admission => ({
+    ...admitAlone(config, requestForDependent(config, dependent, options), options),
+    ...dependent,
+  });
+  const notices = [...verdict.notices, ...(takesPods(config) ? unsimulatedPodNotices(verdict.object, kinds) : [])];
+  const admissions: Admission[] = [
+    { ...own, verdict: { ...verdict, notices } },
+    ...dependentsOf(verdict.object, placeholders, kinds).map(admitDependent),
+  ];
+  const claims = admissions.flatMap(({ verdict, path }) =>
+    verdict.allowed ? ephemeralClaimsOf(verdict.object, path, placeholders) : [],
+  );
+  return [...admissions, ...claims.map(admitDependent)];
 }

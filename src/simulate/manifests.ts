@@ -1,12 +1,12 @@
 // Users' manifests: files, folders and standard input, with Lists unpacked.
-import { problemsIn } from '../config/findings.ts';
-import { isCustomResource } from '../config/tenancy/compile.ts';
-import { collecting, type Problem } from '../yaml/input-error.ts';
-import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
+import { customKindOf } from '../custom-resources/index.ts';
 import { isRecord, valueAt, type Path } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { carry } from '../yaml/changes.ts';
+import { problemsIn } from '../yaml/findings.ts';
+import { collecting, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
+import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
 import { identityFindings, shapeFindings } from './shape.ts';
 
 export interface Manifest {
@@ -78,7 +78,7 @@ export function exactly<T>({ document, path, object }: Manifest, version: T): T 
 /** Of Patchbay's own documents, those that are no objects of a cluster. */
 export function isConfigOrTest(value: unknown): boolean {
   return (
-    isPatchbayDocument(value) && !unpackLists(value).every((item) => isCustomResource((item.value ?? {}) as KubeObject))
+    isPatchbayDocument(value) && !unpackLists(value).every((item) => customKindOf((item.value ?? {}) as KubeObject))
   );
 }
 

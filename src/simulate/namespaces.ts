@@ -1,19 +1,8 @@
-import { InputError } from '../yaml/input-error.ts';
-import type { KubeObject, Namespace } from '../kube/objects.ts';
-import { quote } from '../kube/text.ts';
-import { withDefaults } from '../kube/model/stored-form.ts';
 import { groupKindOf } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { quote } from '../kube/text.ts';
+import { InputError } from '../yaml/input-error.ts';
 import { readManifests, type Manifest } from './manifests.ts';
-
-/** By name. Of two with one name the later wins, as it would when applied. */
-export function namespacesAmong(objects: readonly KubeObject[]): Map<string, Namespace> {
-  const namespaces = new Map<string, Namespace>();
-  for (const object of objects) {
-    const name = object.metadata?.name;
-    if (name && groupKindOf(object) === 'Namespace') namespaces.set(name, withDefaults(object) as Namespace);
-  }
-  return namespaces;
-}
 
 function whyNotNamespace({ object }: Manifest): string | undefined {
   if (groupKindOf(object) !== 'Namespace') return `is a ${quote(object.kind)}; a namespace file holds only Namespaces`;
@@ -21,7 +10,7 @@ function whyNotNamespace({ object }: Manifest): string | undefined {
 }
 
 /** Reads Namespace manifests, or Lists of them, as `kubectl get namespaces -o yaml` prints. Throws an `InputError`. */
-export async function readNamespaceFile(file: string): Promise<Map<string, Namespace>> {
+export async function readNamespaceFile(file: string): Promise<KubeObject[]> {
   const { manifests, problems } = await readManifests([file]);
   for (const manifest of manifests) {
     const reason = whyNotNamespace(manifest);
@@ -29,5 +18,5 @@ export async function readNamespaceFile(file: string): Promise<Map<string, Names
     if (reason) problems.push(manifest.document.problemAt(manifest.path, reason));
   }
   if (problems.length > 0) throw new InputError(problems);
-  return namespacesAmong(manifests.map(({ object }) => object));
+  return manifests.map(({ object }) => object);
 }

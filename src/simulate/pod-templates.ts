@@ -1,4 +1,5 @@
 // Finds the pod templates in an object.
+import type { Notice } from '../engine/notices.ts';
 import { formatPath, isRecord, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { builtInResourceOf, groupKindOf, workloadOf } from '../kube/kinds.ts';
 import { KNATIVE_SERVICE, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
@@ -86,7 +87,7 @@ function lookalikesIn(found: Found): Path[] {
 }
 
 /** Silence about an object's pods would pass for an all-clear. */
-export function unsimulatedPodWarnings(object: KubeObject, kinds: WorkloadKinds): string[] {
+export function unsimulatedPodNotices(object: KubeObject, kinds: WorkloadKinds): Notice[] {
   if (builtInResourceOf(object)) return [];
   const templates = podTemplatesOf(object, kinds);
   const reasons = templates.flatMap(({ fault }) => fault ?? []);
@@ -96,5 +97,8 @@ export function unsimulatedPodWarnings(object: KubeObject, kinds: WorkloadKinds)
     .filter((path) => !known.has(path));
   if (others.length > 0)
     reasons.push(`${listSome(others)} looks like a pod template; declare it in the config's workloads.kinds`);
-  return reasons.map((reason) => printable(`patchbay: its pods were not simulated: ${reason}`));
+  return reasons.map((reason) => ({
+    type: 'not-simulated',
+    text: () => printable(`its pods were not simulated: ${reason}`),
+  }));
 }

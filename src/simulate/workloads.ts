@@ -1,18 +1,18 @@
 // The pods and claims that a workload's controller would send to the API server.
 import type { V1Volume } from '@kubernetes/client-node';
 import { copyJson, formatPath, isRecord, valueAt, type Path } from '../kube/json.ts';
+import { groupKindOf, nameOf, workloadOf } from '../kube/kinds.ts';
 import { meetsRequirement, requirementsOf, type LabelSelector, type Requirement } from '../kube/label-selector.ts';
 import { KNOWN_WORKLOADS, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
 import { pinTo, setRequiredTerms } from '../kube/node-affinity.ts';
 import type { KubeObject, Metadata, Pod, PodSpec, StringMap } from '../kube/objects.ts';
-import { nameOf, groupKindOf, workloadOf } from '../kube/kinds.ts';
 import { labelSelector } from '../kube/schemas.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
 import { podTemplatesOf } from './pod-templates.ts';
 import { shapeFindings } from './shape.ts';
 
 /** Where a simulated object comes from. */
-export interface Source {
+export interface Provenance {
   readonly role: 'object' | 'pod' | 'claim';
   /** Where its template is in the manifest, or that of the pod with the ephemeral volume. Empty for the object itself. */
   readonly path: Path;
@@ -25,7 +25,7 @@ export interface Source {
 }
 
 /** A pod or a claim that a controller creates for its owner. */
-export interface Dependent extends Source {
+export interface Dependent extends Provenance {
   readonly role: 'pod' | 'claim';
   readonly object: KubeObject;
   /** The name of the controller's service account. An operator's is not known. */
@@ -33,7 +33,7 @@ export interface Dependent extends Source {
 }
 
 /** A StatefulSet's claim outlives its pod, so a pod that replaces another needs no new one. */
-export function isKeptClaim({ role, template }: Source): boolean {
+export function isKeptClaim({ role, template }: Provenance): boolean {
   return role === 'claim' && template === undefined;
 }
 

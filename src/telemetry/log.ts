@@ -1,5 +1,8 @@
 import type { Writable } from 'node:stream';
 import { pino, type DestinationStream, type Logger } from 'pino';
+import type { AdmissionRequest } from '../kube/admission.ts';
+import { formatApiResource } from '../kube/api-resources.ts';
+import { printable, shorten } from '../kube/text.ts';
 
 const BATCH_LENGTH = 16 * 1024;
 const BATCH_MS = 50;
@@ -55,4 +58,26 @@ export function faultOf(error: unknown): { reason: string; stack: string[] } {
   if (!(error instanceof Error)) return { reason: typeof error, stack: [] };
   const lines = String(error.stack).split('\n').slice(String(error.message).split('\n').length);
   return { reason: error.name, stack: lines.filter((line) => /^ +at /.test(line)).map((line) => line.trim()) };
+}
+
+/** A mutating webhook sees names before the API server has checked them. */
+export function loggable(text: unknown): string | undefined {
+  return typeof text === 'string' && text !== '' ? printable(shorten(text, 256)) : undefined;
+}
+
+/** What each request's log line starts with. Pods hold secrets, so it has nothing of the object but its name. */
+export function requestFields(route: string, request: AdmissionRequest, milliseconds: number): object {
+  const { metadata } = request.object ?? request.oldObject ?? {};
+  const resource = formatApiResource(request.resource);
+  return {
+    route,
+    uid: loggable(request.uid),
+    operation: request.operation,
+    resource: loggable(request.subResource ? `${resource}/${request.subResource}` : resource),
+    namespace: loggable(request.namespace),
+    name: loggable(request.name || metadata?.name || metadata?.generateName),
+    user: loggable(request.userInfo.username),
+    dryRun: request.dryRun || undefined,
+    ms: Math.round(milliseconds * 100) / 100,
+  };
 }

@@ -5,13 +5,13 @@ const MAX_SERIES = 20_000;
 const IDLE_MS = 3_600_000;
 /** Stands for the namespaces past the limit. No real one can have this name. */
 const OTHER = '_other';
-/** Tenants choose their steps' names, so all of them share this label, which no step can have. */
-export const TENANT_STEPS = '_tenant';
 
 interface NamespaceTally<Outcome> {
   readonly steps: Map<string, Map<Outcome, number>>;
   lastUsed: number;
 }
+
+type Sample<Outcome> = [labels: { step: string; namespace: string; outcome: Outcome }, count: number];
 
 export class StepTally<Outcome> {
   private readonly namespaces = new Map<string, NamespaceTally<Outcome>>();
@@ -37,7 +37,7 @@ export class StepTally<Outcome> {
   }
 
   /** Short-lived namespaces must not use up the room for good. While there is room, no counter is ever reset. */
-  makeRoom(now: number): void {
+  private makeRoom(now: number): void {
     if (this.series < this.maxSeries) return;
     for (const [namespace, { steps, lastUsed }] of this.namespaces) {
       if (now - lastUsed < IDLE_MS) continue;
@@ -46,11 +46,13 @@ export class StepTally<Outcome> {
     }
   }
 
-  *[Symbol.iterator](): Generator<[{ step: string; namespace: string; outcome: Outcome }, number]> {
-    for (const [namespace, { steps }] of this.namespaces) {
-      for (const [step, outcomes] of steps) {
-        for (const [outcome, count] of outcomes) yield [{ step, namespace, outcome }, count];
-      }
-    }
+  /** The counts so far. Once they have been read, idle ones may go. */
+  scrape(now: number): Sample<Outcome>[] {
+    const samples: Sample<Outcome>[] = [];
+    for (const [namespace, { steps }] of this.namespaces)
+      for (const [step, outcomes] of steps)
+        for (const [outcome, count] of outcomes) samples.push([{ step, namespace, outcome }, count]);
+    this.makeRoom(now);
+    return samples;
   }
 }

@@ -1,15 +1,18 @@
 // The objects that a test writes out, or names by their files.
 import { stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { findingsError, problemsIn } from '../config/findings.ts';
-import { customResourceFindings, isCustomResource } from '../config/tenancy/compile.ts';
+import { CUSTOM_KINDS, customKindOf, findingsOf } from '../custom-resources/index.ts';
+import type { Config } from '../engine/config.ts';
 import { loadCel } from '../engine/expression.ts';
-import type { Config } from '../engine/step.ts';
 import { valueAt, type Path } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quote } from '../kube/text.ts';
 import type { KubeVersion } from '../kube/version.ts';
+import { resourcesReadBy } from '../simulate/creation.ts';
 import { manifestsIn, readManifests, type Manifest } from '../simulate/manifests.ts';
+import { apiResourceOfObject } from '../simulate/object-reader.ts';
+import { API_VERSION } from '../steps/schema.ts';
+import { findingsError, problemsIn } from '../yaml/findings.ts';
 import { InputError } from '../yaml/input-error.ts';
 import type { YamlDocument } from '../yaml/read.ts';
 import type { WrittenTest } from './schema.ts';
@@ -24,8 +27,8 @@ export interface Test {
 interface Inputs {
   readonly manifest: Manifest;
   readonly oldObject: KubeObject | undefined;
-  /** The NamespaceConfigs and StepExceptions that the cluster holds. */
-  readonly customResources: readonly KubeObject[];
+  /** The other objects that the cluster holds. */
+  readonly held: readonly KubeObject[];
 }
 
 /** Paths in a test start from its own folder, so that it runs from anywhere. */
@@ -54,16 +57,13 @@ function theOnly(test: Test, key: string, manifests: readonly Manifest[]): Manif
   throw errorAt(test, [key], `has ${manifests.length} objects; a test is about one`);
 }
 
-function isCustom({ object }: Manifest): boolean {
-  return isCustomResource(object);
-}
-
 async function listedCustomResources(test: Test): Promise<Manifest[]> {
   const listed: Manifest[] = [];
   for (const index of test.written.customResources?.keys() ?? []) {
     const path = ['customResources', index];
-    const found = (await manifestsAt(test, path)).filter(isCustom);
-    if (found.length === 0) throw errorAt(test, path, 'has no NamespaceConfig or StepException of patchbay.k8s/v1');
+    const found = (await manifestsAt(test, path)).filter(({ object }) => customKindOf(object));
+    if (found.length === 0)
+      throw errorAt(test, path, `has no ${CUSTOM_KINDS.map(({ kind }) => kind).join(' or ')} of ${API_VERSION}`);
     listed.push(...found);
   }
   return listed;
@@ -72,8 +72,9 @@ async function listedCustomResources(test: Test): Promise<Manifest[]> {
 /** Throws an `InputError`. */
 export async function inputsOf(test: Test, config: Config): Promise<Inputs> {
   const input = await manifestsAt(test, ['input']);
-  // As in `preview`, they may lie beside the object. Alone, one is what the test is about.
-  const isBeside = (manifest: Manifest): boolean => input.length > 1 && isCustom(manifest);
+  // As in `preview`, the objects that are read may lie beside the test's own. Alone, one is what the test is about.
+  const readable = resourcesReadBy(config);
+  const isBeside = ({ object }: Manifest): boolean => input.length > 1 && readable.has(apiResourceOfObject(object));
   const manifest = theOnly(
     test,
     'input',
@@ -84,9 +85,10 @@ export async function inputsOf(test: Test, config: Config): Promise<Inputs> {
   const held = [...(await listedCustomResources(test)), ...input.filter(isBeside)];
   if (held.length > 0) await loadCel();
   // A cluster would have refused it, and a test that expects no change would pass for the wrong reason.
-  const problems = held.flatMap(({ object, document, path }) =>
-    problemsIn(document, customResourceFindings(object, config), path),
-  );
+  const problems = held.flatMap(({ object, document, path }) => {
+    const kind = customKindOf(object);
+    return kind ? problemsIn(document, findingsOf(kind, object, config), path) : [];
+  });
   if (problems.length > 0) throw new InputError(problems);
-  return { manifest, oldObject: old?.object, customResources: held.map(({ object }) => object) };
+  return { manifest, oldObject: old?.object, held: held.map(({ object }) => object) };
 }

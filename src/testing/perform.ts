@@ -1,20 +1,21 @@
 // Makes the request that a test describes.
-import { findingsError, type Finding } from '../config/findings.ts';
-import { suggest } from '../config/suggest.ts';
-import { customResourceLookup } from '../config/tenancy/store.ts';
-import { admit } from '../engine/admit.ts';
-import type { Config } from '../engine/step.ts';
-import { isTenantStep, type NamespaceConfig } from '../engine/tenancy.ts';
-import type { KubeObject } from '../kube/objects.ts';
-import { quote } from '../kube/text.ts';
-import { admitCreation } from '../simulate/creation.ts';
-import { customResourcesAmong } from '../simulate/custom-resources.ts';
-import { effectOf, type Effect } from '../preview/effect.ts';
+import { compiledOnce, Ignored, listOfKind } from '../custom-resources/kind.ts';
+import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
+import type { Config } from '../engine/config.ts';
+import type { ObjectRead } from '../engine/reader.ts';
+import { Snapshot } from '../engine/snapshot.ts';
+import { originOfName } from '../engine/step.ts';
 import { groupKindOf } from '../kube/kinds.ts';
-import { namespacesAmong } from '../simulate/namespaces.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { suggest } from '../kube/suggest.ts';
+import { quote } from '../kube/text.ts';
+import { effectOf, type Effect } from '../preview/effect.ts';
+import { admitAlone, admitCreation } from '../simulate/creation.ts';
 import { exactly } from '../simulate/manifests.ts';
+import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { asReceived, requestFor } from '../simulate/requests.ts';
+import { findingsError, type Finding } from '../yaml/findings.ts';
 import { inputsOf, type Test } from './inputs.ts';
 import type { WrittenTest } from './schema.ts';
 
@@ -23,14 +24,16 @@ export interface Observed extends Effect {
   readonly input: unknown;
 }
 
-function unknownSteps({ expect }: WrittenTest, config: Config, tenants: readonly NamespaceConfig[]): Finding[] {
-  const compiled = tenants.map((object) => object.compiled());
-  const steps = [...compiled.flatMap((one) => ('steps' in one ? one.steps : [])), ...config.steps];
-  const names = steps.map(({ name }) => name);
+function unknownSteps({ expect }: WrittenTest, config: Config, held: ObjectReader, namespace: string): Finding[] {
+  const tenants = held.list(listOfKind(namespaceConfig, namespace)).flatMap((object) => {
+    const steps = compiledOnce(namespaceConfig, object);
+    return steps instanceof Ignored ? [] : steps;
+  });
+  const names = [...tenants, ...config.steps].map(({ name }) => name);
   return Object.keys(expect.steps ?? {})
     .filter((name) => !names.includes(name))
     .map((name) => {
-      const lack = isTenantStep(name) ? "the namespace's NamespaceConfigs have" : 'the config has';
+      const lack = originOfName(name) === 'tenant' ? "the namespace's NamespaceConfigs have" : 'the config has';
       return { path: ['expect', 'steps', name], message: `${lack} no such step; ${suggest(name, names)}` };
     });
 }
@@ -58,29 +61,31 @@ function contradictionsIn(written: WrittenTest, object: KubeObject, oldObject?: 
 /** Throws an `InputError` if the test cannot be run. */
 export async function perform(test: Test, config: Config, placeholders = PLACEHOLDERS): Promise<Observed> {
   const { operation, subresource, user, now } = test.written;
-  const { manifest, oldObject, customResources } = await inputsOf(test, config);
+  const { manifest, oldObject, held } = await inputsOf(test, config);
   const { object } = manifest;
   const namespace = object.metadata?.namespace || (test.written.namespace?.name ?? 'default');
-  const held = customResourceLookup(customResourcesAmong(customResources, namespace));
+  const objects = new ObjectReader(held, namespace);
   const contradictions = [
-    ...unknownSteps(test.written, config, held.namespaceConfigs(namespace)),
+    ...unknownSteps(test.written, config, objects, namespace),
     ...contradictionsIn(test.written, object, oldObject),
   ];
   if (contradictions.length > 0) throw findingsError(test.document, contradictions);
 
-  const metadata = { ...test.written.namespace, name: namespace };
-  const namespaces = namespacesAmong([{ apiVersion: 'v1', kind: 'Namespace', metadata }]);
-  const lookup = {
-    ...held,
-    namespace: (name: string) => namespaces.get(name),
-    parent: () => asReceived(oldObject ?? object, namespace, placeholders),
-  };
+  if (test.written.namespace ?? !objects.get({ apiResource: 'namespaces', name: namespace }))
+    objects.add({ apiVersion: 'v1', kind: 'Namespace', metadata: { ...test.written.namespace, name: namespace } });
   const request = requestFor({ operation, subresource, object, oldObject, namespace, user }, placeholders);
-  const given = { lookup, now, kubeVersion: test.kubeVersion };
+  // An eviction or a scale is about the test's object, which need not have a name.
+  const isParent = ({ apiResource }: ObjectRead): boolean =>
+    !!subresource && apiResource === apiResourceOfObject(object);
+  const cluster = new Snapshot({
+    get: (read) => (isParent(read) ? asReceived(oldObject ?? object, namespace, placeholders) : objects.get(read)),
+    list: (read) => objects.list(read),
+  });
+  const given = { cluster, now, kubeVersion: test.kubeVersion };
   const admissions =
     operation === 'CREATE' && !subresource
-      ? await admitCreation(config, object, { ...given, namespace, user, placeholders })
-      : [{ role: 'object' as const, path: [], request, verdict: await admit(config, request, given) }];
+      ? admitCreation(config, object, { ...given, namespace, user, placeholders })
+      : [admitAlone(config, request, given)];
   const effect = effectOf(config, object, admissions);
   return { ...effect, input: exactly(manifest, object), object: exactly(manifest, effect.object) };
 }

@@ -1,16 +1,16 @@
 // Finds the tests in files, and runs them.
 import type { ConfigPaths } from '../config/files.ts';
-import { examine, findingsError } from '../config/findings.ts';
 import { loadConfigFrom } from '../config/load.ts';
 import { inexactNumbers } from '../config/values.ts';
 import { versionWarnings } from '../config/versions.ts';
-import type { Config } from '../engine/step.ts';
+import type { Config } from '../engine/config.ts';
 import { isRecord, valueAt, type JsonRecord } from '../kube/json.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
 import { isConfigOrTest } from '../simulate/manifests.ts';
 import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
-import { inputFiles, type InputFile } from '../yaml/input-files.ts';
+import { examine, findingsError } from '../yaml/findings.ts';
 import { collecting, type Problem } from '../yaml/input-error.ts';
+import { inputFiles, type InputFile } from '../yaml/input-files.ts';
 import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { writeTextFile } from '../yaml/text-file.ts';
 import { besideTest, type Test } from './inputs.ts';

@@ -1,10 +1,10 @@
 // `kind: Test`. Users keep these files for good, so a key may be added, but none may change its meaning.
 import * as z from 'zod';
-import { API_VERSION } from '../config/schema.ts';
 import { OUTCOMES } from '../engine/outcome.ts';
 import { crossFieldCheck } from '../kube/cross-field-checks.ts';
 import { annotationMap, dnsLabel, labelMap, textThatIs } from '../kube/schemas.ts';
 import { parseTime, TIME_FORMAT } from '../kube/time.ts';
+import { API_VERSION } from '../steps/schema.ts';
 
 const text = z.string().min(1, 'is empty');
 const fields = z.record(z.string(), z.unknown());

@@ -1,8 +1,11 @@
 // The chart's PromQL, evaluated by Prometheus on scrapes of the registry that `serve` exports.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decide } from '../../src/engine/admit.ts';
-import { ROUTES } from '../../src/telemetry/admission.ts';
+import { pino } from 'pino';
+import { isPatched } from '../../src/engine/verdict.ts';
+import { admissionApp } from '../../src/server/app.ts';
+import { Drain } from '../../src/server/drain.ts';
+import { verdictOf } from '../support/calls.ts';
 import { Metrics } from '../../src/telemetry/metrics.ts';
 import { parseYaml } from '../../src/yaml/read.ts';
 import { CHART, ofKind, render } from '../support/chart.ts';
@@ -15,6 +18,7 @@ const ALERTS_FILE = join(CHART, 'files/alerts.yaml');
 const RULES = parseYaml(readFileSync(ALERTS_FILE, 'utf8'), 'alerts')[0].value.groups[0].rules;
 const PANELS = JSON.parse(readFileSync(join(CHART, 'files/dashboard.json'), 'utf8')).panels;
 const RUNBOOKS = readFileSync(join(ROOT, 'docs/runbooks.md'), 'utf8');
+const PHASES = { '/mutate': 'mutate', '/validate': 'validate', '/mutate/audit': 'audit' };
 const DAY_MS = 86_400_000;
 
 const STEPS = [
@@ -42,14 +46,21 @@ function replica() {
     configDigest: () => state.digest,
     configReloadFailed: () => state.reloadFailed,
     certificateExpiry: () => state.expiry,
-    cacheAgeSeconds: () => state.cacheAge,
-    otherReplicaSets: () => ({ counting: state.counting }),
-    customResources: () => [{ kind: 'StepException', ageSeconds: state.exceptionsAge ?? 4, objects: {} }],
+    cluster: () => ({
+      cacheAgeSeconds: state.cacheAge,
+      otherReplicaSets: { counting: state.counting },
+      customResources: () => [{ kind: 'StepException', ageSeconds: state.exceptionsAge ?? 4, objects: {} }],
+    }),
   });
-  async function send(route, namespace, object = pod(), { milliseconds = 1, dryRun, edit = (same) => same } = {}) {
+  const [log, drain] = [pino({ level: 'silent' }), new Drain()];
+  // For the counters that the app and its handlers declare.
+  admissionApp({ log, drain, metrics });
+  async function send(route, namespace, object = pod(), options = {}) {
+    const { milliseconds = 1, dryRun, edit = (same) => same, under = config } = options;
     const request = requestFor(object, { namespace, dryRun });
-    const verdict = edit(await decide(config, request, { phase: ROUTES[route] }));
-    metrics.countAdmission({ route, config, request, verdict, milliseconds });
+    const verdict = edit(verdictOf(under, request, PHASES[route]));
+    const result = !verdict.allowed ? 'denied' : isPatched(verdict) ? 'patched' : 'allowed';
+    metrics.admissions.forRoute(route, PHASES[route])(request, verdict, result, milliseconds);
   }
   return Object.assign(state, { metrics, send });
 }
@@ -62,7 +73,7 @@ async function record(ticks, scenario) {
     for (const one of replicas) await one.send('/mutate', 'shop');
     await scenario(replicas[0], tick, replicas[1]);
     for (const [index, { up, metrics }] of replicas.entries()) {
-      const scrape = `up ${up}\n${up ? await metrics.registry.metrics() : ''}`;
+      const scrape = `up ${up}\n${up ? await metrics.metrics() : ''}`;
       for (const [, name, labels = '', value] of scrape.matchAll(/^(up|p\w+)(?:\{(.*)\})? (\S+)$/gm)) {
         const series = `${name}{job="patchbay",pod="replica-${index}",${labels}}`;
         if (!values.has(series)) values.set(series, Array(ticks + 1).fill('_'));
@@ -99,8 +110,16 @@ const SCENARIOS = [
   ["an audited step's edit would be denied", ['PatchbayWouldDeny'], (one) => one.send('/mutate', 'trial')],
   ['pods would be changed', [], (one) => one.send('/mutate/audit', 'labelled')],
   ['a dry run would be denied', [], (one) => one.send('/mutate/audit', 'shop', BAD, { dryRun: true })],
-  ['overload', ['PatchbayRefusingRequests'], (one) => one.metrics.refusals.inc({ code: 429 })],
-  ['someone asks for a wrong path', [], (one) => one.metrics.refusals.inc({ code: 404 })],
+  [
+    'overload',
+    ['PatchbayRefusingRequests'],
+    (one) => one.metrics.getSingleMetric('patchbay_refused_requests_total').inc({ code: 429 }),
+  ],
+  [
+    'someone asks for a wrong path',
+    [],
+    (one) => one.metrics.getSingleMetric('patchbay_refused_requests_total').inc({ code: 404 }),
+  ],
   ['a certificate is not renewed', ['PatchbayCertificateExpiring'], (one) => (one.expiry = new Date(6 * DAY_MS))],
   ['the watch is broken', ['PatchbayNamespaceCacheStale'], (one, minute) => (one.cacheAge = minute * 60)],
   [
@@ -216,12 +235,9 @@ describeWithPromtool('in Prometheus', () => {
 
 describe('patchbay_audit_results_total', () => {
   async function countsAfter(steps, object, routes) {
-    const [own, { metrics }, request] = [await configOf(steps), replica(), requestFor(object)];
-    for (const route of routes) {
-      const verdict = await decide(own, request, { phase: ROUTES[route] });
-      metrics.countAdmission({ route, config: own, request, verdict, milliseconds: 1 });
-    }
-    const { values } = await metrics.registry.getSingleMetric('patchbay_audit_results_total').get();
+    const [under, { metrics, send }] = [await configOf(steps), replica()];
+    for (const route of routes) await send(route, 'shop', object, { under });
+    const { values } = await metrics.getSingleMetric('patchbay_audit_results_total').get();
     return values.map(({ labels: { scope, step, effect }, value }) => `${scope} ${step} ${effect} ${value}`);
   }
   const audited = (step) => ({ ...step, mode: 'audit', match: undefined });

@@ -5,7 +5,8 @@ import { pino } from 'pino';
 import { ApiClient } from '../../src/cluster/client.ts';
 import { Informer } from '../../src/cluster/informer.ts';
 import { kubeConfigFromFile } from '../../src/cluster/kubeconfig.ts';
-import { clusterLookup } from '../../src/cluster/lookup.ts';
+import { LiveReads } from '../../src/cluster/live-reads.ts';
+import { ClusterReader } from '../../src/cluster/reader.ts';
 import { Namespaces } from '../../src/cluster/namespaces.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { eventually } from '../support/processes.ts';
@@ -40,21 +41,34 @@ describeWithCluster('namespaces and lookups', () => {
     await proxy.stop();
   });
 
+  /** @param body gets a function that ends the watch */
   async function watching(informer, body) {
-    informer.start();
+    const stopped = new AbortController();
+    void informer.run(stopped.signal);
     try {
       await eventually('the first list', () => informer.synced);
-      await body(informer);
+      await body(informer, () => stopped.abort());
     } finally {
-      informer.stop();
+      stopped.abort();
     }
+  }
+
+  function newCache() {
+    const live = new LiveReads(client);
+    const namespaces = new Namespaces(client, live, log);
+    const reader = new ClusterReader(new Map([['namespaces', namespaces]]), live, {
+      namespace: '',
+      deadline: Infinity,
+    });
+    return { informer: namespaces.informer, reader, find: (name) => reader.get({ apiResource: 'namespaces', name }) };
   }
 
   test('the cache holds every page, follows changes, and equals a live read', async () => {
     const create = (name) => cluster.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
     for (let ten = 0; ten < 51; ten++)
       await Promise.all(Array.from({ length: 10 }, (_, one) => create(`many-${ten}${one}`)));
-    await watching(new Namespaces(client, log), async (namespaces) => {
+    const { informer, find } = newCache();
+    await watching(informer, async (namespaces) => {
       expect(['default', 'many-00', 'many-99'].map((name) => namespaces.get(name)?.kind)).toEqual(
         Array(3).fill('Namespace'),
       );
@@ -64,12 +78,12 @@ describeWithCluster('namespaces and lookups', () => {
       const cached = await eventually('the new namespace', () => namespaces.get('constructor'));
       expect(cached).toMatchObject({ metadata: { annotations }, status: { phase: 'Active' } });
       expect(cached.metadata).not.toHaveProperty('managedFields');
-      expect(await new Namespaces(client, log).find('constructor')).toEqual(cached);
+      expect(await newCache().find('constructor')).toEqual(cached);
 
       await cluster.must('DELETE', `${PATH}/constructor`);
       await cluster.must('PUT', `${PATH}/constructor/finalize`, { metadata: { name: 'constructor' }, spec: {} });
       await eventually('the namespace to go', () => !namespaces.get('constructor'));
-      expect(await namespaces.find('constructor')).toBeUndefined();
+      expect(await find('constructor')).toBeUndefined();
     });
   });
 
@@ -90,9 +104,10 @@ describeWithCluster('namespaces and lookups', () => {
     const name = await cluster.namespace({ labels: { tier: 'old' } });
     const now = performance.now.bind(performance);
     const skip = (seconds) => jest.spyOn(performance, 'now').mockImplementation(() => now() + seconds * 1000);
-    await watching(new Namespaces(client, log), async (namespaces) => {
-      const tier = async () => (await namespaces.find(name)).metadata.labels.tier;
-      namespaces.stop();
+    const { informer, find } = newCache();
+    await watching(informer, async (_, stop) => {
+      const tier = async () => (await find(name)).metadata.labels.tier;
+      stop();
       await label(name, { tier: 'new' });
       expect(await tier()).toBe('old');
       skip(61);
@@ -121,21 +136,21 @@ describeWithCluster('namespaces and lookups', () => {
   });
 
   test('misses share one read, and a flood of them is bounded', async () => {
-    const namespaces = new Namespaces(client, log);
-    const same = await Promise.all(Array.from({ length: 100 }, () => namespaces.find('default')));
+    const { find } = newCache();
+    const same = await Promise.all(Array.from({ length: 100 }, () => find('default')));
     expect(new Set(same).size).toBe(1);
     expect(proxy.connections()).toBe(1);
 
     proxy.stall();
-    const flood = Promise.allSettled(Array.from({ length: 5000 }, (_, index) => namespaces.find(`unknown-${index}`)));
+    const flood = Promise.allSettled(Array.from({ length: 5000 }, (_, index) => find(`unknown-${index}`)));
     await sleep(500);
-    expect(proxy.connections()).toBeLessThanOrEqual(16);
+    expect(proxy.connections()).toBeLessThanOrEqual(32);
     const reasons = (await flood).map(({ reason }) => reason.message);
-    expect(reasons.filter((reason) => reason.includes('waiting for the API server already'))).toHaveLength(5000 - 528);
+    expect(reasons.filter((reason) => reason.includes('too slow to answer earlier reads'))).toHaveLength(5000 - 32);
     expect(reasons[0]).toContain('did not answer');
 
     proxy.resume();
-    expect((await namespaces.find('default')).metadata.name).toBe('default');
+    expect((await find('default')).metadata.name).toBe('default');
   });
 
   test('the parent is read live, and a review cannot point the read elsewhere', async () => {
@@ -143,15 +158,14 @@ describeWithCluster('namespaces and lookups', () => {
     await cluster.create(POD, namespace);
     const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: 'app' } };
     await cluster.create(budget, namespace);
-    const lookup = clusterLookup(client, new Namespaces(client, log))(Infinity);
-    const request = { resource: { group: '', version: 'v1', resource: 'pods' }, namespace, name: 'app' };
+    const { reader, find } = newCache();
+    const request = { apiResource: 'pods', namespace, name: 'app' };
 
-    expect(await lookup.parent(request)).toMatchObject(POD);
-    const resource = { group: 'policy', version: 'v1', resource: 'poddisruptionbudgets' };
-    expect(await lookup.parent({ ...request, resource })).toMatchObject(budget);
-    for (const name of ['gone', undefined, '', '.', '..', '../serviceaccounts/default', 'app?watch=true', '\ud800'])
-      expect(await lookup.parent({ ...request, name })).toBeUndefined();
-    for (const name of ['', '..', `${namespace}/pods/app`]) expect(await lookup.namespace(name)).toBeUndefined();
+    expect(await reader.get(request)).toMatchObject(POD);
+    expect(await reader.get({ ...request, apiResource: 'poddisruptionbudgets.policy' })).toMatchObject(budget);
+    for (const name of ['gone', '', '.', '..', '../serviceaccounts/default', 'app?watch=true', '\ud800'])
+      expect(await reader.get({ ...request, name })).toBeUndefined();
+    for (const name of ['', '..', `${namespace}/pods/app`]) expect(await find(name)).toBeUndefined();
   });
 
   test('the service outlives the API server under load, and later changes take effect', async () => {

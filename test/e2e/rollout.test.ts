@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { ApiClient } from '../../src/cluster/client.ts';
 import { kubeConfigFromFile } from '../../src/cluster/kubeconfig.ts';
+import { Manager } from '../../src/cluster/manager.ts';
 import { Rollout } from '../../src/cluster/rollout.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { installDefinitions } from '../support/custom-resources.ts';
@@ -248,20 +249,21 @@ describeWithCluster('a rollout', () => {
         {
           replicaSet: { namespace, name },
           config: () => config,
-          timing: { countsForMs: NEVER, suitedForMs: 0, staleAfterMs: NEVER, ...timing },
+          timing: { activeForMs: NEVER, mustAlsoPassForMs: 0, staleAfterMs: NEVER, ...timing },
           watchSeconds: 1,
         },
         pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line)) }),
       );
+      const manager = new Manager(pino({ level: 'silent' }));
       cleanUps.push(
         () => proxy.stop(),
         () => client.close(),
-        () => rollout.stop(),
+        () => manager.stopAll(),
       );
       expect(rollout.notReadyReason()).toContain('waiting');
-      rollout.start();
+      manager.start(rollout);
       await eventually('readiness', () => !rollout.notReadyReason());
-      const counting = () => rollout.otherConfigs?.counting.map(({ digest }) => digest) ?? [];
+      const counting = () => rollout.otherConfigs?.active.map(({ digest }) => digest) ?? [];
       const until = async (...configs) => {
         const digests = await digestsOf(...configs);
         await eventually(`[${digests}] to count`, () => counting().join() === digests.join());
@@ -272,14 +274,14 @@ describeWithCluster('a rollout', () => {
     test('an upgrade, its end, a rollback, and a ReplicaSet that is deleted', async () => {
       await addReplicaSet('v1', V1, { status: READY });
       await addReplicaSet('v2', V2);
-      const [patient, hasty] = [await follow('v2', V2), await follow('v2', V2, { countsForMs: 200 })];
+      const [patient, hasty] = [await follow('v2', V2), await follow('v2', V2, { activeForMs: 200 })];
       expect(hasty.counting()).toEqual(await digestsOf(V1));
 
       await scaleToZero('v1');
       await hasty.until();
       expect([hasty.rollout.otherConfigs, patient.counting()]).toEqual([undefined, await digestsOf(V1)]);
       expect((await follow('v2', V2)).counting()).toEqual(await digestsOf(V1));
-      expect((await follow('v2', V2, { countsForMs: 200 })).counting()).toEqual([]);
+      expect((await follow('v2', V2, { activeForMs: 200 })).counting()).toEqual([]);
 
       await cluster.must('PATCH', pathOf('v1'), { spec: { replicas: 1 } });
       await hasty.until(V1);
@@ -335,10 +337,10 @@ describeWithCluster('a rollout', () => {
       await addReplicaSet('v1', V1, { status: READY });
       await addReplicaSet('v2', V2, { image: 'patchbay:2', status: READY });
       const [older, newer] = [await follow('v1', V1), await follow('v2', V2)];
-      expect([older.counting(), older.rollout.otherConfigs.toSuit]).toEqual([await digestsOf(V2), undefined]);
-      expect([newer.rollout.otherConfigs.toSuit.digest]).toEqual(await digestsOf(V1));
+      expect([older.counting(), older.rollout.otherConfigs.mustAlsoPass]).toEqual([await digestsOf(V2), undefined]);
+      expect([newer.rollout.otherConfigs.mustAlsoPass.digest]).toEqual(await digestsOf(V1));
       await scaleToZero('v1');
-      await eventually('the new config to stand alone', () => !newer.rollout.otherConfigs.toSuit);
+      await eventually('the new config to stand alone', () => !newer.rollout.otherConfigs.mustAlsoPass);
       expect(newer.counting()).toEqual(await digestsOf(V1));
     });
 

@@ -2,7 +2,7 @@
 // two other webhooks. FUZZ_FACTOR and FUZZ_SEED make the run longer.
 import fc from 'fast-check';
 import { loadCel } from '../../src/engine/expression.ts';
-import { customResourceFindings } from '../../src/config/tenancy/compile.ts';
+import { customKindOf, findingsOf } from '../../src/custom-resources/index.ts';
 import { collectionPath, describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { installDefinitions } from '../support/custom-resources.ts';
 import { tenantPod, tenantSteps } from '../support/generated-tenants.ts';
@@ -225,7 +225,10 @@ describeWithCluster("tenants' steps", () => {
     'give no pod that the tenant could not have had by writing the same fields',
     async () => {
       const seen = { changed: 0, refused: 0, fenced: 0 };
-      const isValid = (step) => customResourceFindings(namespaceConfig('own', [step])).length === 0;
+      const isValid = (step) => {
+        const object = namespaceConfig('own', [step]);
+        return findingsOf(customKindOf(object), object).length === 0;
+      };
       for (const [generated, pods] of samples(
         fc.noBias(fc.tuple(tenantSteps, fc.tuple(tenantPod, tenantPod))),
         CASES,

@@ -1,6 +1,6 @@
 // Steps made from functions, for tests of the engine itself.
 import * as z from 'zod';
-import { compileStep } from '../../src/config/compile-step.ts';
+import { compileStep } from '../../src/steps/compile.ts';
 import { loadCel } from '../../src/engine/expression.ts';
 import { podCreation } from '../../src/engine/handles.ts';
 
@@ -20,7 +20,7 @@ export function marker(name, step = {}, fields = {}) {
 }
 
 export function chainOf(...steps) {
-  return { steps, annotate: true, digest: 'test' };
+  return { steps, annotate: true, digest: 'test', extensions: new Map() };
 }
 
 export function outcomes(verdict) {

@@ -56,3 +56,8 @@ export async function unfinishedUpload(webhook, length, start = '{') {
   await once(connection.socket, 'data');
   return connection;
 }
+
+/** Enough of a review's start for the server to tell its namespace, and to give it room. */
+export function headOfReview(namespace) {
+  return `{"request":{"namespace":"${namespace}",`.padEnd(5000);
+}

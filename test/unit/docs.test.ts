@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { builtInMutators } from '../../mutators/index.ts';
 import { parseConfig } from '../../src/config/load.ts';
-import { configSchema, stepSchema } from '../../src/config/schema.ts';
+import { configSchema } from '../../src/config/schema.ts';
 import * as api from '../../src/index.ts';
 import { admitCreation } from '../../src/simulate/creation.ts';
+import { stepSchema } from '../../src/steps/schema.ts';
 import { patchbay, ROOT } from '../support/processes.ts';
 import { pod } from '../support/requests.ts';
 

@@ -58,7 +58,7 @@ groups:
         annotations:
           runbook_url: docs/runbooks.md#patchbayrefusingrequests
           summary: Patchbay answers reviews with HTTP {{ $labels.code }}.
-          description: They get no verdict. 429 is overload, and 413 a review past the size limit.
+          description: They get no verdict. 429 is overload, 503 feedback that was shed, and 413 a review that is too large.
       - alert: PatchbayCertificateExpiring
         expr: min(patchbay_certificate_expiry_timestamp_seconds{job="patchbay"}) - time() < 7 * 86400
         for: 15m

@@ -46,6 +46,26 @@
 [{{ keys $targets | sortAlpha | join "," }}]
 {{- end }}
 
+{{/* What the config's steps and feedback declare that they read, as a JSON list. */}}
+{{- define "patchbay.reads" -}}
+{{- $table := .Files.Get "files/mutators.json" | fromJson }}
+{{- $declared := list }}
+{{- if (include "patchbay.feedback" . | fromJson).targets }}{{ $declared = $table.feedback.reads }}{{ end }}
+{{- range $step := include "patchbay.steps" . | fromJsonArray }}
+  {{- range (get $table.mutators $step.mutator | default dict).reads }}
+    {{- if not (include "patchbay.failedTests" (list .onlyIf ($step.options | default dict))) }}
+      {{- $declared = append $declared . }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- $reads := list }}
+{{- range $declared }}
+  {{- $parts := splitList "." .apiResource }}
+  {{- $reads = append $reads (dict "resource" (first $parts) "group" (rest $parts | join ".") "verb" .verb) }}
+{{- end }}
+{{- toJson (uniq $reads) }}
+{{- end }}
+
 {{/* Takes a handle's onlyIf and a step's options. Prints nothing if they pass every test. */}}
 {{- define "patchbay.failedTests" -}}
 {{- $options := index . 1 }}
@@ -55,6 +75,8 @@
     {{- $value := get $options $name }}
     {{- if not (hasKey $options $name) }}
       {{- if $test.orUnset }}{{ $passes = true }}{{ end }}
+    {{- else if $test.mentions }}
+      {{- if contains $test.mentions (toJson $value) }}{{ $passes = true }}{{ end }}
     {{- else if not (hasKey $test "includes") }}
       {{- if ne (toJson $value) "false" }}{{ $passes = true }}{{ end }}
     {{- else if kindIs "slice" $value }}

@@ -28,21 +28,11 @@ rules:
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [{{ include "patchbay.fullname" . | quote }}]
     verbs: [get{{ if $selfManaged }}, list, watch, patch{{ end }}]
-  {{- $givesFeedback := (include "patchbay.feedback" . | fromJson).targets }}
-  {{- if or $givesFeedback (include "patchbay.steps" . | contains "runtimeClassName") }}
-  # What a pod's RuntimeClass supplies: feedback adds it, and a patch that replaces the class takes it out.
-  - apiGroups: [node.k8s.io]
-    resources: [runtimeclasses]
-    verbs: [get]
-  {{- end }}
-  {{- if $givesFeedback }}
-  # Feedback on a workload gives its simulated pods and claims the defaults that they would get.
-  - apiGroups: [""]
-    resources: [limitranges]
-    verbs: [list]
-  - apiGroups: [storage.k8s.io]
-    resources: [storageclasses]
-    verbs: [list]
+  {{- range include "patchbay.reads" . | fromJsonArray }}
+  # A step, or feedback on a workload, reads these.
+  - apiGroups: [{{ quote .group }}]
+    resources: [{{ quote .resource }}]
+    verbs: [{{ .verb }}]
   {{- end }}
   {{- range $parents }}
   # A step reads the object that an eviction or a scale request is about.

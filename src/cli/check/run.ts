@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from '../../config/files.ts';
 import { parseConfigFiles } from '../../config/load.ts';
 import { loopholesOf } from '../../config/loopholes.ts';
-import { isCustomResource } from '../../config/tenancy/compile.ts';
 import { readValuesFiles } from '../../config/values.ts';
 import { versionProblems } from '../../config/versions.ts';
-import type { Config } from '../../engine/step.ts';
+import { CUSTOM_KINDS, customKindOf } from '../../custom-resources/index.ts';
+import type { Config } from '../../engine/config.ts';
 import { count, listSome, printable } from '../../kube/text.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { manifestsIn, readManifests, type Manifests } from '../../simulate/manifests.ts';
@@ -49,7 +49,7 @@ async function checkObjects(objects: Objects, title: string, flags: CheckFlags, 
   const errors = [...objects.problems, ...checked.errors, ...checkVersion(checked, flags.kubeVersion)];
   if (errors.length > 0) throw new InputError(errors);
   if (checked.count === 0)
-    throw new UsageError(`no NamespaceConfig or StepException in ${title}; name a config with -c`);
+    throw new UsageError(`no ${CUSTOM_KINDS.map(({ kind }) => kind).join(' or ')} in ${title}; name a config with -c`);
   if (!config) console.error("note: without the platform's config, it is not known what that allows; name it with -c");
   console.log(printable(`${title}: ${count(checked.count, 'object')}, no errors`));
 }
@@ -59,7 +59,7 @@ async function objectsInPlaceOfConfig(sources: readonly SourceFile[]): Promise<O
   const documents = await collecting([], () => sources.flatMap(({ text, file }) => parseYaml(text, file)));
   const contents = (documents ?? []).map((document) => manifestsIn(document));
   const manifests = contents.flatMap((one) => one.manifests);
-  if (manifests.length === 0 || !manifests.every(({ object }) => isCustomResource(object))) return undefined;
+  if (manifests.length === 0 || !manifests.every(({ object }) => customKindOf(object))) return undefined;
   return { manifests, problems: contents.flatMap(({ problems }) => problems) };
 }
 

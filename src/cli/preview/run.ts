@@ -1,7 +1,7 @@
 import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
 import { versionWarnings } from '../../config/versions.ts';
-import type { Config } from '../../engine/step.ts';
+import type { Config } from '../../engine/config.ts';
 import { listSome, printable } from '../../kube/text.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { withBaselines } from '../../preview/baseline.ts';
@@ -88,10 +88,10 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
   const oldPaths = baselinePaths(flags);
   const oldConfig = oldPaths && (await load(oldPaths));
   const input = await readInput(paths, namespaceFile);
-  const { results: current, problems } = await previewOf(config, input, given);
+  const { results: current, problems } = previewOf(config, input, given);
   // An empty pipe is most often a command that failed, and must not pass for a clean result.
   if (current.length === 0 && problems.length === 0) throw new UsageError(`no objects in ${listSome(paths)}`);
-  const results = oldConfig ? withBaselines(current, (await previewOf(oldConfig, input, given)).results) : current;
+  const results = oldConfig ? withBaselines(current, previewOf(oldConfig, input, given).results) : current;
 
   const notes = print({ results, problems }, input, flags);
   const tolerated = results.flatMap(({ manifest }) => manifest.problems);

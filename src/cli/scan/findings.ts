@@ -1,10 +1,9 @@
 // What a scan's report comes to, in words that the terminal and Markdown share.
-import { isTenantStep } from '../../engine/tenancy.ts';
 import type { Outcome } from '../../engine/outcome.ts';
 import type { StepResult } from '../../engine/report.ts';
+import { originOfName } from '../../engine/step.ts';
 import { MODE_LABEL } from '../../kube/admission.ts';
 import { count, listSome, printable } from '../../kube/text.ts';
-import { isExcluded } from '../../scan/modes.ts';
 import type { Difference, Identity, Missed, Recreated, Reference, Report } from '../../scan/report.ts';
 
 const COLUMNS = ['changed', 'denied', 'failed', 'audited', 'skipped'] as const satisfies Outcome[];
@@ -41,7 +40,7 @@ export function tableRows(
     // A step may act on a workload and on its pod, and that is one object.
     const keys = new Set(steps.map(({ name, outcome }) => `${namespace} ${name} ${outcome}`));
     for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-    for (const { name } of steps.filter((step) => isTenantStep(step.name)))
+    for (const { name } of steps.filter((step) => originOfName(step.name) === 'tenant'))
       tenantSteps.set(namespace, (tenantSteps.get(namespace) ?? new Set<string>()).add(name));
   }
   return namespaces.flatMap(({ name, mode, objects }) =>
@@ -143,13 +142,13 @@ export function summaryOf(report: Report, show = (name: string): string => name)
   const waiting = namespaces.filter(({ name, mode }) => affected.has(name) && (mode === 'none' || mode === 'audit'));
   const lines = [`${count(total('objects'), 'object')} in ${count(namespaces.length, 'namespace')}: ${objects}.`];
   if (pods.length > 0) lines[0] += ` ${count(total('pods'), 'running pod')}: ${pods.join(', ')}.`;
-  const excluded = waiting.filter(isExcluded);
+  const excluded = waiting.filter((namespace) => namespace.excluded);
   if (excluded.length > 0)
     lines.push(
       `Not enforced in ${listSome(excluded.map(({ name }) => show(name)))}, which the registration leaves out.`,
     );
   if (waiting.length > excluded.length) {
-    const names = listSome(waiting.flatMap((namespace) => (isExcluded(namespace) ? [] : show(namespace.name))));
+    const names = listSome(waiting.flatMap((namespace) => (namespace.excluded ? [] : show(namespace.name))));
     lines.push(`Not enforced in ${names}. A namespace opts in with the label ${show(`${MODE_LABEL}=enforce`)}.`);
   }
   if (unread.length > 0)

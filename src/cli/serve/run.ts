@@ -1,23 +1,35 @@
 // The life of `serve`: load, listen, wait for a signal, drain.
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setFlagsFromString } from 'node:v8';
+import type { Logger } from 'pino';
 import type { ClusterConnection } from '../../cluster/connection.ts';
-import type { Lookup } from '../../engine/attributes.ts';
-import type { Config } from '../../engine/step.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
+import { versionWarnings } from '../../config/versions.ts';
+import { customKindsOf } from '../../custom-resources/index.ts';
+import type { Config } from '../../engine/config.ts';
+import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { admissionApp } from '../../server/app.ts';
 import { Drain } from '../../server/drain.ts';
-import { followFiles, loadFiles } from '../../server/files.ts';
+import { followFiles, loadFiles, type FileNames } from '../../server/files.ts';
 import { healthServer } from '../../server/health.ts';
 import { listen, TlsListener } from '../../server/listener.ts';
 import { handleStrayErrors } from '../../server/stray-errors.ts';
+import { ObjectReader } from '../../simulate/object-reader.ts';
 import { createLog, LogSink } from '../../telemetry/log.ts';
 import { Metrics } from '../../telemetry/metrics.ts';
 import { EXIT, UsageError } from '../exit.ts';
-import { certificateSettingsOf, checkClusterFlags, hasCluster } from './cluster-flags.ts';
+import { certificateSettingsOf, checkClusterFlags, hasCluster, type ClusterFlags } from './cluster-flags.ts';
 import { curlExample } from './curl-example.ts';
-import { logClusterVersion, logUnavailableFields } from './kube-version.ts';
-import type { ServeFlags } from '../serve.ts';
+
+export interface ServeFlags extends ClusterFlags, FileNames {
+  host?: string;
+  port: number;
+  metricsPort: number;
+  clientName?: string[];
+  /** In seconds. */
+  shutdownDelay: number;
+  logLevel: string;
+  kubeVersion?: KubeVersion;
+}
 
 function checkFlags(flags: ServeFlags): void {
   if ((flags.tlsCert === undefined) !== (flags.tlsKey === undefined))
@@ -38,8 +50,19 @@ function urlOf(scheme: string, { address, port }: AddressInfo): string {
 }
 
 /** Tenants' compiled steps stay, and V8 would let the heap grow to four times what stays before it collects. */
-function limitHeapGrowth({ tenants }: Config): void {
-  if (tenants) setFlagsFromString('--heap-growing-percent=25');
+function limitHeapGrowth({ extensions }: Config): void {
+  if (extensions.size > 0) setFlagsFromString('--heap-growing-percent=25');
+}
+
+function logUnavailableFields(log: Logger, config: Config, kubeVersion: KubeVersion): void {
+  const problems = versionWarnings(config, kubeVersion);
+  if (problems.length > 0) log.warn({ kubeVersion, problems }, 'the config sets fields that the cluster may lack');
+}
+
+function logClusterVersion(log: Logger, config: Config, kubeVersion: KubeVersion): void {
+  if (isAtLeast(kubeVersion, OLDEST_VERSION)) log.info({ kubeVersion }, "read the API server's version");
+  else log.warn({ kubeVersion }, `the API server is older than Kubernetes ${OLDEST_VERSION}, which Patchbay needs`);
+  logUnavailableFields(log, config, kubeVersion);
 }
 
 function exitAtOnce(): never {
@@ -65,9 +88,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     configDigest: () => files.config.value.digest,
     configReloadFailed: () => files.config.failed,
     certificateExpiry: () => listener.expiry,
-    cacheAgeSeconds: () => cluster?.cacheAgeSeconds(),
-    otherReplicaSets: () => cluster?.rollout?.replicaSetCounts,
-    customResources: () => cluster?.customResources.readings(),
+    cluster: () => cluster?.readings(),
   });
   // The other commands end when their reader does. A webhook must outlive its log collector.
   process.stdout.removeAllListeners('error');
@@ -76,12 +97,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const log = createLog(flags.logLevel, sink);
   handleStrayErrors(log, () => process.exit(EXIT.failed));
   const drain = new Drain();
-  const fromFile: Lookup = { namespace: (name) => files.namespaces?.value.get(name) };
+  const nothing = new ObjectReader();
   const app = admissionApp({
-    config: () => files.config.value,
-    otherConfigs: () => cluster?.rollout?.otherConfigs,
-    lookup: (deadline) => cluster?.lookup(deadline) ?? fromFile,
-    kubeVersion: () => kubeVersion,
+    stateFor: (namespace, deadline) => ({
+      config: files.config.value,
+      otherConfigs: cluster?.otherConfigs(),
+      reader: cluster?.readerFor({ namespace, deadline }) ?? files.namespaces?.value ?? nothing,
+      kubeVersion,
+    }),
     clientNames: flags.clientName,
     drain,
     log,
@@ -89,7 +112,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   });
   const listener = new TlsListener(app, log, files.clientCa?.value);
   listener.server.on('secureConnection', (socket) => drain.connectionOpened(socket));
-  const health = healthServer(metrics.registry, () => {
+  const health = healthServer(metrics, () => {
     if (drain.begun) return 'shutting down';
     return cluster?.notReadyReason() ?? (listener.expiry ? undefined : 'waiting for a certificate');
   });
@@ -102,20 +125,22 @@ export async function serve(flags: ServeFlags): Promise<void> {
   if (hasCluster(flags)) {
     limitHeapGrowth(files.config.value);
     const { connectCluster } = await import('../../cluster/connection.ts');
-    const certificates = certificateSettingsOf(flags, (pair) => listener.useKeyPair(pair));
-    const rollout = flags.replicaSet && { replicaSet: flags.replicaSet, config: () => files.config.value };
-    const onVersion = (version: KubeVersion): void => {
-      kubeVersion = version;
-      logClusterVersion(log, files.config.value, version);
-    };
-    cluster = await connectCluster(flags.kubeconfig, certificates, log, rollout, onVersion, {
+    cluster = await connectCluster({
+      kubeconfig: flags.kubeconfig,
+      certificates: certificateSettingsOf(flags, (pair) => listener.useKeyPair(pair)),
+      replicaSet: flags.replicaSet,
       config: () => files.config.value,
-      onStatusWrite: (result) => metrics.customResources.statusWrites.inc({ result }),
+      onVersion(version) {
+        kubeVersion = version;
+        logClusterVersion(log, files.config.value, version);
+      },
+      log,
+      metrics,
     });
   } else {
     logUnavailableFields(log, files.config.value, kubeVersion);
-    const { tenants, exceptions } = files.config.value;
-    if (tenants ?? exceptions) log.warn('without a cluster, there are no NamespaceConfigs and no StepExceptions');
+    const kinds = customKindsOf(files.config.value).map(({ kind }) => `no ${kind}s`);
+    if (kinds.length > 0) log.warn(`without a cluster, there are ${kinds.join(' and ')}`);
   }
 
   const stopped = stopSignal();

@@ -6,10 +6,11 @@ import type { KubeObject, Metadata, StringMap } from '../../kube/objects.ts';
 import { hasStatus, type ApiClient } from '../client.ts';
 import { Informer } from '../informer.ts';
 import { namespacedNameOf } from '../list.ts';
-import { RetryLog } from '../retry-log.ts';
+import type { Controller, Reconciled } from '../manager.ts';
+import { RetryLog } from '../retry.ts';
 import type { KeyPair } from './certificate.ts';
-import { timingOf, Rotation } from './rotation.ts';
-import { readStored, renew, renewalOf, type Stored, type CertificateSpec } from './secret.ts';
+import { Rotation, timingOf } from './rotation.ts';
+import { readStored, renew, renewalOf, type CertificateSpec, type Stored } from './secret.ts';
 
 const CONFIGURATIONS = ['mutatingwebhookconfigurations', 'validatingwebhookconfigurations'];
 /** Bounds the rate of writes, should another controller keep undoing ours. */
@@ -28,20 +29,20 @@ interface Secret extends KubeObject {
   data?: StringMap;
 }
 
-interface Entry {
+interface Webhook {
   name: string;
   clientConfig: { caBundle?: string; service?: { namespace: string; name: string } };
 }
 
 interface Configuration extends KubeObject {
-  webhooks?: Entry[];
+  webhooks?: Webhook[];
 }
 
-function bundleOf({ clientConfig }: Entry): string {
+function bundleOf({ clientConfig }: Webhook): string {
   return Buffer.from(clientConfig.caBundle ?? '', 'base64').toString();
 }
 
-function callsAnotherService({ clientConfig: { service } }: Entry, hosts: readonly string[]): boolean {
+function callsAnotherService({ clientConfig: { service } }: Webhook, hosts: readonly string[]): boolean {
   return !!service && !hosts.includes(`${service.name}.${service.namespace}.svc`);
 }
 
@@ -55,7 +56,9 @@ function helmOwnership({ labels, annotations }: Metadata = {}): Metadata {
   };
 }
 
-export class CertificateController {
+export class CertificateController implements Controller {
+  readonly task = 'keep the certificates';
+  readonly watches: Controller['watches'];
   private readonly rotation: Rotation;
   private readonly secretPath: string;
   private readonly secrets: Informer<Secret>;
@@ -63,8 +66,6 @@ export class CertificateController {
   private readonly secretRetries: RetryLog;
   private seen: { secret: Secret; stored: Stored } | undefined;
   private missingSince: number | undefined;
-  private stopped = false;
-  private wake = (): void => {};
 
   constructor(
     private readonly client: ApiClient,
@@ -73,7 +74,7 @@ export class CertificateController {
   ) {
     const { secret, configurationName } = settings;
     const watched = <T extends KubeObject>(path: string, name: string): Informer<T> =>
-      new Informer<T>(client, { path, name, onChange: () => this.wake() }, log);
+      new Informer<T>(client, { path, name }, log);
     this.rotation = new Rotation(settings);
     this.secretPath = `/api/v1/namespaces/${secret.namespace}/secrets/${secret.name}`;
     this.secrets = watched(`/api/v1/namespaces/${secret.namespace}/secrets`, secret.name);
@@ -83,6 +84,7 @@ export class CertificateController {
       const path = `${collection}/${configurationName}`;
       return { path, informer: watched(collection, configurationName), retries: new RetryLog(log, `write ${path}`) };
     });
+    this.watches = [this.secrets, ...this.configurations.map(({ informer }) => informer)];
   }
 
   notReadyReason(): string | undefined {
@@ -90,39 +92,12 @@ export class CertificateController {
     return this.rotation.serving ? 'waiting for the caBundle to trust the certificate' : 'waiting for a certificate';
   }
 
-  private get informers(): Informer<KubeObject>[] {
-    return [this.secrets, ...this.configurations.map(({ informer }) => informer)];
+  async reconcile(): Promise<Reconciled> {
+    if (this.watches.every(({ synced }) => synced)) await this.advance();
+    return { requeueAfterMs: timingOf(this.settings).tickMs };
   }
 
-  start(): void {
-    for (const informer of this.informers) informer.start();
-    void this.run();
-  }
-
-  stop(): void {
-    this.stopped = true;
-    for (const informer of this.informers) informer.stop();
-    this.wake();
-  }
-
-  private async run(): Promise<void> {
-    const retries = new RetryLog(this.log, 'keep the certificates');
-    while (!this.stopped) {
-      // Made before the pass, so that a change during it is not slept through.
-      const due = new Promise<void>((resolve) => (this.wake = resolve));
-      const timer = setTimeout(this.wake, timingOf(this.settings).tickMs);
-      try {
-        if (this.informers.every(({ synced }) => synced)) await this.reconcile();
-        retries.succeeded();
-      } catch (error) {
-        retries.failed(error);
-      }
-      await due;
-      clearTimeout(timer);
-    }
-  }
-
-  private async reconcile(): Promise<void> {
+  private async advance(): Promise<void> {
     const { secret: wanted, configurationName, hosts, onCertificate } = this.settings;
     // The API server is who judges a certificate's dates. Replicas whose own clocks differ would replace each other's.
     const now = this.client.now();
@@ -190,13 +165,13 @@ export class CertificateController {
 
   /** Whether it was written. After a lost race, the watch brings the winner's version, and with it the next pass. */
   private async write(path: string, type: string, body: unknown, retries: RetryLog): Promise<boolean> {
-    if (this.stopped) return false;
+    if (this.client.isClosed) return false;
     try {
       await this.client.patch(path, type, body);
       retries.succeeded();
       return true;
     } catch (error) {
-      if (!hasStatus(error, 409) && !this.stopped) retries.failed(error);
+      if (!hasStatus(error, 409) && !this.client.isClosed) retries.failed(error);
       return false;
     } finally {
       await sleep(PAUSE_AFTER_WRITE_MS);

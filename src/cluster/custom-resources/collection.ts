@@ -2,16 +2,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import type { Logger } from 'pino';
-import { API_VERSION } from '../../config/schema.ts';
-import { TOO_MANY_CONFIGS, type NamespaceConfig, type StepException } from '../../engine/tenancy.ts';
+import {
+  apiResourceOf,
+  SPEC_DROPPED,
+  tooManyMessage,
+  type CustomKind,
+  type CustomObject,
+  type NotReady,
+} from '../../custom-resources/kind.ts';
+import type { ListRead } from '../../engine/reader.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/text.ts';
-import { resourceOf } from '../../registration/custom-resources.ts';
+import { API_VERSION } from '../../steps/schema.ts';
 import { hasStatus, type ApiClient } from '../client.ts';
 import { Informer } from '../informer.ts';
 import { namespacedNameOf } from '../list.ts';
-import { RetryLog } from '../retry-log.ts';
-import { Store, type Stored, type StoreSettings } from './store.ts';
+import type { CachedResource } from '../reader.ts';
+import { RetryLog } from '../retry.ts';
+import { WorkQueue, type ObjectKey } from '../work-queue.ts';
+import { Store, type Stored } from './store.ts';
 
 /** What a spec compiles to cannot be told from its size, so the heap itself says when to forget the compiled ones. */
 const MAX_HEAP_BYTES = Math.min(getHeapStatistics().heap_size_limit / 2, 128 * 2 ** 20);
@@ -19,77 +28,87 @@ const MAX_HEAP_BYTES = Math.min(getHeapStatistics().heap_size_limit / 2, 128 * 2
 const FORGET_EVERY_MS = 1000;
 const PAUSE_AFTER_FAILED_READ_MS = 2000;
 
-export interface CollectionSettings<Item> extends StoreSettings {
-  readonly kind: string;
-  readonly plural: string;
-  readonly read: (object: KubeObject) => Item;
-  readonly watchSeconds?: number;
-  readonly pageTimeoutMs?: number;
-}
+/** Tenants can make a page hundreds of megabytes long. */
+const PAGE_TIMEOUT_MS = 60_000;
+const SMALL_SPEC_BYTES = 4096;
 
-/** Why an object is ignored without a look at its spec. */
-interface Hindrance {
-  readonly reason: 'Invalid' | 'TooMany' | 'NoRoom' | 'Loading';
-  readonly message: string;
-}
-
-export class Collection<Item extends NamespaceConfig | StepException = NamespaceConfig | StepException> {
+export class Collection implements CachedResource {
   readonly store: Store;
   readonly informer: Informer<Stored>;
   /** It has been listed, or the API server has said that it cannot be. */
   settled = false;
-  /** Without an object, any may have changed. */
-  onChange: (stored?: Stored) => void = () => undefined;
-  private items = new WeakMap<Stored, Item>();
+  /** The objects whose status has to be looked at. */
+  readonly queue = new WorkQueue();
+  private objects = new WeakMap<Stored, CustomObject>();
   private forgotAt = -Infinity;
   private restoring = false;
   private readonly readRetries: RetryLog;
   private readonly retries: RetryLog;
 
+  /** @param homes the namespaces that the active configs take this kind's objects from */
   constructor(
     private readonly client: ApiClient,
-    readonly settings: CollectionSettings<Item>,
+    readonly kind: CustomKind,
+    homes: () => readonly (string | undefined)[],
     log: Logger,
   ) {
-    const { kind, plural, watchSeconds, pageTimeoutMs } = settings;
-    this.retries = new RetryLog(log, `watch ${kind}s`);
-    this.readRetries = new RetryLog(log, `get a ${kind}`);
-    this.store = new Store(settings, (stored) => this.onChange(stored));
+    this.retries = new RetryLog(log, `watch ${kind.kind}s`);
+    this.readRetries = new RetryLog(log, `get a ${kind.kind}`);
+    // A tenant whose Role has wildcards can write any number of any kind in its own namespace.
+    const isPreferred = ({ namespace, specLength }: Stored): boolean =>
+      kind.homeOf ? homes().includes(namespace) : specLength <= SMALL_SPEC_BYTES;
+    const perNamespace = kind.maxPerNamespace ?? Infinity;
+    this.store = new Store({ perNamespace, isPreferred }, (stored) => this.queue.add(stored));
     this.informer = new Informer(
       client,
       {
-        path: `/apis/${API_VERSION}/${plural}`,
+        path: `/apis/${API_VERSION}/${kind.plural}`,
         transform: (object) => this.store.set(object),
-        onChange: (changed) => (changed ? this.afterEvent(changed) : this.afterList()),
         onUnavailable: (error) => this.goWithout(error),
-        watchSeconds,
-        pageTimeoutMs,
+        // Each watch that ends confirms the copy, and one that fails must leave time for another.
+        watchSeconds: kind.staleAfterSeconds && 0.4 * kind.staleAfterSeconds,
+        pageTimeoutMs: PAGE_TIMEOUT_MS,
       },
       log,
     );
+    this.informer.subscribe((changed) => (changed ? this.afterEvent(changed) : this.afterList()));
   }
 
-  /** What the engine gets. One more than count, so that it can warn of the rest. */
-  itemsIn(namespace: string): Item[] {
-    const first = this.store.in(namespace).slice(0, this.settings.perNamespace + 1);
-    return first.map((stored) => (stored.specBytes && this.items.get(stored)) ?? this.read(stored));
+  get isStale(): boolean {
+    return this.informer.ageSeconds() > (this.kind.staleAfterSeconds ?? Infinity);
+  }
+
+  /** Returns the namespace's limit + 1 objects at most, so that the caller can warn of the overflow. */
+  list({ namespace = '' }: ListRead): CustomObject[] {
+    if (this.isStale) return [];
+    const first = this.store.in(namespace).slice(0, (this.kind.maxPerNamespace ?? Infinity) + 1);
+    return first.map((stored) => (stored.specBytes && this.objects.get(stored)) ?? this.remember(stored));
   }
 
   pathOf({ namespace, name }: Stored): string {
-    return `/apis/${API_VERSION}/namespaces/${namespace}/${this.settings.plural}/${name}`;
+    return `/apis/${API_VERSION}/namespaces/${namespace}/${this.kind.plural}/${name}`;
   }
 
-  objectOf({ namespace, name, specBytes }: Stored): KubeObject {
-    const spec: unknown = specBytes && JSON.parse(new TextDecoder().decode(specBytes));
-    return { apiVersion: API_VERSION, kind: this.settings.kind, metadata: { name, namespace }, spec };
+  /** Its `spec` is decoded whenever it is read, and so takes no room on the heap. */
+  objectOf(stored: Stored): CustomObject {
+    const { namespace, name, specBytes } = stored;
+    return {
+      apiVersion: API_VERSION,
+      kind: this.kind.kind,
+      metadata: { name, namespace },
+      get spec(): unknown {
+        return specBytes && (JSON.parse(new TextDecoder().decode(specBytes)) as unknown);
+      },
+      [SPEC_DROPPED]: this.whySpecIsDropped(stored)?.message,
+    };
   }
 
-  hindranceOf(stored: Stored): Hindrance | undefined {
+  whySpecIsDropped(stored: Stored): NotReady | undefined {
     if (stored.specBytes) return undefined;
     if (stored.pastLimit) return { reason: 'Invalid', message: stored.pastLimit };
-    if (!this.store.counts(stored)) return { reason: 'TooMany', message: TOO_MANY_CONFIGS };
+    if (!this.store.counts(stored)) return { reason: 'TooMany', message: tooManyMessage(this.kind) };
     if (this.store.hasRoomFor(stored)) return { reason: 'Loading', message: 'it is still being read' };
-    return { reason: 'NoRoom', message: `the cluster's ${this.settings.kind}s take all the memory that they may` };
+    return { reason: 'NoRoom', message: `the cluster's ${this.kind.kind}s take all the memory that they may` };
   }
 
   /** Reads the specs of those that have come to count, or have found room. */
@@ -102,7 +121,7 @@ export class Collection<Item extends NamespaceConfig | StepException = Namespace
         const object = await this.client.find<KubeObject>(this.pathOf(stored));
         this.readRetries.succeeded();
         if (object) this.store.restoreSpec(stored, object);
-        this.onChange(stored);
+        this.queue.add(stored);
       }
     } catch (error) {
       this.readRetries.failed(error);
@@ -111,39 +130,43 @@ export class Collection<Item extends NamespaceConfig | StepException = Namespace
     this.restoring = false;
   }
 
-  private read(stored: Stored): Item {
-    const item = this.settings.read(this.objectOf(stored));
-    const hindrance = this.hindranceOf(stored);
-    if (hindrance) return { ...item, compiled: () => ({ problem: hindrance.message }) };
+  /** What an object compiles to is kept for as long as the object is. */
+  private remember(stored: Stored): CustomObject {
+    const object = this.objectOf(stored);
+    if (!stored.specBytes) return object;
     const now = performance.now();
     if (now > this.forgotAt + FORGET_EVERY_MS && getHeapStatistics().used_heap_size > MAX_HEAP_BYTES)
-      [this.items, this.forgotAt] = [new WeakMap(), now];
-    this.items.set(stored, item);
-    return item;
+      [this.objects, this.forgotAt] = [new WeakMap(), now];
+    this.objects.set(stored, object);
+    return object;
   }
 
   private afterEvent(object: KubeObject): void {
     const stored = this.informer.get(namespacedNameOf(object));
-    if (stored) this.onChange(stored);
-    else this.store.delete(object.metadata?.namespace ?? '', object.metadata?.name ?? '');
+    if (stored) this.queue.add(stored);
+    else this.delete({ namespace: object.metadata?.namespace ?? '', name: object.metadata?.name ?? '' });
+  }
+
+  private delete(key: ObjectKey): void {
+    this.store.delete(key.namespace, key.name);
+    this.queue.delete(key);
   }
 
   private afterList(): void {
     const listed = new Set(this.informer.values());
     // From the back, so that no deletion moves the others.
-    for (const stored of this.store.all().reverse())
-      if (!listed.has(stored)) this.store.delete(stored.namespace, stored.name);
+    for (const stored of this.store.all().reverse()) if (!listed.has(stored)) this.delete(stored);
     this.settled = true;
     this.retries.succeeded();
-    this.onChange();
+    this.queue.addBacklog(this.store.all());
   }
 
   private goWithout(error: unknown): void {
     this.settled = true;
-    const name = resourceOf(this.settings);
+    const name = apiResourceOf(this.kind);
     if (hasStatus(error, 403))
       return this.retries.failed(`the right to list and watch is missing: ${messageOf(error)}`);
-    for (const stored of this.store.all().reverse()) this.store.delete(stored.namespace, stored.name);
+    for (const stored of this.store.all().reverse()) this.delete(stored);
     this.retries.failed(`the CRD ${name} is missing; the chart installs it, and patchbay registration prints it`);
   }
 }

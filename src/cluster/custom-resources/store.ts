@@ -1,7 +1,7 @@
 // One kind's objects by namespace, in bounded memory. Tenants decide how many there are and how large, so a spec is
 // kept only while it counts, and as bytes outside the heap.
-import { sizeFinding } from '../../config/tenancy/size.ts';
-import { describeFindings } from '../../config/tenancy/store.ts';
+import { describeFindings } from '../../custom-resources/kind.ts';
+import { sizeFinding } from '../../custom-resources/limits.ts';
 import { valueAt } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 
@@ -79,10 +79,14 @@ export class Store {
     return [...this.byNamespace.values()].flat();
   }
 
-  /** False once it has been changed or deleted. */
-  has(stored: Stored): boolean {
-    const sorted = this.in(stored.namespace);
-    return sorted[positionIn(sorted, stored.name)] === stored;
+  /** By the status of their `Ready` condition. */
+  countByReadiness(): Record<'True' | 'False' | 'Unknown', number> {
+    const counts = { True: 0, False: 0, Unknown: 0 };
+    for (const { ready, generation } of this.all()) {
+      const status = ready?.observedGeneration === generation ? ready.status : undefined;
+      counts[status === 'True' || status === 'False' ? status : 'Unknown']++;
+    }
+    return counts;
   }
 
   counts({ namespace, name }: Stored): boolean {

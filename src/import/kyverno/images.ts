@@ -3,12 +3,12 @@ import { podTemplatePathOf } from '../../../mutators/patch/templates.ts';
 import { looksLikeRegistry } from '../../kube/image-reference.ts';
 import { own } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
-import { field, fieldAt, isContainerList } from '../rules/access.ts';
+import { field, fieldAt, isContainerList, type Loop } from '../rules/access.ts';
 import { childOf } from '../rules/edit.ts';
 import { guarded, present } from '../rules/logic.ts';
+import type { Target } from '../rules/target.ts';
 import { BOOLEAN, cel, MAP, PRECEDENCE, STRING, textOf, type Term } from '../rules/term.ts';
 import { Untranslatable } from '../rules/untranslatable.ts';
-import type { Scope } from './scope.ts';
 
 const REGISTRY = "'^([^/]*[.:A-Z][^/]*|localhost)/'";
 
@@ -35,7 +35,7 @@ function withMember(member: Term['member']): Term {
   return { ...cel(MAP)`images`, member };
 }
 
-export function imagesOf({ object, target, foreach }: Scope): Term {
+export function imagesOf(object: Term, target: Target, foreach: readonly Loop[]): Term {
   const podSpec = fieldAt(object, [...((podTemplatePathOf(target.apiResource) as string[] | undefined) ?? []), 'spec']);
   return withMember((listName) =>
     withMember((name) => {

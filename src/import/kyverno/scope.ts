@@ -91,7 +91,7 @@ function variableOf(scope: Scope, name: string): Term | undefined {
   const loop = depth === undefined ? undefined : scope.foreach.at(depth === '' ? -1 : Number(depth));
   if (loop) return isIndex ? indexOfLoop(loop) : loop.variable;
   if (name === 'request') return requestOf(scope);
-  if (name === 'images') return imagesOf(scope);
+  if (name === 'images') return imagesOf(scope.object, scope.target, scope.foreach);
   if (name === 'serviceAccountNamespace') return ofServiceAccount(2);
   if (name === 'serviceAccountName') return ofServiceAccount(3);
   return undefined;

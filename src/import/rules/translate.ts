@@ -1,7 +1,7 @@
 // The rules of other policy engines as steps. A rule is translated whole, or left out with its reason.
 import { parseConfig } from '../../config/load.ts';
-import { API_VERSION } from '../../config/schema.ts';
 import { UNKNOWN_TYPE } from '../../kube/model/types.ts';
+import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
 import type { ImportedStep } from '../inventory.ts';
 import { takeName } from '../step-names.ts';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { examine } from '../../config/findings.ts';
 import { formatPath } from '../../kube/json.ts';
+import { examine } from '../../yaml/findings.ts';
 
 /** Why no step would do exactly what a rule does. The message speaks of the rule as "it". */
 export class Untranslatable extends Error {}

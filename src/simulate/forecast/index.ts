@@ -1,11 +1,12 @@
 // What will happen to the pods and claims of a workload that is being applied, or to a pod's claims, and how sure that is.
-import type { DecideOptions, Decision } from '../../engine/admit.ts';
-import { withExceptions } from '../../engine/exceptions.ts';
-import { budgetsOf, LIGHT_WORK, WORK_LIMIT } from '../../engine/limits.ts';
+import type { Config } from '../../engine/config.ts';
+import type { Notice } from '../../engine/notices.ts';
 import { denialCode } from '../../engine/outcome.ts';
-import type { StepStatus } from '../../engine/report.ts';
-import type { Config, Step } from '../../engine/step.ts';
-import { isTenantStep } from '../../engine/tenancy.ts';
+import type { Environment } from '../../engine/plan.ts';
+import type { StepReport } from '../../engine/report.ts';
+import { Snapshot } from '../../engine/snapshot.ts';
+import type { Step } from '../../engine/step.ts';
+import type { Verdict } from '../../engine/verdict.ts';
 import type { AdmissionRequest } from '../../kube/admission.ts';
 import { jsonEqual, valueAt, type Path } from '../../kube/json.ts';
 import { groupKindOf, workloadOf } from '../../kube/kinds.ts';
@@ -17,19 +18,18 @@ import { podTemplatesOf } from '../pod-templates.ts';
 import { shapeFindings } from '../shape.ts';
 import {
   claimTemplatesOf,
+  dependentsOf,
   ephemeralClaimsOf,
   isKeptClaim,
-  dependentsOf,
   type Dependent,
-  type Source,
+  type Provenance,
 } from '../workloads.ts';
-import { ClusterView } from './cluster-view.ts';
 import { triggeredContainersOf, withoutPendingImages } from './pending-images.ts';
 import { Simulator } from './simulator.ts';
 import { mayJudgeImages, OPERATOR, unknownBehind } from './unknowns.ts';
 
 export interface Denial {
-  readonly step: StepStatus;
+  readonly report: StepReport;
   /** The audited step that would have to be enforced for it to come: the denying one, or one whose edit it denies. */
   readonly ifEnforced?: string;
   /** What it rests on, if the simulation cannot know that. */
@@ -37,11 +37,11 @@ export interface Denial {
 }
 
 /** Of one pod or claim. */
-export interface Prediction extends Pick<Source, 'role' | 'label'> {
+export interface Prediction extends Pick<Provenance, 'role' | 'label'> {
   readonly denials: readonly Denial[];
-  readonly steps: readonly StepStatus[];
+  readonly steps: readonly StepReport[];
   /** All that its controller would be told. */
-  readonly warnings: readonly string[];
+  readonly notices: readonly Notice[];
 }
 
 interface Forecast {
@@ -50,36 +50,30 @@ interface Forecast {
   readonly isCutShort: boolean;
 }
 
-export interface ForecastOptions extends Pick<DecideOptions, 'lookup' | 'kubeVersion' | 'waitForTurn'> {
-  /** Those that count too during a rollout. */
+export interface ForecastOptions extends Required<Environment> {
+  /** Those that are active too during a rollout. */
   readonly otherConfigs?: readonly Config[];
   /** The namespace is audited, so the workload has yet to get the steps' edits. */
   readonly isAudited?: boolean;
 }
 
-interface Judgement {
-  readonly decision: Decision;
+interface Simulated {
+  readonly verdict: Verdict;
   readonly denials: Denial[];
 }
 
-function denialsIn({ steps }: Decision): Denial[] {
-  return steps.flatMap((status) => {
-    const { name, audited, consequences } = status;
-    return [status, ...(typeof consequences === 'object' ? consequences : [])]
+function denialsIn({ steps }: Verdict): Denial[] {
+  return steps.flatMap((own) => {
+    const { audited, consequences } = own;
+    return [own, ...(typeof consequences === 'object' ? consequences : [])]
       .filter(({ result }) => denialCode(result) !== undefined)
-      .map((step) => ({ step, ifEnforced: audited && name }));
+      .map((report) => ({ report, ifEnforced: audited && own.step.name }));
   });
-}
-
-function stepOf({ steps }: Config, { step }: Denial): Step | undefined {
-  return steps.find(({ name }) => name === step.name);
 }
 
 class Forecaster {
   readonly predictions: Prediction[] = [];
   private readonly workload: KubeObject;
-  /** With the namespace's StepExceptions among the steps' `except`. */
-  private readonly excepted: Config;
   private readonly first: Placeholders;
   private readonly second: Placeholders;
   private readonly triggered: ReadonlySet<unknown>;
@@ -88,11 +82,10 @@ class Forecaster {
     private readonly config: Config,
     private readonly otherConfigs: readonly Config[],
     private readonly request: AdmissionRequest,
-    private readonly cluster: ClusterView,
+    private readonly cluster: Snapshot,
     private readonly simulator: Simulator,
   ) {
     const workload = (this.workload = request.object ?? {});
-    this.excepted = withExceptions(config, request, cluster.lookup).config;
     // A StatefulSet's first ordinal is no guess.
     const start = valueAt(workload, ['spec', 'ordinals', 'start']);
     const ordinal = typeof start === 'number' ? start : 0;
@@ -102,27 +95,27 @@ class Forecaster {
   }
 
   /** Throws `OverBudget`. */
-  async run(isAudited: boolean): Promise<void> {
+  run(isAudited: boolean): void {
     const { config, request, simulator } = this;
     const { kinds } = config.workloads;
     const oldWorkload = request.oldObject;
     simulator.charge([this.workload, oldWorkload]);
     if (shapeFindings(this.workload).length > 0) return;
-    const workload = isAudited ? await simulator.edit(config, request) : this.workload;
+    const workload = isAudited ? simulator.edit(config, request) : this.workload;
     if (groupKindOf(workload) === 'Pod') return this.predictClaims(workload, []);
     // Each of a StatefulSet's claims gets a copy of its selector.
     simulator.charge(valueAt(workload, ['spec', 'selector']), claimTemplatesOf(workload).length);
     if (oldWorkload && jsonEqual(podTemplatesOf(this.workload, kinds), podTemplatesOf(oldWorkload, kinds))) return;
 
     for (const [dependent, twin] of this.withTwins((placeholders) => dependentsOf(workload, placeholders, kinds))) {
-      const admitted = await this.predict(dependent, twin);
-      if (admitted) await this.predictClaims(admitted, dependent.path);
+      const admitted = this.predict(dependent, twin);
+      if (admitted) this.predictClaims(admitted, dependent.path);
     }
   }
 
-  private async predictClaims(pod: KubeObject, path: Path): Promise<void> {
+  private predictClaims(pod: KubeObject, path: Path): void {
     for (const [claim, twin] of this.withTwins((placeholders) => ephemeralClaimsOf(pod, path, placeholders)))
-      await this.predict(claim, twin);
+      this.predict(claim, twin);
   }
 
   /** A twin has other made-up values. Only a denial is worth that second simulation, so twins are made on demand. */
@@ -135,33 +128,33 @@ class Forecaster {
   }
 
   /** Gives the object as it would be stored, unless it is denied. */
-  private async predict(dependent: Dependent, twin: () => Dependent): Promise<KubeObject | undefined> {
+  private predict(dependent: Dependent, twin: () => Dependent): KubeObject | undefined {
     const { config, workload, cluster } = this;
-    const { decision, denials: found } = await this.judge(config, dependent, this.first);
-    const again = found.length > 0 ? (await this.judge(config, twin(), this.second)).denials : [];
+    const { verdict, denials: found } = this.simulate(config, dependent, this.first);
+    const again = found.length > 0 ? this.simulate(config, twin(), this.second).denials : [];
     const isDenied = found.some(({ ifEnforced }) => !ifEnforced);
-    const isContested = isDenied && (await this.isAdmittedByOtherConfig(dependent));
+    const isContested = isDenied && this.isAdmittedByOtherConfig(dependent);
     // Tenants' steps run for some operators only.
     const mayLackEdits =
-      !dependent.controller && decision.steps.some((step) => isTenantStep(step.name) && step.edits.length > 0);
+      !dependent.controller && verdict.steps.some(({ step, edits }) => step.origin === 'tenant' && edits.length > 0);
     const doubtOf = (denial: Denial): string | undefined => {
       if (isContested && !denial.ifEnforced) return "which config stays once Patchbay's own rollout has ended";
       if (mayLackEdits) return OPERATOR;
       // Its claim templates cannot be changed, and its pods go on with the claims that they have.
       if (this.request.oldObject && isKeptClaim(dependent)) return 'whether a new replica needs one';
-      const unknown = unknownBehind(denial.step, stepOf(this.excepted, denial), dependent, workload, cluster);
+      const unknown = unknownBehind(denial.report, dependent, workload, cluster);
       if (unknown || again.some(({ ifEnforced }) => ifEnforced === denial.ifEnforced)) return unknown;
       return 'a value that only the controller knows, such as a generated name';
     };
     const denials = found.map((denial) => ({ ...denial, dependsOn: doubtOf(denial) }));
-    const { steps, warnings } = decision;
-    this.predictions.push({ role: dependent.role, label: dependent.label, denials, steps, warnings });
-    return isDenied ? undefined : decision.object;
+    const { steps, notices } = verdict;
+    this.predictions.push({ role: dependent.role, label: dependent.label, denials, steps, notices });
+    return isDenied ? undefined : verdict.object;
   }
 
-  private async isAdmittedByOtherConfig(dependent: Dependent): Promise<boolean> {
+  private isAdmittedByOtherConfig(dependent: Dependent): boolean {
     for (const config of this.otherConfigs) {
-      const { denials } = await this.judge(config, dependent, this.first);
+      const { denials } = this.simulate(config, dependent, this.first);
       if (denials.every(({ ifEnforced }) => ifEnforced)) return true;
     }
     return false;
@@ -171,27 +164,27 @@ class Forecaster {
    * Where a container's image is yet to come, a step that denies and looks at images is taken out of the chain. It then
    * judges the chain's result without that container.
    */
-  private async judge(config: Config, dependent: Dependent, placeholders: Placeholders): Promise<Judgement> {
-    const admit = async (steps: readonly Step[], object: KubeObject): Promise<Judgement> => {
-      const decision = await this.simulator.admit({ ...config, steps }, { ...dependent, object }, placeholders);
-      return { decision, denials: denialsIn(decision) };
+  private simulate(config: Config, dependent: Dependent, placeholders: Placeholders): Simulated {
+    const admit = (steps: readonly Step[], object: KubeObject): Simulated => {
+      const verdict = this.simulator.admit({ ...config, steps }, { ...dependent, object }, placeholders);
+      return { verdict, denials: denialsIn(verdict) };
     };
-    const imageJudgesIn = ({ denials }: Judgement): Step[] =>
-      denials.flatMap((denial) => stepOf(config, denial) ?? []).filter(mayJudgeImages);
+    const imageJudgesIn = ({ denials }: Simulated): Step[] =>
+      denials.map(({ report }) => report.step).filter(mayJudgeImages);
 
-    let judgement = await admit(config.steps, dependent.object);
+    let simulated = admit(config.steps, dependent.object);
     const isPending = dependent.role === 'pod' && withoutPendingImages(dependent.object as Pod, this.triggered);
-    if (!isPending) return judgement;
-    const takenOut = new Set<Step | undefined>();
-    while (imageJudgesIn(judgement).length > 0) {
-      for (const step of imageJudgesIn(judgement)) takenOut.add(step);
-      const others = config.steps.filter((step) => !takenOut.has(step));
-      judgement = await admit(others, dependent.object);
+    if (!isPending) return simulated;
+    const takenOut = new Set<string>();
+    while (imageJudgesIn(simulated).length > 0) {
+      for (const step of imageJudgesIn(simulated)) takenOut.add(step.name);
+      const others = config.steps.filter((step) => !takenOut.has(step.name));
+      simulated = admit(others, dependent.object);
     }
-    const rest = takenOut.size > 0 && withoutPendingImages(judgement.decision.object as Pod, this.triggered);
-    if (!rest || runningContainers(rest).length === 0) return judgement;
-    const more = (await admit(config.steps, rest)).denials.filter((denial) => takenOut.has(stepOf(config, denial)));
-    return { ...judgement, denials: [...judgement.denials, ...more] };
+    const rest = takenOut.size > 0 && withoutPendingImages(simulated.verdict.object as Pod, this.triggered);
+    if (!rest || runningContainers(rest).length === 0) return simulated;
+    const more = admit(config.steps, rest).denials.filter((denial) => takenOut.has(denial.report.step.name));
+    return { ...simulated, denials: [...simulated.denials, ...more] };
   }
 }
 
@@ -199,32 +192,20 @@ class Forecaster {
  * For the request that creates a pod or a workload, or updates a workload. An update that leaves the templates alone
  * has no predictions.
  */
-export async function forecast(config: Config, request: AdmissionRequest, options: ForecastOptions): Promise<Forecast> {
+export function forecast(config: Config, request: AdmissionRequest, options: ForecastOptions): Forecast {
   const { object, operation, namespace = '' } = request;
   const isNewPod = operation === 'CREATE' && object && groupKindOf(object) === 'Pod';
   if (!isNewPod && !(object && workloadOf(object, config.workloads.kinds)))
     return { predictions: [], isCutShort: false };
-  const { lookup, kubeVersion, waitForTurn, isAudited = false } = options;
+  const { isAudited = false } = options;
   // As for pods, an audited namespace hears of this replica's config alone.
   const otherConfigs = (!isAudited && options.otherConfigs) || [];
-  const cluster = new ClusterView(lookup);
-  const settings = { namespace, cluster, kubeVersion, now: new Date() };
-  const runWithin = async (limit: number): Promise<Forecast> => {
-    const simulator = new Simulator(settings, budgetsOf(limit));
-    const forecaster = new Forecaster(config, otherConfigs, request, cluster, simulator);
-    try {
-      await forecaster.run(isAudited);
-      return { predictions: forecaster.predictions, isCutShort: false };
-    } catch (error) {
-      if (!(error instanceof OverBudget)) throw error;
-      return { predictions: forecaster.predictions, isCutShort: true };
-    }
-  };
-  // As in the engine, only the work itself shows that a request is heavy.
-  if (waitForTurn) {
-    const trial = await runWithin(LIGHT_WORK);
-    if (!trial.isCutShort) return trial;
-    await waitForTurn();
+  const forecaster = new Forecaster(config, otherConfigs, request, options.cluster, new Simulator(namespace, options));
+  try {
+    forecaster.run(isAudited);
+    return { predictions: forecaster.predictions, isCutShort: false };
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+    return { predictions: forecaster.predictions, isCutShort: true };
   }
-  return runWithin(WORK_LIMIT);
 }

@@ -1,12 +1,13 @@
 // What a simulation cannot know, told by whether a step asks for it. A denial that rests on it may not come.
-import type { StepStatus } from '../../engine/report.ts';
+import type { DeclaredRead } from '../../engine/handles.ts';
+import type { StepReport } from '../../engine/report.ts';
+import { Snapshot } from '../../engine/snapshot.ts';
 import { entriesOf, type Step } from '../../engine/step.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
 import { KNATIVE_SERVICE } from '../../kube/model/overlay/workloads.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
+import { namesNoClass, PLUGIN_READS, runtimeClassOf } from '../built-in-admission.ts';
 import type { Dependent } from '../workloads.ts';
-import type { ClusterView } from './cluster-view.ts';
-import { namesNoClass } from './default-class.ts';
 
 /** By its text, since an expression reaches a container's fields through a variable of its own. */
 function mentions(step: Step, field: string): boolean {
@@ -25,15 +26,20 @@ function asksWho(step: Step): boolean {
   return entriesOf(step).some(({ users, groups }) => users ?? groups) || mentions(step, 'userInfo');
 }
 
-function unknownOfPod(step: Step, { spec }: Pod, workload: KubeObject, { unread }: ClusterView): string | undefined {
-  if (unread.has('limitRanges') && (step.isModule || step.reference === 'resources' || mentions(step, 'resources')))
+function unknownOfPod(step: Step, pod: Pod, workload: KubeObject, cluster: Snapshot): string | undefined {
+  const { spec } = pod;
+  if (
+    cluster.failures.has(PLUGIN_READS.limitRanges.apiResource) &&
+    (step.isModule || step.reference === 'resources' || mentions(step, 'resources'))
+  )
     return "the namespace's LimitRanges, which Patchbay could not read";
   if (!spec.imagePullSecrets && mentions(step, 'imagePullSecrets')) return "its ServiceAccount's pull secrets";
   if (mentions(step, 'priority') || mentions(step, 'preemptionPolicy')) return 'its PriorityClass';
   if (!spec.priorityClassName && mentions(step, 'priorityClassName')) return "the cluster's default PriorityClass";
   if (
-    unread.has('runtimeClass') &&
+    // It may be applied after the workload.
     spec.runtimeClassName &&
+    !runtimeClassOf(pod, cluster) &&
     ['overhead', 'nodeSelector', 'tolerations'].some((field) => mentions(step, field))
   )
     return 'its RuntimeClass, which Patchbay could not read';
@@ -43,21 +49,21 @@ function unknownOfPod(step: Step, { spec }: Pod, workload: KubeObject, { unread 
 
 export const OPERATOR = 'the user that its operator acts as';
 
-/** @param step undefined for one that is not the config's own */
 export function unknownBehind(
-  { outcome }: StepStatus,
-  step: Step | undefined,
+  { outcome, step }: StepReport,
   { role, object, controller }: Dependent,
   workload: KubeObject,
-  cluster: ClusterView,
+  cluster: Snapshot,
 ): string | undefined {
-  const { unread } = cluster;
-  if (outcome === 'failed' && (unread.has('namespace') || unread.has('runtimeClass')))
+  const { failures } = cluster;
+  const isUnread = ({ apiResource }: DeclaredRead): boolean => failures.has(apiResource);
+  if (outcome === 'failed' && (failures.has('namespaces') || step.mutator.reads?.some(isUnread)))
     return 'what Patchbay could not read just now';
-  if (!step) return undefined;
   if (!controller && asksWho(step)) return OPERATOR;
   if (role === 'pod') return unknownOfPod(step, object as Pod, workload, cluster);
-  return unread.has('storageClasses') && namesNoClass(object) && (step.isModule || mentions(step, 'storageClassName'))
+  return isUnread(PLUGIN_READS.storageClasses) &&
+    namesNoClass(object) &&
+    (step.isModule || mentions(step, 'storageClassName'))
     ? 'the default StorageClass, which Patchbay could not read'
     : undefined;
 }

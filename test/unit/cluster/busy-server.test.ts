@@ -5,7 +5,9 @@ import { jest } from '@jest/globals';
 import { pino } from 'pino';
 import { ApiClient } from '../../../src/cluster/client.ts';
 import { kubeConfigFromFile } from '../../../src/cluster/kubeconfig.ts';
-import { clusterLookup } from '../../../src/cluster/lookup.ts';
+import { LiveReads } from '../../../src/cluster/live-reads.ts';
+import { Manager } from '../../../src/cluster/manager.ts';
+import { ClusterReader } from '../../../src/cluster/reader.ts';
 import { Namespaces } from '../../../src/cluster/namespaces.ts';
 import { loopbackCertificate } from '../../support/certificate.ts';
 import { kubeconfigOfServer } from '../../support/kubeconfig.ts';
@@ -27,7 +29,9 @@ const inTurn = (...turns) => {
   return (...args) => (turns.length > 1 ? turns.shift() : turns[0])(...args);
 };
 const realNow = performance.now.bind(performance);
-let answers, received, client, namespaces, lines, skippedMs;
+let answers, received, client, live, manager, namespaces, lines, skippedMs;
+const readerFor = (deadline, namespace = 'a') =>
+  new ClusterReader(new Map([['namespaces', namespaces]]), live, { namespace, deadline });
 
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 beforeEach(async () => {
@@ -38,10 +42,12 @@ beforeEach(async () => {
   jest.spyOn(performance, 'now').mockImplementation(() => realNow() + skippedMs);
   const file = folder.write('kubeconfig', kubeconfigOfServer(server, pair.cert));
   client = new ApiClient(await kubeConfigFromFile(file));
-  namespaces = new Namespaces(client, pino({}, { write: (line) => lines.push(JSON.parse(line)) }));
+  const log = pino({}, { write: (line) => lines.push(JSON.parse(line)) });
+  [live, manager] = [new LiveReads(client), new Manager(log)];
+  namespaces = new Namespaces(client, live, log);
 });
 afterEach(() => {
-  namespaces.stop();
+  manager.stopAll();
   client.close();
   server.closeAllConnections();
   jest.restoreAllMocks();
@@ -82,14 +88,16 @@ describe('Retry-After', () => {
   });
 
   test("an admission request's read is retried only within its deadline", async () => {
-    const request = { resource: { group: '', version: 'v1', resource: 'pods' }, namespace: 'a', name: 'app' };
-    const lookup = clusterLookup(client, namespaces);
+    const [app, unknown] = [
+      { apiResource: 'pods', namespace: 'a', name: 'app' },
+      { apiResource: 'namespaces', name: 'new' },
+    ];
     answers.get = inTurn(refuse(429, '0'), give('read'), refuse(429, '2'), refuse(429, '4'), hang);
-    expect(await lookup(Infinity).parent(request)).toEqual(namespaceOf('app', 'read'));
-    await expect(lookup(performance.now() + 1900).parent(request)).rejects.toMatchObject({ status: 429 });
-    await expect(lookup(Infinity).namespace('new')).rejects.toMatchObject({ status: 429 });
+    expect(await readerFor(Infinity).get(app)).toEqual(namespaceOf('app', 'read'));
+    await expect(readerFor(performance.now() + 1900).get(app)).rejects.toMatchObject({ status: 429 });
+    await expect(readerFor(Infinity).get(unknown)).rejects.toMatchObject({ status: 429 });
     expect(received.get).toBe(4);
-    await expect(lookup(performance.now() + 50).namespace('new')).rejects.toThrow('did not answer in time');
+    await expect(readerFor(performance.now() + 50).get(unknown)).rejects.toThrow('did not answer in time');
   });
 
   test('a throttled watch waits as long as it is told, and resumes without a list', async () => {
@@ -98,7 +106,7 @@ describe('Retry-After', () => {
     const answer = inTurn(refuse(429, '1'), event, hang);
     const times = [];
     answers.watch = (response) => times.push(performance.now()) && answer(response);
-    namespaces.start();
+    manager.start(namespaces);
     await eventually('a third watch', () => received.watch === 3);
     expect(Math.min(times[1] - times[0], times[2] - times[1])).toBeGreaterThan(1000);
     expect(received.list).toBe(1);
@@ -106,14 +114,25 @@ describe('Retry-After', () => {
 
   test.each(['0', undefined])('a list outlasts a 429 with %s', async (seconds) => {
     answers.list = inTurn(refuse(429, seconds), answers.list);
-    namespaces.start();
-    await eventually('the list', () => namespaces.synced);
+    manager.start(namespaces);
+    await eventually('the list', () => namespaces.informer.synced);
     expect([received.list, lines]).toEqual([2, []]);
   });
 });
 
+test("one namespace's reads leave room for another's", async () => {
+  answers.get = (response, name) => name === 'other' && give('read')(response, name);
+  const read = (namespace) => readerFor(Infinity, namespace).get({ apiResource: 'pods', namespace, name: namespace });
+  const ended = [];
+  const flood = Array.from({ length: 600 }, () => read('noisy').catch(() => ended.push('noisy')));
+  ended.push((await read('other')).metadata.name);
+  expect([ended, received.get <= 17]).toEqual([['other'], true]);
+  await Promise.all(flood);
+});
+
 describe('an old namespace cache', () => {
-  const tierOf = async (name) => (await namespaces.find(name))?.metadata.labels.tier;
+  const tierOf = async (name) =>
+    (await readerFor(Infinity).get({ apiResource: 'namespaces', name }))?.metadata.labels.tier;
   const tiersOfMany = async (name) => [...new Set(await Promise.all(Array.from({ length: 200 }, () => tierOf(name))))];
   const skip = (seconds) => (skippedMs += seconds * 1000);
   let watch;
@@ -121,7 +140,7 @@ describe('an old namespace cache', () => {
   beforeEach(async () => {
     watch = undefined;
     answers.watch = inTurn((response) => (watch = response), hang);
-    namespaces.start();
+    manager.start(namespaces);
     await eventually('the watch', () => watch);
   });
 
@@ -132,7 +151,7 @@ describe('an old namespace cache', () => {
     skip(61);
     expect(await tierOf('a')).toBe('read');
     confirm();
-    await eventually('a fresh cache', () => namespaces.ageSeconds() < 60);
+    await eventually('a fresh cache', () => namespaces.informer.ageSeconds() < 60);
     skip(40);
     expect([await tierOf('a'), await tierOf('b'), received.get]).toEqual(['listed', 'listed', 1]);
   });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { FairQueue } from '../../../src/cluster/custom-resources/fair-queue.ts';
+import { WorkQueue } from '../../../src/cluster/work-queue.ts';
 import { Store } from '../../../src/cluster/custom-resources/store.ts';
 import { holds } from '../../support/property.ts';
 
@@ -58,9 +58,13 @@ test.each([
   expect(stored[2].specBytes).toBeDefined();
 });
 
-test('namespaces take turns in the queue, and an object waits there once', () => {
-  const queue = new FairQueue();
-  for (const [namespace, name] of ['a1', 'a2', 'a1', 'a3', 'a4', 'b1', 'c1']) queue.add({ namespace, name });
-  const taken = Array.from({ length: 6 }, () => queue.take(({ name }) => name !== '2'));
-  expect(taken.map((item) => item && item.namespace + item.name)).toEqual(['a1', 'b1', 'c1', 'a3', 'a4', undefined]);
+test('namespaces take turns in the queue, as do changes and the backlog, and an object waits there once', async () => {
+  const [queue, stopped, taken] = [new WorkQueue(), new AbortController(), []];
+  const keyOf = ([namespace, name]) => ({ namespace, name });
+  queue.addBacklog(['x1', 'x2'].map(keyOf));
+  for (const key of ['a1', 'a2', 'a1', 'a3', 'a4', 'b1', 'c1']) queue.add(keyOf(key));
+  queue.delete(keyOf('a2'));
+  for await (const { namespace, name } of queue.keys(stopped.signal))
+    if (taken.push(namespace + name) === 7) stopped.abort();
+  expect(taken).toEqual(['x1', 'a1', 'x2', 'b1', 'c1', 'a3', 'a4']);
 });

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
-import { readItems } from '../../../src/cluster/list-items.ts';
+import { readItems } from '../../../src/cluster/list.ts';
 import { holds } from '../../support/property.ts';
 
 const text = fc.string({ unit: fc.constantFrom(...'"\\{}[],aé😀') });

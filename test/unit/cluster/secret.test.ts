@@ -1,7 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { issueAuthority } from '../../../src/cluster/certificates/issue.ts';
+import { issueAuthority, selfSignedCertificate } from '../../../src/cluster/certificates/issue.ts';
 import { canServe, readStored, renew, renewalOf } from '../../../src/cluster/certificates/secret.ts';
-import { selfSignedCertificate } from '../../../src/cluster/certificates/issue.ts';
 
 const DAY = 86_400_000;
 const NOW = Date.UTC(2030, 0);

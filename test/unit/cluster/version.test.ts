@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { KubeConfig } from '@kubernetes/client-node';
 import { ApiClient } from '../../../src/cluster/client.ts';
 import { askVersion, ClusterVersion } from '../../../src/cluster/version.ts';
-import { eventually } from '../../support/processes.ts';
 
 let answer;
 let requests = 0;
@@ -42,16 +41,18 @@ test.each([{ code: 403, message: 'forbidden' }, { gitVersion: 'unknown' }])(
     [answer, requests] = [failure, 0];
     const [warnings, versions] = [[], []];
     let isReachable = false;
-    const version = new ClusterVersion(client, { warn: (_, line) => warnings.push(line) }, (told) =>
-      versions.push(told),
+    const log = { warn: (_, line) => warnings.push(line) };
+    const version = new ClusterVersion(
+      client,
+      log,
+      () => isReachable,
+      (told) => versions.push(told),
     );
-    const following = version.follow(() => isReachable);
-    await eventually('a second request', () => requests > 1);
-    expect([version.settled, warnings]).toEqual([false, []]);
+    await version.reconcile();
+    expect([version.notReadyReason(), warnings]).toEqual(['waiting for the API server', []]);
     isReachable = true;
-    await eventually('an end to waiting', () => version.settled);
-    version.stop();
-    await following;
+    await version.reconcile();
+    expect([version.notReadyReason(), requests]).toEqual([undefined, 2]);
     expect([versions, warnings]).toEqual([[], ["cannot read the API server's version; still trying"]]);
   },
 );

@@ -1,7 +1,7 @@
 // What `check` and the validating entry say of NamespaceConfigs and StepExceptions.
 import { loopholesOf } from '../../../src/config/loopholes.ts';
-import { customResourceFindings, whyIdle } from '../../../src/config/tenancy/compile.ts';
-import { describeFindings } from '../../../src/config/tenancy/store.ts';
+import { customKindOf, findingsOf, whyIdle } from '../../../src/custom-resources/index.ts';
+import { describeFindings } from '../../../src/custom-resources/kind.ts';
 import { configOf, IMAGE } from '../../support/requests.ts';
 import { namespaceConfig, stepException, TENANT_MUTATORS, withDefaultsOf } from '../../support/tenancy.ts';
 
@@ -23,7 +23,8 @@ beforeAll(async () => {
   });
 });
 
-const problems = (object) => describeFindings(customResourceFindings(object, config));
+const problems = (object) => describeFindings(findingsOf(customKindOf(object), object, config));
+const idleness = (object, ...rest) => whyIdle(customKindOf(object), object, ...rest)?.message;
 const label = (value, more) => ({ mutator: 'labels', options: { labels: { a: value } }, ...more });
 const when = (condition) => label('b', { match: { when: condition } });
 const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -81,11 +82,11 @@ test.each([
   [label('b', { except: { groups: ['admins'] } }), /leave out users and groups/],
   [when('"a".matches("(?=a)")'), /RE2/],
   [when('["(?=a)"].exists(p, "a".matches(p))'), /is computed/],
-  [label('${{ "a".find("(a{1,900}){1}bcdefghijklmnopqrstuvwxyz") }}'), /too dear/],
-  [when(numbered(100, () => '"".matches("(a|b*c){999}")').join(' && ')), /too dear/],
-  [when(explodingTypes), /too dear/],
-  [label(`\${{ ${explodingTypes} }}`), /too dear/],
-  [label('b', { except: [{ when: explodingTypes }] }), /too dear/],
+  [label('${{ "a".find("(a{1,900}){1}bcdefghijklmnopqrstuvwxyz") }}'), /too expensive/],
+  [when(numbered(100, () => '"".matches("(a|b*c){999}")').join(' && ')), /too expensive/],
+  [when(explodingTypes), /too expensive/],
+  [label(`\${{ ${explodingTypes} }}`), /too expensive/],
+  [label('b', { except: [{ when: explodingTypes }] }), /too expensive/],
   [when('1 + "a" == 2'), /no matching overload .* in: 1 \+/],
   [when(`${'true && '.repeat(500)}true`), /more than 4000 characters/],
   [when(`${'1 + '.repeat(24)}1 == 0`), /nested more than 24 deep/],
@@ -136,22 +137,22 @@ test.each([
   [{ match: [{ namespaces: ['shop'] }, { users: ['dev'] }] }, /match\[1\]\.namespaces: is missing/],
   [{ match: { namespaces: ['**'] } }, /every namespace/],
   [{ match: { namespaces: ['shop'], when: '1 +' } }, /spec\.match\.when: bad expression/],
-  [{ match: [{ namespaces: ['shop'], when: explodingTypes }] }, /too dear/],
+  [{ match: [{ namespaces: ['shop'], when: explodingTypes }] }, /too expensive/],
   [{ steps: [] }, /empty list/],
 ])('exception %# is judged', (change, expected) => {
   expect(problems(stepException('incident', { ...exception, ...change }))).toMatch(expected);
 });
 
 test('a valid object without effect says why', async () => {
-  expect(whyIdle(namespaceConfig('own', [], 'shop'), config)).toBeUndefined();
-  expect(whyIdle(stepException('incident', exception, 'patchbay'), config)).toBeUndefined();
-  expect(whyIdle(namespaceConfig('own', [], 'other'), config)).toMatch(/tenants\.match leaves out/);
-  expect(whyIdle(namespaceConfig('own', [], 'shop'), await configOf([]))).toMatch(/has no tenants/);
-  expect(whyIdle(stepException('own', exception, 'shop'), config)).toMatch(/only .* "patchbay" count/);
-  expect(whyIdle(stepException('incident', exception, 'patchbay'), config, new Date('2099-03-01T17:00:00Z'))).toMatch(
+  expect(idleness(namespaceConfig('own', [], 'shop'), config)).toBeUndefined();
+  expect(idleness(stepException('incident', exception, 'patchbay'), config)).toBeUndefined();
+  expect(idleness(namespaceConfig('own', [], 'other'), config)).toMatch(/tenants\.match leaves out/);
+  expect(idleness(namespaceConfig('own', [], 'shop'), await configOf([]))).toMatch(/has no tenants/);
+  expect(idleness(stepException('own', exception, 'shop'), config)).toMatch(/only .* "patchbay" count/);
+  expect(idleness(stepException('incident', exception, 'patchbay'), config, new Date('2099-03-01T17:00:00Z'))).toMatch(
     /ended/,
   );
-  expect(whyIdle(stepException('incident', { ...exception, steps: ['typo'] }, 'patchbay'), config)).toMatch(
+  expect(idleness(stepException('incident', { ...exception, steps: ['typo'] }, 'patchbay'), config)).toMatch(
     /no step called typo/,
   );
 });

@@ -1,5 +1,6 @@
-import { customResourceLookup } from '../../../src/config/tenancy/store.ts';
 import { admit } from '../../../src/engine/admit.ts';
+import { ObjectReader } from '../../../src/simulate/object-reader.ts';
+import { namespaceWith } from '../../support/calls.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
 import { stepException } from '../../support/tenancy.ts';
 
@@ -23,10 +24,12 @@ async function send({
 } = {}) {
   const config = await configOf(STEPS, settings ?? { exceptions: { namespace: 'patchbay' } });
   const containers = [{ name: 'app', image: IMAGE, securityContext: { privileged: true } }];
-  const namespace = (name) => ({ metadata: { name, labels: { tier: 'gold' } } });
-  const lookup = { namespace, ...customResourceLookup(objects) };
+  const reader = new ObjectReader([
+    namespaceWith({ name: metadata?.namespace ?? 'shop', labels: { tier: 'gold' } }),
+    ...objects,
+  ]);
   const request = requestFor(pod({ containers }, { labels: { app: 'debug' }, ...metadata }));
-  return admit(config, request, { lookup, now: new Date(now), phase });
+  return admit(config, request, { reader, now: new Date(now), phase });
 }
 
 test('an exception spares a pod the steps that it names, and says so', async () => {

@@ -102,8 +102,8 @@ describe("a tenant's annotation cannot make an expression run for long", () => {
 
   function evaluate(source, value) {
     const object = annotated({ note: value });
-    const attributes = { request: requestFor(object), budget: new WorkBudget(10_000_000) };
-    return compileExpression(source).evaluate({ object, attributes });
+    const attributes = { request: requestFor(object) };
+    return compileExpression(source).evaluate({ object, attributes, budget: new WorkBudget(10_000_000) });
   }
 
   test.each([

@@ -1,5 +1,7 @@
-import { admit, decide } from '../../../src/engine/admit.ts';
+import { admit } from '../../../src/engine/admit.ts';
 import { podCreation } from '../../../src/engine/handles.ts';
+import { decide } from '../../../src/engine/verdict.ts';
+import { callOf, verdictOf } from '../../support/calls.ts';
 import { chainOf, marker, outcomes, stepOf } from '../../support/custom-steps.ts';
 import { HEAVY_REQUESTS, heavyRequest } from '../../support/heavy-requests.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
@@ -21,13 +23,13 @@ const copier = (variable, fields) => ({
 });
 const LABELS = { mutator: 'labels', options: { labels: { team: 'shop' } } };
 /** A condition that no budget lasts for. Its text of 250 MB is charged before it is made, so it fails at once. */
-const TOO_DEAR = `'${'x'.repeat(1000)}'.replace('x', object.metadata.annotations.text) != ''`;
+const TOO_EXPENSIVE = `'${'x'.repeat(1000)}'.replace('x', object.metadata.annotations.text) != ''`;
 
 const verdictOn = async (object, steps, options, overrides) =>
   admit(await configOf(steps), requestFor(object, overrides), options);
 
 test.each(Object.entries(HEAVY_REQUESTS))('%s', async (_, heavy) => {
-  const { steps } = await decide(await configOf(heavy.steps), heavyRequest(heavy));
+  const { steps } = verdictOf(await configOf(heavy.steps), heavyRequest(heavy));
   const seen = steps.map(({ outcome, result }) => (result.limit ? 'limit' : outcome));
   expect(seen).toContain(heavy.expected);
   expect(seen.filter((outcome) => /limit|failed|denied/.test(outcome) && outcome !== heavy.expected)).toEqual([]);
@@ -77,15 +79,18 @@ describe('no restriction is stepped around', () => {
 
   describe.each(['both', 'validate'])('in the phase %s', (phase) => {
     test.each([
-      ['its match', [{ ...restriction, match: { when: TOO_DEAR } }]],
+      ['its match', [{ ...restriction, match: { when: TOO_EXPENSIVE } }]],
       [
         'a match that another entry fails before',
-        [{ ...restriction, match: [{ when: 'object.absent' }, { when: TOO_DEAR }] }],
+        [{ ...restriction, match: [{ when: 'object.absent' }, { when: TOO_EXPENSIVE }] }],
       ],
-      ['its except', [{ ...restriction, except: [{ when: TOO_DEAR }] }]],
-      ['its enforceIn', [{ ...restriction, mode: 'audit', enforceIn: { when: TOO_DEAR } }]],
-      ['an earlier step', [{ ...LABELS, match: { when: TOO_DEAR }, onError: 'skip' }, restriction]],
-      ['an audited step', [{ ...restriction, name: 'trial', mode: 'audit', match: { when: TOO_DEAR } }, restriction]],
+      ['its except', [{ ...restriction, except: [{ when: TOO_EXPENSIVE }] }]],
+      ['its enforceIn', [{ ...restriction, mode: 'audit', enforceIn: { when: TOO_EXPENSIVE } }]],
+      ['an earlier step', [{ ...LABELS, match: { when: TOO_EXPENSIVE }, onError: 'skip' }, restriction]],
+      [
+        'an audited step',
+        [{ ...restriction, name: 'trial', mode: 'audit', match: { when: TOO_EXPENSIVE } }, restriction],
+      ],
     ])('by using up the budget in %s', async (_, steps) => {
       expect(await verdictOn(privilegedPod, steps, { phase })).toMatchObject({ allowed: false, code: 403 });
     });
@@ -104,7 +109,7 @@ describe('no restriction is stepped around', () => {
   });
 
   test('by using up the reserve too', async () => {
-    const spender = (name) => ({ ...LABELS, name, match: { when: TOO_DEAR }, onError: 'skip' });
+    const spender = (name) => ({ ...LABELS, name, match: { when: TOO_EXPENSIVE }, onError: 'skip' });
     const verdict = await verdictOn(privilegedPod, [spender('a'), spender('b'), restriction], { phase: 'mutate' });
     expect(verdict.message).toBe(`step privileged failed: ${OVER_BUDGET}`);
   });
@@ -114,7 +119,7 @@ test('the clean-up of a terminating object is admitted past the budget', async (
   const object = crowded(500);
   object.metadata.deletionTimestamp = '2026-01-01T00:00:00Z';
   const oldObject = { ...object, metadata: { ...object.metadata, finalizers: ['example.com/hold'] } };
-  const steps = [{ mutator: 'images', options: { allowed: ['example.com'] }, match: { when: TOO_DEAR } }];
+  const steps = [{ mutator: 'images', options: { allowed: ['example.com'] }, match: { when: TOO_EXPENSIVE } }];
   const verdict = await verdictOn(object, steps, {}, { oldObject });
   expect(verdict).toMatchObject({ allowed: true, warnings: [expect.stringContaining(OVER_BUDGET)] });
 });
@@ -155,8 +160,9 @@ describe('a module', () => {
 describe('taking turns', () => {
   const turnsOf = async (config, object) => {
     let turns = 0;
-    const { patch } = await decide(config, requestFor(object), { waitForTurn: async () => void turns++ });
-    expect(patch).toEqual((await decide(config, requestFor(object))).patch);
+    const call = callOf(config, requestFor(object), { onHeavyTurn: () => turns++ });
+    const verdict = await call.compute((environment) => decide(config, call.request, 'both', environment));
+    expect(verdict.object).toEqual(verdictOf(config, call.request).object);
     return turns;
   };
 

@@ -35,7 +35,7 @@ const soup = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts)
 function render(text) {
   const problems = [];
   const { tree } = compileTemplate(text, (_, problem) => problems.push(problem));
-  const scope = { object: pod(), attributes: { request: requestFor(pod()), budget: new WorkBudget(10_000_000) } };
+  const scope = { object: pod(), attributes: { request: requestFor(pod()) }, budget: new WorkBudget(10_000_000) };
   return problems.length > 0 ? { problems } : { value: fillTemplate(tree, (option) => option.evaluate(scope)) };
 }
 

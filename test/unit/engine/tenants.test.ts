@@ -1,11 +1,12 @@
 // Tenants' steps in the engine. test/e2e/tenant-power.test.ts holds them against a real API server.
 import jsonPatch from 'fast-json-patch';
-import { pino } from 'pino';
-import { customResourceLookup } from '../../../src/config/tenancy/store.ts';
-import { admit, decide } from '../../../src/engine/admit.ts';
+import { admit } from '../../../src/engine/admit.ts';
+import { decide } from '../../../src/engine/verdict.ts';
 import { withDefaults } from '../../../src/kube/model/stored-form.ts';
-import { logAdmission } from '../../../src/server/request-log.ts';
+import { loggedSteps } from '../../../src/server/handlers/admission.ts';
 import { admitCreation } from '../../../src/simulate/creation.ts';
+import { ObjectReader } from '../../../src/simulate/object-reader.ts';
+import { callOf, clusterOf, verdictOf } from '../../support/calls.ts';
 import { configOf, IMAGE, nodeAffinity, pod, requestFor } from '../../support/requests.ts';
 import {
   EXHAUSTS_BUDGET,
@@ -30,7 +31,6 @@ function live(spec, metadata) {
   return withDefaults(pod(spec, { managedFields, ...metadata }));
 }
 
-const lookupOf = (objects, namespace = () => undefined) => ({ namespace, ...customResourceLookup(objects) });
 const tenantsOf = (more) => ({ mutators: TENANT_MUTATORS, ...more });
 
 async function send(
@@ -38,8 +38,9 @@ async function send(
   { object = live(), platform = [], tenants, settings, objects, namespace, request, phase = 'mutate' } = {},
 ) {
   const config = await configOf(platform, { tenants: tenantsOf(tenants), ...settings });
-  const lookup = lookupOf(objects ?? [namespaceConfig('own', steps, 'shop')], namespace);
-  const verdict = await admit(config, requestFor(object, { userInfo: ACCOUNT, ...request }), { lookup, phase });
+  const held = new ObjectReader(objects ?? [namespaceConfig('own', steps, 'shop')]);
+  const reader = { get: ({ name }) => namespace?.(name), list: (read) => held.list(read) };
+  const verdict = await admit(config, requestFor(object, { userInfo: ACCOUNT, ...request }), { reader, phase });
   expect(jsonPatch.applyPatch(structuredClone(object), verdict.patch).newDocument).toEqual(verdict.object);
   return {
     ...verdict,
@@ -117,7 +118,7 @@ test('a bad object, and those past the limit, are ignored with a warning', async
 
 test('a manifest needs no managedFields, and a user only if one is given', async () => {
   const config = await configOf([], { tenants: tenantsOf() });
-  const given = { namespace: 'shop', lookup: lookupOf([namespaceConfig('own', [labelled({ a: 'b' })], 'shop')]) };
+  const given = { namespace: 'shop', cluster: clusterOf([namespaceConfig('own', [labelled({ a: 'b' })], 'shop')]) };
   const labelsFor = async (user) =>
     (await admitCreation(config, pod(), { ...given, user }))[0].verdict.object.metadata.labels;
   expect([await labelsFor(undefined), await labelsFor({ name: 'ann' })]).toEqual([{ a: 'b' }, undefined]);
@@ -311,8 +312,9 @@ describe('a step that goes wrong', () => {
       );
       const config = await configOf([labelled({ platform: 'x' }, { onError: 'skip' })], { tenants: tenantsOf() });
       let turns = 0;
-      const options = { phase: 'mutate', lookup: lookupOf(objects), waitForTurn: async () => void turns++ };
-      const verdict = await decide(config, requestFor(live(), { userInfo: ACCOUNT }), options);
+      const request = requestFor(live(), { userInfo: ACCOUNT });
+      const call = callOf(config, request, { reader: new ObjectReader(objects), onHeavyTurn: () => turns++ });
+      const verdict = await call.compute((environment) => decide(config, request, 'mutate', environment));
       expect(verdict.steps.map(({ outcome }) => outcome)).toEqual(['changed', ...numbered(100, () => 'failed')]);
       expect([verdict.object.spec, verdict.object.metadata.labels]).toEqual([live().spec, { platform: 'x' }]);
       expect(turns).toBeLessThanOrEqual(1);
@@ -325,9 +327,7 @@ test("a tenant's failures do not make a long log line", async () => {
   const objects = numbered(10, (n) => namespaceConfig(`c${n}`, numbered(10, String).map(step), 'shop'));
   const config = await configOf([], { tenants: tenantsOf() });
   const request = requestFor(live(), { userInfo: ACCOUNT });
-  const verdict = await decide(config, request, { phase: 'mutate', lookup: lookupOf(objects) });
-  let line = '';
-  logAdmission(pino({}, { write: (text) => (line += text) }), { route: '/mutate', config, request, verdict });
+  const line = JSON.stringify(loggedSteps(verdictOf(config, request, 'mutate', objects).steps, false));
   expect(line).toContain('"name":"c0/0","outcome":"failed"');
   expect(line.length).toBeLessThan(4096);
 });

@@ -1,5 +1,5 @@
 import { admit } from '../../../src/engine/admit.ts';
-import { dependsOnCreator } from '../../../src/scan/judge-pod.ts';
+import { dependsOnCreator } from '../../../src/drift/missed-steps.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
 import { created, problemsWith, requestsTaken } from '../../support/steps.ts';
 

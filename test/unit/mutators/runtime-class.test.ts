@@ -5,8 +5,8 @@ import { configOf, pod, requestFor } from '../../support/requests.ts';
 const SANDBOX = { spec: { runtimeClassName: 'sandbox' } };
 
 async function patched(options, spec, runtimeClass) {
-  const lookup = { namespace: () => undefined, runtimeClass };
-  return admit(await configOf([{ mutator: 'patch', options }]), requestFor(pod(spec)), { lookup });
+  const reader = { get: ({ name }) => runtimeClass(name) };
+  return admit(await configOf([{ mutator: 'patch', options }]), requestFor(pod(spec)), { reader });
 }
 
 test.each([
@@ -44,7 +44,7 @@ test('a step that matches on the old class keeps the entries that it shares with
   const { object } = await admit(
     await configOf([{ mutator: 'patch', match, options }]),
     requestFor(pod({ runtimeClassName: 'microvm', ...scheduling })),
-    { lookup: { namespace: () => undefined, runtimeClass: async () => ({ scheduling }) } },
+    { reader: { get: async () => ({ scheduling }) } },
   );
   expect(object.spec).toMatchObject({
     nodeSelector: { pool: 'isolated', runtime: 'sandbox' },

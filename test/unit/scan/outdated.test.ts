@@ -6,6 +6,7 @@ import { withDefaults } from '../../../src/kube/model/stored-form.ts';
 import { readModes } from '../../../src/scan/modes.ts';
 import { Survey } from '../../../src/scan/survey.ts';
 import { requestFor } from '../../../src/simulate/requests.ts';
+import { clusterOf } from '../../support/calls.ts';
 import { configOf, IMAGE, pod } from '../../support/requests.ts';
 
 const agent = (options = {}, container = {}, step = {}) => ({
@@ -19,7 +20,12 @@ const SPEC = { initContainers: [{ name: 'setup', image: IMAGE }], containers: [{
 
 async function surveyOf(config) {
   const surroundings = { budgets: new Map(), limitRanges: new Map(), otherMutators: ['other.example.com'] };
-  const survey = new Survey(config, { modes: await readModes({ list: () => [] }), surroundings, outdated: true });
+  const survey = new Survey(config, {
+    cluster: clusterOf(),
+    modes: await readModes({ list: () => [] }),
+    surroundings,
+    outdated: true,
+  });
   survey.addNamespace({ metadata: { name: 'shop', labels: { 'patchbay.k8s/mode': 'enforce' } } });
   const metadata = { name: 'web', namespace: 'shop', generation: 1 };
   await survey.addWorkload({ ...OWNER, metadata, spec: { template: { spec: SPEC } } });

@@ -2,6 +2,7 @@
 import { readModes } from '../../../src/scan/modes.ts';
 import { Survey } from '../../../src/scan/survey.ts';
 import { webhookConfigurations } from '../../../src/registration/webhooks.ts';
+import { clusterOf } from '../../support/calls.ts';
 import { configOf, pod } from '../../support/requests.ts';
 import { ephemeralVolume } from '../../support/workloads.ts';
 
@@ -42,6 +43,7 @@ describe('the remedy', () => {
 
   async function report(workloads, metadata, steps = STEPS) {
     const survey = new Survey(await configOf(steps), {
+      cluster: clusterOf(),
       modes: await modesWith([]),
       surroundings: { budgets: new Map() },
     });

@@ -1,5 +1,9 @@
 // test/e2e/rollout.test.ts has the API server's view of this.
-import { RolloutDecider } from '../../../src/server/during-rollout.ts';
+import { warningLines } from '../../../src/engine/notices.ts';
+import { patchOf } from '../../../src/engine/verdict.ts';
+import { Capacity } from '../../../src/server/ticket.ts';
+import { callOf, fakeClient } from '../../support/calls.ts';
+import { decideDuringRollout } from '../../../src/server/handlers/during-rollout.ts';
 import { chainOf, marker, stepOf } from '../../support/custom-steps.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
 
@@ -9,9 +13,19 @@ const release = (version, key = 'pool') =>
     { mutator: 'sidecar', options: { required: true, containers: [{ name: 'agent', image: `agent:${version}` }] } },
     { mutator: 'node-selector', options: { default: { [key]: version } } },
   ]);
-const decider = new RolloutDecider();
-const answer = (phase, ours, counting, { object = pod(), toSuit, ...options } = {}) =>
-  decider.decide(ours, { counting, toSuit }, requestFor(object), { phase, ...options });
+
+async function answer(phase, ours, active, { object = pod(), mustAlsoPass, ...settings } = {}) {
+  const call = callOf(ours, requestFor(object), settings);
+  try {
+    const { answeredBy, verdict } = await decideDuringRollout(call, { active, mustAlsoPass }, phase);
+    return {
+      config: answeredBy,
+      verdict: { ...verdict, patch: patchOf(verdict), warnings: warningLines(verdict.notices) },
+    };
+  } finally {
+    call.close();
+  }
+}
 
 test('our config answers what it admits', async () => {
   const [ours, other] = [await release('v2'), await release('v1')];
@@ -36,7 +50,7 @@ test("our result is judged with the API server's defaults", async () => {
   expect(policies).toEqual(['IfNotPresent']);
 });
 
-test('a result that no config admits is left for /validate, since a later webhook may mend it', async () => {
+test('a result that no config admits is left for /validate, since a later webhook may fix it', async () => {
   const ours = chainOf(marker('ours'), denying('strict', 'validate'));
   const { config, verdict } = await answer('mutate', ours, [chainOf(marker('theirs'), denying('old', 'validate'))]);
   expect([config, verdict.allowed, verdict.object.metadata.labels]).toEqual([ours, true, { ours: 'yes' }]);
@@ -47,11 +61,11 @@ test.each(['mutate', 'validate'])('what the other config denies in %s gets our o
   expect(verdict).toMatchObject({ allowed: false, message: 'step ours: no' });
 });
 
-test('a config to suit answers only where it would deny our result', async () => {
+test('a config that must also pass answers only where it would deny our result', async () => {
   const ours = await release('v2');
   const [strict, lenient] = [await release('v1'), chainOf()];
-  expect((await answer('mutate', ours, [strict], { toSuit: strict })).config).toBe(strict);
-  expect((await answer('mutate', ours, [lenient], { toSuit: lenient })).config).toBe(ours);
+  expect((await answer('mutate', ours, [strict], { mustAlsoPass: strict })).config).toBe(strict);
+  expect((await answer('mutate', ours, [lenient], { mustAlsoPass: lenient })).config).toBe(ours);
 });
 
 test('audit mode reports on our config alone', async () => {
@@ -61,9 +75,9 @@ test('audit mode reports on our config alone', async () => {
 
 test('the namespace is read once for all configs', async () => {
   const asked = [];
-  const lookup = { namespace: (name) => void asked.push(name) };
+  const reader = { get: async ({ name }) => void asked.push(name) };
   const object = pod({ nodeSelector: { pool: 'v1' } });
-  const { verdict } = await answer('mutate', await release('v2'), [await release('v1')], { object, lookup });
+  const { verdict } = await answer('mutate', await release('v2'), [await release('v1')], { object, reader });
   expect([verdict.allowed, asked]).toEqual([true, ['shop']]);
 });
 
@@ -77,11 +91,14 @@ describe('a heavy pod', () => {
       { mutator: 'node-selector', options: { default: { pool } } },
     ]);
 
-  async function turnsOf(name, pools, turns = []) {
+  const capacity = new Capacity();
+
+  async function turnsOf(name, pools, turns = [], namespace = 'shop') {
     const [ours, ...others] = await Promise.all(pools.map(heavy));
     const { verdict } = await answer('mutate', ours, others, {
-      object,
-      waitForTurn: async () => void turns.push(name),
+      object: { ...object, metadata: { namespace } },
+      capacity,
+      onHeavyTurn: () => turns.push(name),
     });
     return { verdict, turns };
   }
@@ -95,11 +112,18 @@ describe('a heavy pod', () => {
     expect([turns.length, verdict.message]).toEqual([4, expect.stringContaining('pool=v2')]);
   });
 
-  test('is finished before the next begins, even if its client leaves', async () => {
-    const leaving = { object, waitForTurn: () => Promise.reject(new Error('left')) };
+  test('is finished before the next of its namespace begins, even if its client leaves', async () => {
+    const client = fakeClient();
+    const leaving = { object, capacity, client, onHeavyTurn: client.leave };
     await expect(answer('mutate', await heavy('v2'), [await heavy('v1')], leaving)).rejects.toThrow('left');
     const turns = [];
     await Promise.all(['a', 'b'].map((name) => turnsOf(name, ['v2', 'v1'], turns)));
     expect(turns.join('')).toMatch(/^a{2,}b{2,}$/);
+  });
+
+  test("does not wait for all of another namespace's turns", async () => {
+    const turns = [];
+    await Promise.all(['a', 'b'].map((name) => turnsOf(name, ['v2', 'v1'], turns, name)));
+    expect(turns.join('')).toMatch(/a.*b.*a|b.*a.*b/);
   });
 });

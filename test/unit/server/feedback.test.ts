@@ -1,7 +1,8 @@
 // What only a cluster could show is in test/e2e/feedback.test.ts.
-import { readNamespaceConfig, readStepException } from '../../../src/config/tenancy/store.ts';
-import { loadCel } from '../../../src/engine/expression.ts';
-import { feedbackOn } from '../../../src/server/feedback.ts';
+import { warningLines } from '../../../src/engine/notices.ts';
+import { feedbackOn, feedbackResult } from '../../../src/server/handlers/feedback.ts';
+import { ObjectReader } from '../../../src/simulate/object-reader.ts';
+import { callOf } from '../../support/calls.ts';
 import { configOf, requestFor } from '../../support/requests.ts';
 import { customWorkloads, ephemeralVolume, kubernetesWorkloads, specWith, TRAINER } from '../../support/workloads.ts';
 
@@ -23,8 +24,17 @@ const SILENT = { result: 'silent', warnings: [], denying: [] };
 
 const denying = (steps, feedback = 'deny') => configOf(steps, { workloads: { feedback, kinds: [TRAINER] } });
 
-async function heard(steps, object, { route = '/feedback', feedback, request, ...options } = {}) {
-  return feedbackOn(await denying(steps, feedback), route, requestFor(object, request), options);
+async function heardUnder(config, request, { route, otherConfigs, ...settings } = {}) {
+  const options = { isAudited: route === '/feedback/audit', otherConfigs };
+  const feedback = await callOf(config, request, settings).compute((environment) =>
+    feedbackOn(config, request, { ...environment, ...options }),
+  );
+  const { message, notices, denying } = feedback;
+  return { result: feedbackResult(feedback), message, warnings: warningLines(notices), denying };
+}
+
+async function heard(steps, object, { feedback, request, ...options } = {}) {
+  return heardUnder(await denying(steps, feedback), requestFor(object, request), options);
 }
 
 const doubting = (reason) => ({
@@ -34,7 +44,7 @@ const doubting = (reason) => ({
 
 describe('what is said', () => {
   test('warn is the default, and off may be unquoted', async () => {
-    const warned = await feedbackOn(await configOf([IMAGES]), '/feedback', requestFor(deployment(BAD)), {});
+    const warned = await heardUnder(await configOf([IMAGES]), requestFor(deployment(BAD)));
     expect(warned).toMatchObject({ result: 'warned', denying: ['images'] });
     for (const feedback of ['off', false]) expect(await heard([IMAGES], deployment(BAD), { feedback })).toEqual(SILENT);
   });
@@ -184,22 +194,20 @@ describe('no false refusal', () => {
 
   test('for what could not be read, which is tried once and spares no other denial', async () => {
     const reads = [];
-    const failing = (name) => () => (reads.push(name), Promise.reject(new Error('forbidden')));
-    const lookup = Object.fromEntries(
-      ['namespace', 'limitRanges', 'storageClasses'].map((name) => [name, failing(name)]),
-    );
+    const failing = ({ apiResource }) => (reads.push(apiResource), Promise.reject(new Error('forbidden')));
+    const reader = { get: failing, list: failing };
     const limited = requiring('has(object.spec.containers[0].resources.limits)');
-    expect(await heard([limited], deployment(GOOD), { lookup })).toMatchObject(doubting("the namespace's LimitRanges"));
-    expect(reads).toEqual(['limitRanges']);
+    expect(await heard([limited], deployment(GOOD), { reader })).toMatchObject(doubting("the namespace's LimitRanges"));
+    expect(reads).toEqual(['limitranges']);
     const selecting = { ...IMAGES, match: { namespaceSelector: { matchLabels: { a: 'b' } } } };
-    expect(await heard([selecting], deployment(BAD), { lookup })).toMatchObject(
+    expect(await heard([selecting], deployment(BAD), { reader })).toMatchObject(
       doubting('what Patchbay could not read'),
     );
     const classed = requiring('has(object.spec.storageClassName)');
     classed.options.apiResources = ['persistentvolumeclaims'];
     const scratching = deployment({ ...GOOD, volumes: [ephemeralVolume('scratch')] });
-    expect(await heard([classed], scratching, { lookup })).toMatchObject(doubting('the default StorageClass'));
-    expect((await heard([IMAGES], deployment(BAD), { lookup })).result).toBe('refused');
+    expect(await heard([classed], scratching, { reader })).toMatchObject(doubting('the default StorageClass'));
+    expect((await heard([IMAGES], deployment(BAD), { reader })).result).toBe('refused');
   });
 
   test('during a rollout, unless every counting config denies', async () => {
@@ -224,20 +232,19 @@ describe("a namespace's own objects count as they do for pods", () => {
     tenants: { mutators: ['sidecar'] },
     exceptions: { namespace: 'patchbay' },
   };
-  async function heardWith(lookup, spec, workloadOf = deployment) {
-    await loadCel();
-    const options = { lookup: { namespace: () => undefined, ...lookup } };
-    return feedbackOn(await configOf([IMAGES], settings), '/feedback', requestFor(workloadOf(spec)), options);
+  async function heardWith(held, spec, workloadOf = deployment) {
+    const reader = new ObjectReader([held]);
+    return heardUnder(await configOf([IMAGES], settings), requestFor(workloadOf(spec)), { reader });
   }
 
   test('a NamespaceConfig', async () => {
-    const namespaceConfigs = () => [readNamespaceConfig(object('NamespaceConfig', 'shop', { steps: [SIDECAR] }))];
-    expect((await heardWith({ namespaceConfigs }, GOOD)).message).toContain('bad.example/agent');
+    const held = object('NamespaceConfig', 'shop', { steps: [SIDECAR] });
+    expect((await heardWith(held, GOOD)).message).toContain('bad.example/agent');
   });
 
   test('one that is ignored is named', async () => {
-    const namespaceConfigs = () => [readNamespaceConfig(object('NamespaceConfig', 'shop', { steps: [PRIVILEGED] }))];
-    expect((await heardWith({ namespaceConfigs }, GOOD)).warnings).toEqual([
+    const held = object('NamespaceConfig', 'shop', { steps: [PRIVILEGED] });
+    expect((await heardWith(held, GOOD)).warnings).toEqual([
       expect.stringContaining('NamespaceConfig "own" is ignored'),
     ]);
   });
@@ -249,10 +256,10 @@ describe("a namespace's own objects count as they do for pods", () => {
       reason: 'a test',
       until: '2999-01-01T00:00:00Z',
     };
-    const stepExceptions = () => [readStepException(object('StepException', 'patchbay', spec))];
-    expect(await heardWith({ stepExceptions }, BAD)).toEqual(SILENT);
+    const held = object('StepException', 'patchbay', spec);
+    expect(await heardWith(held, BAD)).toEqual(SILENT);
     spec.match.users = ['*:trainer-operator'];
-    expect(await heardWith({ stepExceptions }, [BAD], trainer)).toMatchObject(doubting('the user that its operator'));
+    expect(await heardWith(held, [BAD], trainer)).toMatchObject(doubting('the user that its operator'));
   });
 });
 
@@ -261,7 +268,7 @@ describe('the budget', () => {
 
   async function withTurns(steps, object) {
     let turns = 0;
-    const feedback = await heard(steps, object, { waitForTurn: async () => void turns++ });
+    const feedback = await heard(steps, object, { onHeavyTurn: () => turns++ });
     return { ...feedback, turns };
   }
 

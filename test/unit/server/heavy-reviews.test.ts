@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { eventually } from '../../support/processes.ts';
 import { IMAGE, pod } from '../../support/requests.ts';
 import { logLine, rawConnection, reviewOf, sample } from '../../support/service.ts';
 import { startWebhook } from '../../support/webhook.ts';
@@ -37,9 +39,29 @@ test('an ordinary review overtakes the heavy ones that wait', async () => {
   expect(answered.at(-1)).toBe('heavy');
 });
 
-test('a heavy review whose client has left is dropped', async () => {
-  const body = JSON.stringify(reviewWith(500));
-  const { socket } = await rawConnection(webhook);
-  socket.end(`POST /mutate HTTP/1.1\r\nHost: patchbay\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
-  await logLine(webhook, { code: 408, reason: 'the client left while its heavy review waited for its turn' });
+test("another namespace's heavy review overtakes them too", async () => {
+  const answered = [];
+  const post = async (namespace) => {
+    const review = reviewWith(3000, 'x'.repeat(1000));
+    const { status } = await webhook.post('/mutate', { ...review, request: { ...review.request, namespace } });
+    answered.push(`${namespace} ${status}`);
+  };
+  const noisy = Array.from({ length: 12 }, () => post('noisy'));
+  await Promise.race(noisy);
+  await Promise.all([post('other'), ...noisy]);
+  expect(answered.indexOf('other 200')).toBeLessThan(5);
+  expect(answered.filter((answer) => answer === 'noisy 200')).toHaveLength(12);
+});
+
+test('the heavy reviews of clients that have left are dropped', async () => {
+  const review = reviewWith(3000, 'x'.repeat(1000));
+  const body = JSON.stringify({ ...review, request: { ...review.request, namespace: 'leaving' } });
+  const clients = await Promise.all(Array.from({ length: 12 }, () => rawConnection(webhook)));
+  for (const { socket } of clients)
+    socket.write(`POST /mutate HTTP/1.1\r\nHost: patchbay\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+  await Promise.race(clients.map(({ socket }) => once(socket, 'data')));
+  for (const { socket } of clients) socket.destroy();
+  const lines = () => webhook.output().split('\n').filter((line) => line.includes('"namespace":"leaving"'));
+  await eventually('a line for each', () => lines().length === 12);
+  expect(lines().filter((line) => line.includes('the client left')).length).toBeGreaterThan(6);
 });

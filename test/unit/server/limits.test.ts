@@ -6,6 +6,7 @@ import { exchange } from '../../support/http.ts';
 import { eventually } from '../../support/processes.ts';
 import { pod } from '../../support/requests.ts';
 import {
+  headOfReview,
   logLine,
   patchIn,
   privilegedPod,
@@ -39,7 +40,7 @@ async function postInChunks(text) {
 test('a body of exactly the limit is patched, and one byte more is refused', async () => {
   expect(patchIn(await webhook.post('/mutate', ofSize(LIMITS.bodyBytes)))).toHaveLength(2);
   const { status, body } = await webhook.post('/mutate', ofSize(LIMITS.bodyBytes + 1));
-  expect([status, body]).toEqual([413, { error: 'the body is larger than the limit of 32 MiB' }]);
+  expect([status, body]).toEqual([413, { apiVersion: 'v1', kind: 'Status', status: 'Failure', reason: 'RequestEntityTooLarge', message: 'the body is larger than the limit of 32 MiB', code: 413 }]);
 });
 
 test('a length past the limit is refused before the body is sent', async () => {
@@ -58,19 +59,19 @@ test('nesting is answered up to the limit, and refused past it', async () => {
   const nested = (depth) => withExtra('['.repeat(depth - 6) + ']'.repeat(depth - 6));
   expect(patchIn(await webhook.post('/mutate', nested(LIMITS.depth)))).toHaveLength(2);
   const { status, body } = await webhook.post('/mutate', nested(LIMITS.depth + 1));
-  expect([status, body.error]).toEqual([400, 'the body is nested more than 500 levels deep']);
+  expect([status, body.message]).toEqual([400, 'the body is nested more than 500 levels deep']);
 });
 
 test('25 MB of empty objects are refused unparsed', async () => {
   const { status, body } = await webhook.post('/mutate', withExtra(`[${'{},'.repeat(8_000_000)}{}]`));
-  expect([status, body.error]).toEqual([413, expect.stringContaining('values')]);
+  expect([status, body.message]).toEqual([413, expect.stringContaining('values')]);
 });
 
 test('containers of all kinds count towards one limit', async () => {
   const containers = Array.from({ length: LIMITS.containers }, (_, index) => ({ name: `c${index}` }));
   expect((await webhook.post('/mutate', reviewOf(pod({ containers })))).status).toBe(200);
   const { status, body } = await webhook.post('/mutate', reviewOf(pod({ containers, initContainers: [{}] })));
-  expect([status, body.error]).toEqual([413, 'the pod has more than the limit of 10000 containers']);
+  expect([status, body.message]).toEqual([413, 'the pod has more than the limit of 10000 containers']);
 });
 
 test("a pod's other lists and maps have a limit too, which other kinds do not", async () => {
@@ -82,26 +83,55 @@ test("a pod's other lists and maps have a limit too, which other kinds do not", 
   expect(await statusOf({ apiVersion: 'example.com/v1', kind: 'Widget', spec: { tolerations } })).toBe(200);
 });
 
-test('when large reviews fill their pool, the next gets a 429, small ones pass, and leaving frees the room', async () => {
-  const large = ofSize(8 * MIB);
-  const hogs = [await unfinishedUpload(webhook, LIMITS.bodyBytes), await unfinishedUpload(webhook, LIMITS.bodyBytes)];
-  // A client that closes after one request must get to send all of it too, or it would see only a reset.
-  for (const connection of ['keep-alive', 'close']) {
-    const refused = await webhook.post('/mutate', large, { headers: { connection } });
-    expect(refused).toMatchObject({ status: 429, headers: { 'retry-after': '1' } });
-  }
-  expect((await webhook.post('/mutate', small)).status).toBe(200);
-  expect((await exchange(`${webhook.metricsUrl}/healthz`)).status).toBe(200);
+/** Uploads that hold all the room for large bodies, as two namespaces can together. */
+async function fillLargePool(replica) {
+  const hogs = [];
+  for (const namespace of ['hog-1', 'hog-2']) hogs.push(await unfinishedUpload(replica, LIMITS.bodyBytes, headOfReview(namespace)));
+  // Their heads have been read by the time that a later request is answered.
+  expect((await replica.post('/mutate', small)).status).toBe(200);
+  return () => hogs.forEach(({ socket }) => socket.destroy());
+}
 
+describe('when large reviews fill their pool', () => {
+  const large = ofSize(2 * MIB);
+
+  test('a few of each namespace wait, the others get a 429, small ones pass, and leaving frees the room', async () => {
+    const leave = await fillLargePool(webhook);
+    const answered = [];
+    // A client that closes after one request must get to send all of it too, or it would see only a reset.
+    const posts = Array.from({ length: LIMITS.waitingUploads + 2 }, async (_, index) => {
+      const headers = { connection: index % 2 ? 'close' : 'keep-alive' };
+      answered.push(await webhook.post('/mutate', large, { headers }));
+    });
+    await eventually('two refusals', () => answered.length === 2);
+    expect(answered).toMatchObject(Array(2).fill({ status: 429, headers: { 'retry-after': '1' } }));
+    await logLine(webhook, { code: 429, namespace: 'shop' });
+    expect((await webhook.post('/mutate', small)).status).toBe(200);
+    expect((await exchange(`${webhook.metricsUrl}/healthz`)).status).toBe(200);
+
+    leave();
+    await Promise.all(posts);
+    expect(answered.slice(2).map(({ status }) => status)).toEqual(Array(LIMITS.waitingUploads).fill(200));
+  });
+
+  test('feedback is shed, and not sent again', async () => {
+    const leave = await fillLargePool(webhook);
+    const { status, headers } = await webhook.post('/feedback', large);
+    expect([status, headers['retry-after']]).toEqual([503, undefined]);
+    leave();
+  });
+});
+
+test("one namespace's large reviews leave room for another's largest", async () => {
+  const hogs = await Promise.all(Array.from({ length: 5 }, () => unfinishedUpload(webhook, LIMITS.bodyBytes, headOfReview('hog'))));
+  expect((await webhook.post('/mutate', ofSize(LIMITS.bodyBytes))).status).toBe(200);
+  expect(hogs.filter(({ received }) => received().includes('HTTP/1.1 4'))).toEqual([]);
   for (const { socket } of hogs) socket.destroy();
-  await logLine(webhook, { msg: 'refused', reason: 'the client left before it had sent the whole body' });
-  await eventually('room', async () => (await webhook.post('/mutate', large)).status === 200, 5);
 });
 
 describe('a small review with a long answer', () => {
   const { steps, object } = HEAVY_REQUESTS['a patch just within its limit'];
   const longest = JSON.stringify(reviewOf(object()));
-  const moderate = reviewOf(pod({}, { annotations: { a: 'x'.repeat(100_000) } }));
   let replica;
   beforeEach(async () => {
     replica = await startWebhook(steps);
@@ -118,17 +148,16 @@ describe('a small review with a long answer', () => {
   }
 
   test('is answered while large reviews fill their pool', async () => {
-    const hogs = [await unfinishedUpload(replica, LIMITS.bodyBytes), await unfinishedUpload(replica, LIMITS.bodyBytes)];
-    expect((await replica.post('/mutate', ofSize(2 * MIB))).status).toBe(429);
+    const leave = await fillLargePool(replica);
     expect((await replica.post('/mutate', longest)).status).toBe(200);
-    for (const { socket } of hogs) socket.destroy();
+    leave();
   });
 
-  test('gets a 429 while other answers wait to be read, which keep out no review and no shorter answer', async () => {
+  test('gets a 429 while its namespace has another unread, which keeps out no review, no short answer and no other namespace', async () => {
     const unread = [];
-    while (unread.length < 4) unread.push(await postWithoutReading());
-    expect(unread.map(({ status }) => status)).toEqual([200, 200, 200, 429]);
-    for (const body of [small, moderate, ofSize(8 * MIB)])
+    while (unread.length < 2) unread.push(await postWithoutReading());
+    expect(unread.map(({ status }) => status)).toEqual([200, 429]);
+    for (const body of [small, ofSize(8 * MIB), JSON.stringify(reviewOf(object(), { namespace: 'other' }))])
       expect((await replica.post('/mutate', body)).status).toBe(200);
 
     for (const { socket } of unread) socket.destroy();
@@ -137,6 +166,8 @@ describe('a small review with a long answer', () => {
 });
 
 test('clients that stall or never speak are cut off, and hold nobody up meanwhile', async () => {
+  const timeouts = () => sample(webhook, 'patchbay_refused_requests_total{code="408"}');
+  const earlier = await timeouts();
   const silent = connect(Number(new URL(webhook.url).port), '127.0.0.1').resume();
   const silentClosed = once(silent, 'close');
   const stalled = await Promise.all(Array.from({ length: 100 }, () => unfinishedUpload(webhook, MIB)));
@@ -145,7 +176,7 @@ test('clients that stall or never speak are cut off, and hold nobody up meanwhil
 
   await Promise.all([silentClosed, refused.closed, ...stalled.map(({ closed }) => closed)]);
   for (const { received } of stalled) expect(received()).toContain('HTTP/1.1 408');
-  expect(await sample(webhook, 'patchbay_refused_requests_total{code="408"}')).toBe(100);
+  expect(await timeouts()).toBe(earlier + 100);
 });
 
 describe('the reader of the log', () => {

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { loadConfig } from '../../../src/config/load.ts';
-import { decide } from '../../../src/engine/admit.ts';
-import { Refusal } from '../../../src/server/limits.ts';
-import { responseTo } from '../../../src/server/response.ts';
-import { parseReview, estimateMemory } from '../../../src/server/review.ts';
+import { patchOf } from '../../../src/engine/verdict.ts';
+import { Refusal } from '../../../src/server/refusal.ts';
+import { encodeResponse } from '../../../src/server/response.ts';
+import { estimateMemory, parseReview } from '../../../src/server/review.ts';
+import { verdictOf } from '../../support/calls.ts';
 import { ROOT } from '../../support/processes.ts';
 import { holds } from '../../support/property.ts';
 
@@ -25,7 +26,8 @@ async function expectAnswerOrRefusal(body) {
     return;
   }
   for (const phase of ['mutate', 'validate', 'audit']) {
-    const { response } = JSON.parse(responseTo(review, await decide(config, review.request, { phase })));
+    const verdict = verdictOf(config, review.request, phase);
+    const { response } = JSON.parse(encodeResponse(review, { ...verdict, patch: patchOf(verdict) }));
     expect(response).toMatchObject({ uid: review.request.uid, allowed: phase === 'audit' || expect.any(Boolean) });
   }
 }

@@ -107,8 +107,8 @@ describe('refusals', () => {
     ['annotations that are text', withRequest({ object: pod({}, { annotations: SECRET }) }), /annotations/],
   ])('%s gets a 400 with a short reason', async (_, body, reason) => {
     const answer = await webhook.post('/mutate', body);
-    expect([answer.status, answer.body]).toEqual([400, { error: expect.stringMatching(reason) }]);
-    expect(answer.text.length).toBeLessThan(200);
+    expect([answer.status, answer.body]).toEqual([400, expect.objectContaining({ kind: 'Status', code: 400, message: expect.stringMatching(reason) })]);
+    expect(answer.body.message.length).toBeLessThan(200);
     expect(answer.text).not.toContain(SECRET);
   });
 
@@ -117,7 +117,7 @@ describe('refusals', () => {
     for (const path of ['/metrics', '/%E0%A4%A', '/mutate/other'])
       expect(await webhook.post(path, good)).toMatchObject({
         status: 404,
-        body: { error: expect.stringContaining('/mutate') },
+        body: { kind: 'Status', message: expect.stringContaining('/mutate') },
       });
     expect((await exchange(`${webhook.metricsUrl}/mutate`, { body: good })).status).toBe(404);
     expect(await sample(webhook, 'patchbay_refused_requests_total{code="404"}')).toBe(3);

@@ -2,6 +2,7 @@ import { KNOWN_WORKLOADS } from '../../../src/kube/model/overlay/workloads.ts';
 import { groupKindOf } from '../../../src/kube/kinds.ts';
 import { effectOf } from '../../../src/preview/effect.ts';
 import { admitCreation } from '../../../src/simulate/creation.ts';
+import { clusterOf } from '../../support/calls.ts';
 import { configOf, pod } from '../../support/requests.ts';
 import { customWorkloads, ephemeralVolume, kubernetesWorkloads, specWith, TRAINER } from '../../support/workloads.ts';
 
@@ -15,7 +16,7 @@ const trainer = (workers) => ({ ...everyKind(GOOD).Trainer, spec: { workers } })
 
 async function previewed(steps, object, kinds = [TRAINER]) {
   const config = await configOf(steps, { annotate: false, workloads: { kinds } });
-  return effectOf(config, object, await admitCreation(config, object, { namespace: 'shop' }));
+  return effectOf(config, object, admitCreation(config, object, { namespace: 'shop', cluster: clusterOf() }));
 }
 
 describe('workload kinds', () => {

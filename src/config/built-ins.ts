@@ -1,8 +1,0 @@
-import { builtInMutators } from '../../mutators/index.ts';
-import type { Mutator } from '../engine/mutator.ts';
-
-export const BUILT_IN_NAMES = builtInMutators.map(({ name }) => name);
-
-export function builtInNamed(reference: string): Mutator | undefined {
-  return builtInMutators.find(({ name }) => name === reference);
-}

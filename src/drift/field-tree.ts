@@ -1,0 +1,158 @@
+// A pod in the shape of its managedFields, where a list's entries go by their keys. A place in one pod is then the same
+// place in another, whatever other webhooks have put in between.
+import { formatPointer } from '../kube/json-pointer.ts';
+import { isRecord, jsonEqual, own } from '../kube/json.ts';
+import { storedText } from '../kube/model/stored-form.ts';
+import { structType, typeAt, type Type } from '../kube/model/types.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
+import { parseQuantity } from '../kube/quantity.ts';
+
+/** In `fieldsV1` spelling, such as `['f:spec', 'f:containers', 'k:{"name":"app"}']`. */
+export type FieldPath = readonly string[];
+
+/** A struct, a map, or a list whose entries can be told apart. Any other value is a leaf. */
+export class Branch extends Map<string, unknown> {
+  constructor(readonly type: Type) {
+    super();
+  }
+}
+
+const POD = structType('Pod');
+
+function keyOfEntry(entry: unknown, listType: Type): string {
+  const { mergeKeys: keys = [] } = listType;
+  if (keys.length === 0 || !isRecord(entry)) return `v:${storedText(entry, typeAt(listType, 0))}`;
+  return `k:${JSON.stringify(Object.fromEntries(keys.map((key) => [key, entry[key]])))}`;
+}
+
+/** A variable may be listed twice. Its later entries get a number, which managedFields does not know. */
+function keyedEntries(list: readonly unknown[], type: Type): [string, unknown][] {
+  const seen = new Map<string, number>();
+  return list.map((entry) => {
+    const key = keyOfEntry(entry, type);
+    const earlier = seen.get(key) ?? 0;
+    seen.set(key, earlier + 1);
+    return [earlier > 0 ? `${key}#${earlier}` : key, entry];
+  });
+}
+
+export function unnumbered(key: string): string {
+  return key.startsWith('f:') ? key : key.replace(/#\d+$/, '');
+}
+
+function nodeOf(value: unknown, type: Type): unknown {
+  if (Array.isArray(value) ? !type.mergeKeys : !isRecord(value)) return value;
+  const branch = new Branch(type);
+  if (Array.isArray(value)) {
+    for (const [key, entry] of keyedEntries(value, type)) branch.set(key, nodeOf(entry, typeAt(type, 0)));
+  } else {
+    for (const [key, field] of Object.entries(value as object))
+      if (field !== undefined) branch.set(`f:${key}`, nodeOf(field, typeAt(type, key)));
+  }
+  return branch;
+}
+
+/** Of the parts that a template has: labels, annotations and the spec. */
+export function treeOf({ metadata, spec }: KubeObject): Branch {
+  return nodeOf({ metadata: { labels: metadata?.labels, annotations: metadata?.annotations }, spec }, POD) as Branch;
+}
+
+function valueOf(node: unknown): unknown {
+  if (!(node instanceof Branch)) return node;
+  if (node.type.name === 'list') return [...node.values()].map(valueOf);
+  return Object.fromEntries([...node].map(([key, child]) => [key.slice('f:'.length), valueOf(child)]));
+}
+
+/** The pod, with the tree's labels, annotations and spec in the place of its own. */
+export function withTree(pod: Pod, tree: Branch): Pod {
+  const { metadata, spec } = valueOf(tree) as Pod;
+  const { labels, annotations } = metadata ?? {};
+  return { ...pod, metadata: { ...pod.metadata, labels, annotations }, spec };
+}
+
+export function nodeAt(root: unknown, place: FieldPath): unknown {
+  return place.reduce((node, key) => (node instanceof Branch ? node.get(key) : undefined), root);
+}
+
+/** The keys of a branch, or none. */
+export function keysAt(root: Branch, place: FieldPath): string[] {
+  const node = nodeAt(root, place);
+  return node instanceof Branch ? [...node.keys()] : [];
+}
+
+/** What an object has at each step of the way to a place, without the cost of its whole tree. */
+export function valuesOnTheWay(pod: KubeObject, place: FieldPath): unknown[] {
+  let [value, type]: [unknown, Type] = [pod, POD];
+  return place.map((key) => {
+    const field = key.slice('f:'.length);
+    if (Array.isArray(value)) value = keyedEntries(value, type).find(([other]) => other === key)?.[1];
+    else value = isRecord(value) ? own(value, field) : undefined;
+    type = typeAt(type, field);
+    return value;
+  });
+}
+
+function isAlike(left: unknown, right: unknown, parent: Type, key: string): boolean {
+  if (left === right) return true;
+  if (left instanceof Branch || right instanceof Branch) return false;
+  if (typeAt(parent, key.slice('f:'.length)).name !== 'Quantity') return jsonEqual(left, right);
+  return typeof left === 'string' && typeof right === 'string' && parseQuantity(left) === parseQuantity(right);
+}
+
+/**
+ * The places where `to` has something that `from` lacks or has otherwise. A new struct is one place. A new list or map is
+ * as many as it has entries, since those may have different authors.
+ */
+export function changedPlaces(from: Branch | undefined, to: Branch, within: FieldPath = []): FieldPath[] {
+  const places: FieldPath[] = [];
+  for (const [key, node] of to) {
+    const other = from?.get(key);
+    if (node instanceof Branch && (other instanceof Branch || (other === undefined && node.type.item))) {
+      for (const place of changedPlaces(other, node, [...within, key])) places.push(place);
+    } else if (!isAlike(other, node, to.type, key)) {
+      places.push([...within, key]);
+    }
+  }
+  return places;
+}
+
+export function isAlikeAt(left: Branch, right: Branch, place: FieldPath): boolean {
+  const [one, other] = [nodeAt(left, place), nodeAt(right, place)];
+  if (one instanceof Branch && other instanceof Branch)
+    return changedPlaces(one, other).length + changedPlaces(other, one).length === 0;
+  const parent = nodeAt(left, place.slice(0, -1));
+  return isAlike(one, other, parent instanceof Branch ? parent.type : POD, place.at(-1) ?? '');
+}
+
+/** Gives `target` what `source` has at the place, which may be nothing. A place whose parent is missing is left so. */
+export function copyPlace(source: Branch, target: Branch, place: FieldPath): void {
+  const [parent, key = '', node] = [nodeAt(target, place.slice(0, -1)), place.at(-1), nodeAt(source, place)];
+  if (!(parent instanceof Branch)) return;
+  if (node === undefined) parent.delete(key);
+  else parent.set(key, node);
+}
+
+/** A field's name, or the first key of a list's entry. */
+export function segmentOf(key: string): string {
+  const text = unnumbered(key).slice('f:'.length);
+  return key.startsWith('k:') ? String(Object.values(JSON.parse(text) as object)[0] ?? '') : text;
+}
+
+/** As `patch` spells pointers: `/spec/containers/app/image`. An entry that is its own key is left out, being a value. */
+export function pointerTo(place: FieldPath): string {
+  const end = place.findIndex((key) => key.startsWith('v:'));
+  return formatPointer(place.slice(0, end < 0 ? undefined : end).map(segmentOf));
+}
+
+export const INIT_CONTAINERS: FieldPath = ['f:spec', 'f:initContainers'];
+export const CONTAINER_LISTS: readonly FieldPath[] = [INIT_CONTAINERS, ['f:spec', 'f:containers']];
+
+export function containersOf(tree: Branch): FieldPath[] {
+  return CONTAINER_LISTS.flatMap((list) => keysAt(tree, list).map((key) => [...list, key]));
+}
+
+/** For a place inside a container: that container, and the way from there. */
+export function splitAtContainer(place: FieldPath): { container: FieldPath; field: FieldPath } | undefined {
+  const isInside = place.length > 3 && CONTAINER_LISTS.some((list) => list.every((key, at) => key === place[at]));
+  return isInside ? { container: place.slice(0, 3), field: place.slice(3) } : undefined;
+}

@@ -1,0 +1,93 @@
+// What one request may cost. docs/operations.md states these limits.
+import type { AdmissionRequest } from '../kube/admission.ts';
+import { isRecord } from '../kube/json.ts';
+import { WorkBudget } from '../kube/work-budget.ts';
+import type { Phase } from './handles.ts';
+
+export const WORK_LIMIT = 10_000_000;
+export const PATCH_LIMIT_MIB = 8;
+
+/** A request that needs more is heavy. */
+export const LIGHT_WORK = 400_000;
+
+export interface StageBudgets {
+  readonly enforced: WorkBudget;
+  /** Audited work must never cause a denial, so it draws on a budget of its own. */
+  readonly audited: WorkBudget;
+  /** For the other steps, once one has used up `enforced` and been skipped. */
+  readonly reserve: WorkBudget;
+}
+
+/** All of one request's. `preview` and audit mode make the webhook's two calls in one, so each phase has its own. */
+export class Budgets {
+  readonly mutate: WorkBudget;
+  private readonly validate: WorkBudget;
+  private readonly audited: WorkBudget;
+  private readonly reserve: WorkBudget;
+  /** Those of the stages that extensions add. */
+  private readonly separate: WorkBudget[] = [];
+
+  constructor(readonly limit: number) {
+    this.mutate = new WorkBudget(limit);
+    this.validate = new WorkBudget(limit);
+    this.audited = new WorkBudget(limit);
+    this.reserve = new WorkBudget(limit / 4);
+  }
+
+  get isHeavy(): boolean {
+    return this.ofPlatform.some(({ spent }) => spent > LIGHT_WORK);
+  }
+
+  get isExhausted(): boolean {
+    return [...this.ofPlatform, ...this.separate].some((budget) => budget.isExhausted);
+  }
+
+  private get ofPlatform(): WorkBudget[] {
+    return [this.mutate, this.validate, this.audited, this.reserve];
+  }
+
+  forPhase(phase: Phase): StageBudgets {
+    return { enforced: this[phase], audited: this.audited, reserve: this.reserve };
+  }
+
+  forAudit(): StageBudgets {
+    return { enforced: this.audited, audited: this.audited, reserve: this.audited };
+  }
+
+  /** For a stage that must not use up the platform's budget. It gets at most half as much. */
+  forSeparateStage(limit: number): StageBudgets {
+    const shared = new WorkBudget(Math.min(limit, this.limit / 2));
+    const reserve = new WorkBudget(shared.limit / 4);
+    this.separate.push(shared, reserve);
+    return { enforced: shared, audited: shared, reserve };
+  }
+
+  /**
+   * Between plans that share these budgets. Counts the separate stages' work against the platform's budget, twice,
+   * since they got only half of it. Throws `OverBudget` once any budget is used up.
+   */
+  settle(): void {
+    for (const { spent } of this.separate.splice(0)) this.mutate.spend(2 * spent);
+    for (const budget of this.ofPlatform) budget.throwIfExhausted();
+  }
+}
+
+/** V8 keeps a map with more keys as a hash table, which is many times slower to copy or walk. */
+export const FAST_KEYS = 100;
+
+/** The work of going through a value once. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return 1 + (value.length >> 9);
+  let size = 1;
+  if (Array.isArray(value)) for (const item of value) size += sizeOf(item);
+  else if (isRecord(value)) {
+    let keys = 0;
+    // No step goes through a manager's field set.
+    for (const key in value) size += (++keys > FAST_KEYS ? 8 : 0) + (key === 'fieldsV1' ? 1 : sizeOf(value[key]));
+  }
+  return size;
+}
+
+export function sizeOfRequest({ object, oldObject }: AdmissionRequest): number {
+  return sizeOf(object) + sizeOf(oldObject);
+}

@@ -1,0 +1,65 @@
+// A loaded config, and the plan that it makes for one request.
+import type { JsonRecord } from '../kube/json.ts';
+import type { Requirement } from '../kube/model/availability.ts';
+import type { WorkloadKinds } from '../kube/model/overlay/workloads.ts';
+import type { Problem } from '../yaml/input-error.ts';
+import type { Attributes } from './attributes.ts';
+import type { Budgets } from './budgets.ts';
+import type { Phase } from './handles.ts';
+import type { MatchEntry } from './match.ts';
+import type { Notice } from './notices.ts';
+import type { Stage } from './stage.ts';
+import type { Step } from './step.ts';
+
+/**
+ * `mutate` and `validate` are the webhook's two calls. `both` is one after the other, with a report for every step of
+ * the config. `audit` runs both too, but only tells what would have happened.
+ */
+export type Phases = Phase | 'both' | 'audit';
+
+export interface Plan {
+  readonly attributes: Attributes;
+  readonly phases: Phases;
+  readonly budgets: Budgets;
+  /** The platform's steps, as they hold for this request. */
+  readonly steps: readonly Step[];
+  readonly stages: readonly Stage[];
+  /** Those that are about no one step. */
+  readonly notices: readonly Notice[];
+  /** When the object gets `patchbay.k8s/applied`, and whether that names the steps. */
+  readonly record: { readonly always: boolean; readonly namesSteps: boolean };
+}
+
+/** Something that changes plans by what the cluster holds, as each custom resource does. */
+export interface PlanExtension<Settings = unknown> {
+  /** The plan has no stages of the platform yet. They follow those that extensions add, and run the plan's `steps`. */
+  extendPlan(plan: Plan, settings: Settings): Plan;
+}
+
+/** A field in a step's options that not every cluster has. */
+export interface VersionedField extends Requirement {
+  readonly place: Omit<Problem, 'message'>;
+}
+
+export interface Workloads {
+  readonly feedback: 'warn' | 'deny' | 'off';
+  /** The declared kinds, and then the built-in ones. */
+  readonly kinds: WorkloadKinds;
+}
+
+export interface Config {
+  readonly steps: readonly Step[];
+  readonly annotate: boolean;
+  /** Tells configs apart in the log and the metrics. */
+  readonly digest: string;
+  /** @internal */
+  readonly workloads: Workloads;
+  /** @internal Those that the config turns on, each with its settings. */
+  readonly extensions: ReadonlyMap<PlanExtension, unknown>;
+  /** @internal As merged from all files. Its expressions are bound to them. */
+  readonly values?: JsonRecord;
+  /** @internal The top-level entries, which each of the steps' `except` ends with. */
+  readonly except?: readonly MatchEntry[];
+  /** @internal */
+  readonly versionedFields?: readonly VersionedField[];
+}

@@ -1,0 +1,33 @@
+import type { KubeObject } from '../kube/objects.ts';
+import type { Scope } from './attributes.ts';
+import type { StageBudgets } from './budgets.ts';
+import type { Phase } from './handles.ts';
+import type { Run } from './outcome.ts';
+import type { Step } from './step.ts';
+
+/** Steps that run together under one set of rules. A plan is a list of stages. */
+export interface Stage {
+  readonly phase: Phase;
+  /** Those that handle the request in this phase. */
+  readonly steps: readonly Step[];
+  /** All steps of the same origin, whatever they handle. */
+  readonly allSteps: readonly Step[];
+  readonly budgets: StageBudgets;
+  /** Whether a denial ends the request. If not, the chain goes on, and leaves out a step that never settles. */
+  readonly canDeny: boolean;
+  /** Runs audited steps as if they were enforced. */
+  readonly enforcesEveryStep?: boolean;
+  /** Later stages get this one's result as if the client had sent it. */
+  readonly actsForClient?: boolean;
+  /** Takes the place of `runStep`, to limit what the steps may see and edit. */
+  readonly runStep?: (step: Step, scope: Scope, chain: Chain) => Run;
+}
+
+/** A stage while it runs. */
+export interface Chain {
+  readonly stage: Stage;
+  /** So far. */
+  readonly runs: readonly Run[];
+  /** What is behind `context.rehearse`. Only a validating stage has it. */
+  readonly rehearse?: (scope: Scope, object: KubeObject) => KubeObject;
+}

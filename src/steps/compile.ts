@@ -1,0 +1,176 @@
+// From a step as written to a step that can run. Every part is examined even if another is wrong.
+import { builtInMutators } from '../../mutators/index.ts';
+import { compileExpression, mayRead, type Expression } from '../engine/expression.ts';
+import { optionsBehindRules, resolveHandles, targetKey, type Target } from '../engine/handles.ts';
+import type { MatchEntry } from '../engine/match.ts';
+import type { Mutator } from '../engine/mutator.ts';
+import { computedOptions, fixedOptions, type OptionSource } from '../engine/options.ts';
+import type { Step } from '../engine/step.ts';
+import { compileTemplate, type ComputedOption } from '../engine/template.ts';
+import type { Report } from '../kube/cross-field-checks.ts';
+import { isRecord, type JsonRecord } from '../kube/json.ts';
+import { requirementsOf } from '../kube/label-selector.ts';
+import { messageOf } from '../kube/text.ts';
+import { parseTime } from '../kube/time.ts';
+import { examine } from '../yaml/findings.ts';
+import { literalFindings } from './literal-options.ts';
+import { exceptEntries, stepSchema, type WrittenEntry } from './schema.ts';
+
+type EntryField = 'match' | 'except' | 'enforceIn';
+
+/** What a config gives to each of its steps. */
+export interface Shared {
+  /** Without them, expressions have no variable `values`. */
+  readonly values?: JsonRecord;
+  readonly except?: readonly MatchEntry[];
+}
+
+const SPEC_PATHS = [['container'], ['object', 'spec'], ['request', 'object', 'spec']];
+
+function isModule(mutator: Mutator): boolean {
+  return !builtInMutators.includes(mutator);
+}
+
+function compileConditions(
+  written: JsonRecord,
+  field: EntryField,
+  report: Report,
+  values?: JsonRecord,
+): (Expression | undefined)[] {
+  const entries = written[field];
+  return [entries].flat().map((entry, index) => {
+    if (!isRecord(entry) || typeof entry.when !== 'string') return undefined;
+    try {
+      if (entry.when.trimStart().startsWith('${{')) throw new Error('when is CEL already; remove the ${{ }} around it');
+      const when = compileExpression(entry.when, 'bool', values);
+      if (mayRead(when, ['container'])) throw new Error('the variable container does not exist in a condition');
+      return when;
+    } catch (error) {
+      report(Array.isArray(entries) ? [field, index, 'when'] : [field, 'when'], `bad expression: ${messageOf(error)}`);
+      return undefined;
+    }
+  });
+}
+
+function toEntries(
+  written: WrittenEntry | WrittenEntry[] | undefined,
+  conditions: (Expression | undefined)[],
+): MatchEntry[] | undefined {
+  if (!written) return undefined;
+  return [written].flat().map((entry, index) => ({
+    ...entry,
+    namespaceSelector: entry.namespaceSelector && requirementsOf(entry.namespaceSelector),
+    objectSelector: entry.objectSelector && requirementsOf(entry.objectSelector),
+    when: conditions[index],
+    until: entry.until === undefined ? undefined : parseTime(entry.until),
+  }));
+}
+
+/** A file's top-level `except`. Reports what its schema cannot see. */
+export function compileExcept(written: JsonRecord, values: JsonRecord, report: Report): MatchEntry[] {
+  const conditions = compileConditions(written, 'except', report, values);
+  return toEntries(exceptEntries.safeParse(written.except).data, conditions) ?? [];
+}
+
+function compileOptions(
+  mutator: Mutator,
+  written: unknown,
+  report: Report,
+  values?: JsonRecord,
+): { source?: OptionSource; computed: readonly ComputedOption[] } {
+  let sound = true;
+  const reportOption: Report = (path, message) => {
+    sound = false;
+    report(['options', ...path], message);
+  };
+  const template = compileTemplate(written, reportOption, values);
+  const { computed } = template;
+  const literalOnly = optionsBehindRules(mutator.handles);
+  for (const { path } of computed) {
+    if (path.length === 0 || literalOnly.includes(String(path[0]))) {
+      reportOption(path, "cannot be an expression, since the webhook's rules are made from it; write the value itself");
+    }
+  }
+
+  const { data, findings } =
+    computed.length > 0
+      ? { data: undefined, findings: literalFindings(mutator, template, isModule(mutator)) }
+      : examine(mutator.options, template.tree);
+  for (const { path, message } of findings) reportOption(path, message);
+  if (!sound) return { computed };
+  return { computed, source: computed.length > 0 ? computedOptions(mutator, template) : fixedOptions(data) };
+}
+
+/** The `match` of something other than a step. Reports what its schema cannot see. */
+export function compileMatch(written: JsonRecord, report: Report, values?: JsonRecord): MatchEntry[] | undefined {
+  const conditions = compileConditions(written, 'match', report, values);
+  return toEntries(stepSchema.shape.match.safeParse(written.match).data, conditions);
+}
+
+function keysOf(targets: readonly Target[], test: (target: Target) => boolean): Set<string> {
+  return new Set(targets.filter(test).map(targetKey));
+}
+
+/** Reports what `stepSchema` cannot see. Without a mutator, it checks what it can. */
+export function compileStep(
+  written: JsonRecord,
+  mutator: Mutator | undefined,
+  report: Report,
+  shared: Shared = {},
+): Step | undefined {
+  const [match = [], except = [], enforceIn = []] = (['match', 'except', 'enforceIn'] as const).map((field) =>
+    compileConditions(written, field, report, shared.values),
+  );
+  if (written.enforceIn !== undefined && written.mode !== 'audit') {
+    report(['enforceIn'], 'has no effect on a step that is enforced everywhere; add mode: audit, or use match');
+  }
+  if (!mutator) return undefined;
+  const { source, computed } = compileOptions(mutator, written.options ?? {}, report, shared.values);
+  const fields = stepSchema.safeParse(written).data;
+  if (!source || !fields) return undefined;
+
+  const ownExcept = toEntries(fields.except, except);
+  const entries = {
+    match: toEntries(fields.match, match),
+    except: shared.except?.length ? [...(ownExcept ?? []), ...shared.except] : ownExcept,
+    enforceIn: toEntries(fields.enforceIn, enforceIn),
+  };
+  const allEntries = Object.values(entries).flatMap((list) => list ?? []);
+  const expressions = [
+    ...allEntries.flatMap(({ when }) => when ?? []),
+    ...computed.flatMap((option) => option.expressions),
+  ];
+  const phases = (['mutate', 'validate'] as const).filter((phase) => mutator[phase] !== undefined);
+  const targets = resolveHandles(mutator.handles, phases, written.options);
+  if (targets.length === 0) {
+    const awaited = new Set(mutator.handles.flatMap(({ onlyIf }) => onlyIf?.[0]?.anyOf ?? []));
+    const remedy =
+      awaited.size > 0 ? `give it one of ${[...awaited].join(', ')}` : "no handle fits the mutator's functions";
+    report(['options'], `the step would do nothing; ${remedy}`);
+  }
+  const readsSpec = (expression: Expression): boolean => SPEC_PATHS.some((path) => mayRead(expression, path));
+  return {
+    name: fields.name ?? mutator.name,
+    origin: 'platform',
+    mutator,
+    reference: fields.mutator,
+    mode: fields.mode,
+    onError: fields.onError,
+    ...entries,
+    options: source,
+    written: written.options,
+    computed,
+    isModule: isModule(mutator),
+    readsAnyField: isModule(mutator) || !!mutator.shortcuts?.readsAnyField || expressions.some(readsSpec),
+    targets,
+    takes: {
+      mutate: keysOf(targets, ({ phase }) => phase === 'mutate'),
+      validate: keysOf(targets, ({ phase }) => phase === 'validate'),
+      withParent: keysOf(targets, ({ needsParent }) => needsParent),
+    },
+    needsNamespace:
+      !!mutator.needs?.includes('namespace') ||
+      allEntries.some((entry) => entry.namespaceSelector) ||
+      expressions.some((expression) => mayRead(expression, ['namespaceObject'])),
+  };
+}
