@@ -131,7 +131,11 @@ export function asText(term: Term): Term {
   if (form === 'list' || form === 'map')
     throw new Untranslatable('it writes a list or a map as JSON, which CEL cannot');
   if (form === 'string') return term;
-  return term.constant ? constant(term.text) : guarded(cel(STRING)`string(${term})`, term.guard);
+  if (term.constant) return constant(term.text);
+  if (term.type.name !== 'number') return guarded(cel(STRING)`string(${term})`, term.guard);
+  // CEL writes a double from a million up with an exponent, and JSON does not.
+  const whole = cel(BOOLEAN, PRECEDENCE.relation)`double(int(${term})) == double(${term})`;
+  return guarded(cel(STRING, PRECEDENCE.choice)`${whole} ? string(int(${term})) : string(${term})`, term.guard);
 }
 
 /** A part without a value fails the step. */

@@ -391,6 +391,8 @@ describe('preconditions', () => {
     [['app', 'proxy'], 'AllIn', NAMES, true],
     ['{{serviceAccountName}}', 'Equals', '', true],
     ['{{to_number(request.object.metadata.labels.size)}}', 'Equals', 10, true],
+    ["x{{to_number(join('', [request.object.metadata.labels.size, '000000']))}}", 'Equals', 'x10000000', true],
+    ["x{{to_number(join('', [request.object.metadata.labels.size, '.5']))}}", 'Equals', 'x10.5', true],
     ['{{to_number(request.object.metadata.labels.tier) || `1`}}', 'LessThan', 2, true],
   ])('%s %s %j is %s', async (key, operator, value, holds) => {
     expect(await isMarked({ preconditions: { all: [{ key, operator, value }] } }, object)).toBe(holds);
