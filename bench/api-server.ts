@@ -1,9 +1,9 @@
-// What a client waits for one dry-run pod creation, with each contestant in a namespace of its own.
+// What a client waits for one dry-run pod creation, with each server in a namespace of its own.
 import { ENFORCE, startControlPlane } from '../test/support/control-plane.ts';
 import { objectsIn } from '../test/support/corpus.ts';
 import { eventually } from '../test/support/processes.ts';
 import { register, registrationOf, startWebhook } from '../test/support/webhook.ts';
-import { startFloor, startPepr } from './contestants.ts';
+import { startBaseline, startPepr } from './peers.ts';
 import { assertSamePod, CONFIG, jobFile, POD } from './job.ts';
 import { interleaved, milliseconds } from './measure.ts';
 
@@ -50,14 +50,14 @@ export default async function apiServer() {
   const started = (server) => (running.push(server), server);
   try {
     const patchbays = ['called-once', 'mutating', 'both'];
-    const namespaces = ['none', 'floor', 'reference-job', 'pepr', ...patchbays];
+    const namespaces = ['none', 'baseline', 'reference-job', 'pepr', ...patchbays];
     for (const name of namespaces) await cluster.namespace({ name, labels: patchbays.includes(name) ? ENFORCE : {} });
     for (const object of objectsIn(jobFile('admission-policy.yaml'))) await cluster.create(object);
     const [mutating, validating] = await registrationOf(
       started(await startWebhook(CONFIG, { args: ['--kubeconfig', cluster.kubeconfig] })),
     );
     await register(cluster, [
-      peerRegistration('floor', started(await startFloor(cluster)), '/patch'),
+      peerRegistration('baseline', started(await startBaseline(cluster)), '/patch'),
       peerRegistration('pepr', started(await startPepr(cluster)), '/mutate/p'),
       onlyIn(mutating, ['called-once'], { reinvocationPolicy: 'Never' }),
       onlyIn(mutating, ['mutating', 'both']),
@@ -76,7 +76,7 @@ export default async function apiServer() {
     const row = (name, value) => ({ name, value, unit: 'ms' });
     return [
       row('No admission, sequential p50', p50.none),
-      row('A constant one-operation patch', p50.floor),
+      row('A constant one-operation patch', p50.baseline),
       row('MutatingAdmissionPolicy', p50['reference-job']),
       row('Pepr', p50.pepr),
       row('Patchbay, mutating path as registered', p50.mutating),

@@ -1,15 +1,12 @@
-// What the objects that are dearest for the steps cost a replica, and the other namespaces.
+// What the objects that are most expensive for the steps cost a replica, and the other namespaces.
 import { HEAVY_REQUESTS } from '../test/support/heavy-requests.ts';
-import { pod } from '../test/support/requests.ts';
 import { reviewOf } from '../test/support/service.ts';
 import { cpuMicroseconds } from './measure.ts';
-import { startProbe } from './probe.ts';
-import { MEMORY_LIMIT_MIB, peakResidentMib, withStressedReplica } from './stressed-replica.ts';
+import { BYSTANDERS, peakResidentMib, startPodProbe, TARGETS, withStressedReplica } from './stressed-replica.ts';
 
 const AT_ONCE = 8;
 const SHOWN = 5;
 const CPU_LIMIT_MS = 1000;
-const ORDINARY = JSON.stringify(reviewOf(pod({}, { namespace: 'other' })));
 
 /** The replica is fresh, so the first route pays for code that V8 has not compiled yet. */
 function measure(name, { steps, object, oldObject }) {
@@ -26,14 +23,15 @@ function measure(name, { steps, object, oldObject }) {
       await post(route, [200]);
       cpu = Math.max(cpu, (cpuMicroseconds(pid) - before) / 1000);
     }
-    const endProbe = await startProbe({ url: `${webhook.url}/mutate`, ca: webhook.ca, body: ORDINARY });
+    const endProbe = await startPodProbe(webhook, { ...BYSTANDERS.small, mayBeDenied: true });
     // Eight reviews of 24 MB do not fit the pool.
     await Promise.all(Array.from({ length: AT_ONCE }, () => post('/mutate', [200, 429])));
-    return { cpu, wait: await endProbe(), memory: peakResidentMib(webhook) };
+    const { failed, cpuMs: wait } = await endProbe();
+    return { cpu, failed, wait, memory: peakResidentMib(webhook) };
   });
 }
 
-export async function heavyRequests() {
+export default async function heavy() {
   const costs = [];
   for (const [name, heavy] of Object.entries(HEAVY_REQUESTS)) costs.push({ name, ...(await measure(name, heavy)) });
   const worst = (field, count, what, unit, limit) =>
@@ -50,7 +48,13 @@ export async function heavyRequests() {
       limit: 0,
     },
     ...worst('cpu', SHOWN, 'CPU', 'ms', CPU_LIMIT_MS),
-    ...worst('wait', 1, 'slowest ordinary pod', 'ms', 2000),
-    ...worst('memory', 1, 'peak resident memory', 'MiB', MEMORY_LIMIT_MIB),
+    {
+      name: 'ordinary pods that failed',
+      value: costs.reduce((sum, { failed }) => sum + failed, 0),
+      unit: '',
+      limit: 0,
+    },
+    ...worst('wait', 1, 'CPU while an ordinary pod waits', 'ms', TARGETS.waitCpuMs),
+    ...worst('memory', 1, 'peak resident memory', 'MiB', TARGETS.peakMib),
   ];
 }

@@ -1,4 +1,4 @@
-// The reference job, and what it means for two contestants to have done it alike.
+// The reference job, and what it means for two servers to have done it alike.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,7 +11,7 @@ export const CONFIG = jobFile('reference-config.yaml');
 export const [POD] = objectsIn(jobFile('reference-pod.yaml'));
 export const REVIEW = JSON.parse(readFileSync(jobFile('reference-review.json'), 'utf8'));
 
-/** Leaves out each contestant's own bookkeeping, and the token volume's random name. */
+/** Leaves out each server's own bookkeeping, and the token volume's random name. */
 function comparable({ metadata, spec }) {
   const annotations = Object.entries(metadata.annotations).filter(([key]) => !/patchbay\.k8s|pepr\.dev/.test(key));
   const text = JSON.stringify({ labels: metadata.labels, annotations: Object.fromEntries(annotations), spec });
@@ -30,8 +30,8 @@ export function assertJobDone({ metadata, spec }) {
   assert.ok(spec.tolerations.some(({ key }) => key === 'example.com/dedicated'));
 }
 
-export function assertSamePod(podsByContestant) {
-  const [[, first], ...others] = Object.entries(podsByContestant);
+export function assertSamePod(podsByServer) {
+  const [[, first], ...others] = Object.entries(podsByServer);
   assertJobDone(first);
   for (const [name, pod] of others) assert.deepEqual({ [name]: comparable(pod) }, { [name]: comparable(first) });
 }

@@ -3,8 +3,9 @@ import { cpus } from 'node:os';
 import findBinaries from '../test/support/find-binaries.js';
 import '../test/support/no-ambient-cluster.ts';
 import apiServer from './api-server.ts';
-import { direct, pepr, soak } from './direct.ts';
+import { alone, direct, pepr, soak } from './direct.ts';
 import expressions from './expressions.ts';
+import heavy from './heavy.ts';
 import preview from './preview.ts';
 import scaling from './scaling.ts';
 import { outdated, scan } from './scan.ts';
@@ -14,12 +15,14 @@ import tenants from './tenants.ts';
 
 const SECTIONS = {
   direct,
+  alone,
   pepr,
   soak,
   'api-server': apiServer,
   scaling,
   startup,
   stress,
+  heavy,
   tenants,
   expressions,
   preview,
@@ -36,6 +39,10 @@ console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].mode
 for (const section of chosen) {
   console.log(`\n${section}`);
   for (const { name, value, unit, limit } of await SECTIONS[section]()) {
+    if (value === undefined) {
+      console.log(`  ${name}`);
+      continue;
+    }
     const missed = limit !== undefined && !(value <= limit);
     const figure = Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
     const target = limit === undefined ? '' : `${missed ? 'MISSED' : 'within'} ${limit}`;

@@ -18,6 +18,8 @@ function init(args)
   wrk.body = read(args[1])
   expected = read(args[2])
   wrong = 0
+  local pause = tonumber(args[3])
+  if pause > 0 then delay = function() return pause end end
 end
 
 function response(status, _, body)

@@ -1,113 +1,101 @@
-// Peak memory and latency of one replica under abuse. Each scenario gets a fresh process.
+// What one tenant's load does to a replica's memory, and to other namespaces' pods. Each load gets a fresh replica.
+import { Agent, request } from 'node:https';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, MIB } from '../src/server/limits.ts';
+import { CHART } from '../test/support/chart.ts';
+import { startControlPlane } from '../test/support/control-plane.ts';
+import { objectsIn } from '../test/support/corpus.ts';
+import { installDefinitions } from '../test/support/custom-resources.ts';
 import { HEAVY_REQUESTS } from '../test/support/heavy-requests.ts';
-import { ROOT } from '../test/support/processes.ts';
+import { PLATFORM_STEPS } from '../test/support/platform-steps.ts';
 import { IMAGE, pod } from '../test/support/requests.ts';
-import { rawConnection, reviewOf, sample, unfinishedUpload } from '../test/support/service.ts';
-import { heavyRequests } from './heavy.ts';
+import { reviewOf, sample, unfinishedUpload } from '../test/support/service.ts';
+import { namespaceConfig } from '../test/support/tenancy.ts';
+import { kubernetesWorkloads } from '../test/support/workloads.ts';
 import { milliseconds } from './measure.ts';
-import { startProbe } from './probe.ts';
-import { MEMORY_LIMIT_MIB, peakResidentMib, type Webhook, withStressedReplica } from './stressed-replica.ts';
+import {
+  BYSTANDERS,
+  peakResidentMib,
+  startHealthProbe,
+  startPodProbe,
+  TARGETS,
+  withStressedReplica,
+} from './stressed-replica.ts';
 
-interface Row {
-  name: string;
-  value: number;
-  unit: string;
-  limit?: number;
-}
-
-type Abuse = (webhook: Webhook) => Promise<Row[]>;
-
+const LOAD_SECONDS = 15;
 /** A liveness probe's default timeout. The chart's probes wait five times as long. */
 const PROBE_TIMEOUT_MS = 1000;
 const PIECE = 256 * 1024;
-const SMALL = JSON.stringify(reviewOf(pod()));
 
-function scenario(
-  title: string,
-  abuse: Abuse,
-  config: unknown = join(ROOT, 'examples/quickstart.yaml'),
-): Promise<Row[]> {
-  return withStressedReplica(title, config, async (webhook) => {
-    const endHealth = await startProbe({ url: `${webhook.metricsUrl}/healthz` });
-    const endSmall = await startProbe({ url: `${webhook.url}/mutate`, ca: webhook.ca, body: SMALL });
-    const rows = await abuse(webhook);
-    const [health, small] = await Promise.all([endHealth(), endSmall()]);
-    return [
-      {
-        name: 'peak resident memory',
-        value: peakResidentMib(webhook),
-        unit: 'MiB',
-        limit: MEMORY_LIMIT_MIB,
-      },
-      { name: 'slowest health check', value: health, unit: 'ms', limit: PROBE_TIMEOUT_MS },
-      { name: 'slowest ordinary pod', value: small, unit: 'ms' },
-      ...rows,
-    ].map((row) => ({ ...row, name: `${title}: ${row.name}`, value: Math.round(row.value) }));
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const NOISY = times(10, (index) => `noisy-${index}`);
+
+/** Resolves to the answer's status and `Retry-After`, or to nothing if the client has hung up. */
+function post({ url, ca }, path, bytes, agent, signal) {
+  return new Promise((resolve, reject) => {
+    const settings = { method: 'POST', ca, agent, signal, headers: { 'content-length': bytes.length } };
+    const outgoing = request(url + path, settings, (answer) => {
+      answer.resume().on('close', () => resolve([answer.statusCode, answer.headers['retry-after']]));
+    });
+    outgoing.on('error', (error) => (signal.aborted ? resolve([]) : reject(error)));
+    // In pieces: encrypting fifty bodies in one go would stall this process past the server's patience.
+    const write = (at) =>
+      at < bytes.length
+        ? outgoing.write(bytes.subarray(at, at + PIECE), (error) => error ?? write(at + PIECE))
+        : outgoing.end();
+    write(0);
   });
 }
 
-/** Sends the whole body, even after a refusal, which costs the server more than the API server's hanging up does. */
-async function upload(webhook: Webhook, bytes: Buffer): Promise<number> {
-  const { socket, closed, received } = await rawConnection(webhook);
-  socket.write(
-    `POST /mutate HTTP/1.1\r\nHost: patchbay\r\nConnection: close\r\nContent-Length: ${bytes.length}\r\n\r\n`,
-  );
-  // In pieces: encrypting fifty bodies in one go would stall this process past the server's patience.
-  for (let at = 0; at < bytes.length; at += PIECE)
-    await new Promise((done) => socket.write(bytes.subarray(at, at + PIECE), done));
-  await closed;
-  return Number(received().split(' ', 2)[1]);
-}
-
-/** Three waves, each of which sends all copies of a body at once. */
-function atOnce(copies: number, body: () => string, expected: number): Abuse {
-  const bytes = Buffer.from(body());
+/**
+ * Clients that each send a review again as soon as the last has ended. Like the API server they wait out a 429, and
+ * hang up after `patienceMs`.
+ *
+ * @param bodyFor makes the review of one namespace
+ */
+function flood(clients, bodyFor, { path = '/mutate', namespaces = 1, patienceMs = 10_000, expected = 200 } = {}) {
   return async (webhook) => {
-    for (let wave = 0; wave < 3; wave++) {
-      const posts = Array.from({ length: copies }, () => upload(webhook, bytes));
-      const statuses = new Set(await Promise.all(posts));
-      statuses.delete(429);
-      if ([...statuses].join() !== `${expected}`) throw new Error(`expected ${expected}, got ${[...statuses].join()}`);
-    }
+    const bodies = NOISY.slice(0, namespaces).map((namespace) => Buffer.from(bodyFor(namespace)));
+    const agent = new Agent({ keepAlive: true });
+    const end = performance.now() + LOAD_SECONDS * 1000;
+    const keepSending = async (index) => {
+      while (performance.now() < end) {
+        const signal = AbortSignal.timeout(patienceMs);
+        const [status = expected, retryAfter] = await post(webhook, path, bodies[index % namespaces], agent, signal);
+        if (![expected, 429, 503].includes(status)) throw new Error(`expected ${expected}, got ${status}`);
+        if (retryAfter) await sleep(1000 * retryAfter);
+      }
+    };
+    await Promise.all(times(clients, keepSending)).finally(() => agent.destroy());
     return [];
   };
 }
 
-function together(...abuses: Abuse[]): Abuse {
-  return async (webhook) => (await Promise.all(abuses.map((abuse) => abuse(webhook)))).flat();
+function together(...loads) {
+  return async (webhook) => (await Promise.all(loads.map((load) => load(webhook)))).flat();
 }
 
-function podWith(json: string): string {
-  return JSON.stringify(reviewOf(pod({ extra: ['EXTRA'] }))).replace('"EXTRA"', () => json);
-}
-
-function listOf(count: number, item: (index: number) => string): string {
-  return `[${Array.from({ length: count }, (_, index) => item(index)).join()}]`;
-}
-
-async function stalledUploads(webhook: Webhook): Promise<Row[]> {
+async function stalledUploads(webhook) {
   const uploads = [];
   while (uploads.length < LIMITS.connections - 48) uploads.push(await unfinishedUpload(webhook, MIB));
   await Promise.all(uploads.map(({ closed }) => closed));
   return [];
 }
 
-async function namespaceFlood(webhook: Webhook): Promise<Row[]> {
+async function namespaceFlood(webhook) {
   webhook.child.stdout.pause();
   let sent = 0;
-  const sendAll = async (): Promise<void> => {
+  const sendAll = async () => {
     while (sent < 15_000) {
       const { status } = await webhook.post('/mutate', reviewOf(pod({}, { namespace: `flood-${sent++}` })));
       if (status !== 200) throw new Error(`a pod got ${status}`);
     }
   };
   try {
-    await Promise.all(Array.from({ length: 8 }, sendAll));
-    const scrape = await milliseconds(webhook.metrics);
+    await Promise.all(times(8, sendAll));
     return [
-      { name: 'a scrape', value: scrape, unit: 'ms' },
+      { name: 'a scrape', value: await milliseconds(webhook.metrics), unit: 'ms' },
       { name: 'log lines dropped', value: await sample(webhook, 'patchbay_log_lines_dropped_total'), unit: 'lines' },
     ];
   } finally {
@@ -115,31 +103,106 @@ async function namespaceFlood(webhook: Webhook): Promise<Row[]> {
   }
 }
 
-export default async function stress(): Promise<Row[]> {
+const dryRunOf = (object) => (namespace) => {
+  const userInfo = { username: `system:serviceaccount:${namespace}:ci` };
+  const metadata = {
+    ...object.metadata,
+    namespace,
+    managedFields: [{ fieldsV1: { 'f:spec': { 'f:containers': { 'k:{"name":"app"}': {} } } } }],
+  };
+  return JSON.stringify(reviewOf({ ...object, metadata }, { userInfo, dryRun: true }));
+};
+const podWith = (json) => (namespace) => dryRunOf(pod({ extra: ['EXTRA'] }))(namespace).replace('"EXTRA"', json);
+
+/** Each load: its title, itself, and the replica's steps and settings if those are not the chart's default. */
+function loads() {
+  const spec = { containers: [{ name: 'app', image: IMAGE, args: Array(14_000).fill('') }] };
+  const { StatefulSet } = kubernetesWorkloads('web', pod().spec);
+  const claims = times(45, (index) => ({ metadata: { name: `data-${index}` }, spec: {} }));
+  const withClaims = dryRunOf({ ...StatefulSet, spec: { ...StatefulSet.spec, volumeClaimTemplates: claims } });
+  const feedback = { path: '/feedback', patienceMs: 5000 };
   // One character outside Latin-1 makes V8 hold the whole text at two bytes a character.
-  const long = (): string => podWith(`"€${'\\u003c'.repeat(4_170_000)}"`);
-  const dense = (): string => podWith(`[${'{},'.repeat(8_300_000)}{}]`);
-  // Each new key makes a hidden class, so this is the dearest way to fill the limit on values.
-  const keyed = (): string => podWith(listOf(LIMITS.values / 2 - 100, (index) => `{"k${index}":0}`));
-  const containers = (): string =>
-    JSON.stringify(
-      reviewOf(
-        pod({
-          containers: Array.from({ length: LIMITS.containers }, (_, index) => ({ name: `c${index}`, image: IMAGE })),
-        }),
-      ),
-    );
+  const long = podWith(() => `"€${'\\u003c'.repeat(4_170_000)}"`);
+  const dense = podWith(() => `[${'{},'.repeat(8_300_000)}{}]`);
+  // Each new key makes a hidden class, so this is the most expensive way to fill the limit on values.
+  const keyed = podWith(() => `[${times(LIMITS.values / 2 - 100, (index) => `{"k${index}":0}`).join()}]`);
+  const crowded = dryRunOf(
+    pod({ containers: times(LIMITS.containers, (index) => ({ name: `c${index}`, image: IMAGE })) }),
+  );
   const { steps, object } = HEAVY_REQUESTS['a patch just within its limit'];
-  const multiplied = (): string => JSON.stringify(reviewOf(object()));
+  const multiplied = dryRunOf(object());
+  const worst = (settings) => together(flood(50, keyed, settings), flood(50, multiplied, settings));
   return [
-    ...(await scenario('fifty 25 MB reviews', atOnce(50, long, 200))),
-    ...(await scenario('fifty times 25 MB of empty objects', atOnce(50, dense, 413))),
-    ...(await scenario('fifty reviews at the limit on values', atOnce(50, keyed, 200))),
-    ...(await scenario('fifty pods at the limit on a patch', atOnce(50, multiplied, 200), steps)),
-    ...(await scenario('the last two together', together(atOnce(50, keyed, 200), atOnce(50, multiplied, 200)), steps)),
-    ...(await scenario('five pods at the limit on containers', atOnce(5, containers, 200))),
-    ...(await scenario('2,000 stalled uploads', stalledUploads)),
-    ...(await scenario('15,000 namespaces and a stalled log', namespaceFlood)),
-    ...(await heavyRequests()),
+    ['Deployments with 14,000 args', flood(200, dryRunOf(kubernetesWorkloads('web', spec).Deployment), feedback)],
+    ["tiny pods under 100 tenant's steps", flood(200, dryRunOf(pod())), { tenants: { mutators: ['sidecar'] } }],
+    ['StatefulSets whose clients hang up', flood(30, withClaims, { ...feedback, patienceMs: 300 })],
+    ['pods with 14,000 args', flood(200, dryRunOf(pod(spec)))],
+    ['pods of 10,000 containers', flood(50, crowded), { steps: PLATFORM_STEPS }],
+    ['the same from ten namespaces', flood(50, crowded, { namespaces: 10 }), { steps: PLATFORM_STEPS }],
+    ['25 MB reviews', flood(50, long)],
+    ['the same from three namespaces', flood(50, long, { namespaces: 3 })],
+    ['25 MB of empty objects', flood(50, dense, { expected: 413 })],
+    ['reviews of a million values', flood(50, keyed)],
+    ['pods with a patch of 8 MiB', flood(50, multiplied), { steps }],
+    ['the last two together', worst(), { steps }],
+    ['the same from five namespaces', worst({ namespaces: 5 }), { steps }],
+    ['2,000 stalled uploads', stalledUploads],
+    ['15,000 namespaces and a stalled log', namespaceFlood],
   ];
+}
+
+async function populate(cluster) {
+  await installDefinitions(cluster);
+  for (const name of [...NOISY, ...Object.keys(BYSTANDERS)]) await cluster.namespace({ name });
+  const appending = (config, step) => ({
+    mutator: 'sidecar',
+    name: `s${step}`,
+    options: { appendEnv: [{ name: 'OPTIONS', value: `--option-${config}-${step}` }] },
+  });
+  for (const config of Array(10).keys())
+    await cluster.create(
+      namespaceConfig(
+        `c${config}`,
+        times(10, (step) => appending(config, step)),
+      ),
+      NOISY[0],
+    );
+}
+
+async function measure(webhook, load) {
+  const endHealth = await startHealthProbe(webhook);
+  const probes = [];
+  for (const [size, probe] of Object.entries(BYSTANDERS)) probes.push([size, await startPodProbe(webhook, probe)]);
+  const rows = await load(webhook);
+  const [health, ...pods] = await Promise.all([endHealth(), ...probes.map(([, end]) => end())]);
+  const sum = (field) => pods.reduce((total, worst) => total + worst[field], 0);
+  return [
+    { name: `failed, of ${sum('sent')} other pods`, value: sum('failed'), unit: '', limit: 0 },
+    ...pods.map(({ cpuMs }, index) => {
+      return { name: `CPU while a ${probes[index][0]} pod waits`, value: cpuMs, unit: 'ms', limit: TARGETS.waitCpuMs };
+    }),
+    { name: 'slowest health check', value: health.ms, unit: 'ms', limit: PROBE_TIMEOUT_MS },
+    { name: 'peak resident memory', value: peakResidentMib(webhook), unit: 'MiB', limit: TARGETS.peakMib },
+    ...rows,
+  ];
+}
+
+/** `STRESS_LOADS`, a regular expression, chooses some loads by their titles. */
+export default async function stress() {
+  const [{ config: chartDefault }] = objectsIn(join(CHART, 'values.yaml'));
+  const chosen = loads().filter(([title]) => new RegExp(process.env.STRESS_LOADS ?? '').test(title));
+  const cluster = await startControlPlane();
+  const rows = [];
+  try {
+    await populate(cluster);
+    for (const [title, load, settings] of chosen) {
+      const config = cluster.folder.write('stressed.yaml', { ...chartDefault, ...settings });
+      const args = ['--kubeconfig', cluster.kubeconfig];
+      const measured = await withStressedReplica(title, config, (webhook) => measure(webhook, load), args);
+      rows.push({ name: title }, ...measured.map((row) => ({ ...row, name: `  ${row.name}` })));
+    }
+  } finally {
+    await cluster.stop();
+  }
+  return rows;
 }

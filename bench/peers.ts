@@ -31,7 +31,7 @@ async function startPeer(cluster, script, { env, ...options } = {}) {
   return { ...peer, url, ca: cert };
 }
 
-export const startFloor = (cluster) => startPeer(cluster, 'floor.js');
+export const startBaseline = (cluster) => startPeer(cluster, 'baseline.js');
 
 export async function startPepr(cluster) {
   const cwd = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'patchbay', PEPR.replace('@', '-'));

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 
 const { SSL_KEY_PATH, SSL_CERT_PATH, PORT } = process.env;
-const operation = { op: 'add', path: '/metadata/labels/floor', value: 'yes' };
+const operation = { op: 'add', path: '/metadata/labels/baseline', value: 'yes' };
 const patch = { patchType: 'JSONPatch', patch: Buffer.from(JSON.stringify([operation])).toString('base64') };
 
 const settings = { key: readFileSync(SSL_KEY_PATH), cert: readFileSync(SSL_CERT_PATH), keepAliveTimeout: 120_000 };
