@@ -28,7 +28,7 @@ describeWithCluster('namespaces and lookups', () => {
   let client;
   const label = (name, labels) => cluster.must('PATCH', `${PATH}/${name}`, { metadata: { labels } });
 
-  beforeAll(async () => (cluster = await startControlPlane()));
+  beforeAll(async () => (cluster = await startControlPlane([], { shared: false })));
   afterAll(() => cluster?.stop());
   beforeEach(async () => {
     proxy = await startTcpProxy(() => new URL(cluster.url).port);

@@ -30,7 +30,7 @@ describeWithCluster('a rollout', () => {
   const pathOf = (name = '') => `/apis/apps/v1/namespaces/${namespace}/replicasets/${name}`;
 
   beforeAll(async () => {
-    cluster = await startControlPlane();
+    cluster = await startControlPlane([], { shared: false });
     await installDefinitions(cluster);
   });
   afterAll(() => cluster?.stop());

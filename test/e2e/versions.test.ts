@@ -98,7 +98,7 @@ describeWithCluster(`on Kubernetes ${KUBE_VERSION}`, () => {
   let cluster;
   let webhook;
   beforeAll(async () => {
-    cluster = await startControlPlane();
+    cluster = await startControlPlane([], { shared: false });
     // The cluster's answer must win over the flag.
     webhook = await installWebhook(cluster, STEPS, { args: ['--kube-version', '1.31'] });
   });

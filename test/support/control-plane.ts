@@ -1,12 +1,15 @@
 // A real etcd and kube-apiserver on loopback.
+import { spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { Agent } from 'node:https';
 import { join } from 'node:path';
-import { pluralOf } from '../../src/kube/api-resources.ts';
 import { isAtLeast, NEWEST_VERSION } from '../../src/kube/version.ts';
+import { connectTo } from './cluster-client.ts';
+import { restoreSnapshot, takeSnapshot } from './control-plane-reset.ts';
 import { exchange } from './http.ts';
-import { binary, eventually, freePort, run, scratchFolder, start } from './processes.ts';
+import { binary, eventually, freePort, scratchFolder, start } from './processes.ts';
+
+export { collectionPath } from './cluster-client.ts';
 
 export const ENFORCE = { 'patchbay.k8s/mode': 'enforce' };
 export const AUDIT = { 'patchbay.k8s/mode': 'audit' };
@@ -24,20 +27,10 @@ export function describeWithCluster(name, body, programs = ['etcd', 'kube-apiser
   (programs.every(binary) ? describe : describe.skip)(name, body);
 }
 
-/** The URL path of an object's collection. Leave `namespace` out for a cluster-scoped kind. */
-export function collectionPath({ apiVersion, kind }, namespace) {
-  const root = apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
-  return `${root}${namespace ? `/namespaces/${namespace}` : ''}/${pluralOf(kind)}`;
-}
+/** From environment.js: those that this jest worker's earlier test files are done with. Undefined outside jest. */
+const { idleControlPlanes } = globalThis;
 
-function warningsOf(headers) {
-  return [...(headers.warning ?? '').matchAll(/299 - "((?:[^"\\]|\\.)*)"/g)].map(([, text]) =>
-    Buffer.from(text.replace(/\\(.)/g, '$1'), 'latin1').toString(),
-  );
-}
-
-/** @param flags further flags for kube-apiserver */
-export async function startControlPlane(flags = []) {
+async function startProcesses(flags) {
   const folder = scratchFolder();
   const [etcdUrl, peerUrl] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`];
   const port = await freePort();
@@ -74,95 +67,91 @@ export async function startControlPlane(flags = []) {
     'allow-privileged': true,
   });
 
+  // In tests, the API server collects garbage less often, which saves CPU. Benchmarks measure it as it is deployed.
+  const env = idleControlPlanes ? { GOGC: '400' } : {};
   let apiServer;
-  let agent;
-  let namespaces = 0;
 
-  const cluster = {
-    url,
-    caFile,
-    folder,
+  async function startApiServer(further = []) {
+    apiServer = start(binary('kube-apiserver'), [...serverFlags, ...flags, ...further], { env });
+    const headers = { authorization: `Bearer ${token}` };
+    const isReady = async () => (await exchange(`${url}/readyz`, { ca: readFileSync(caFile), headers })).status === 200;
+    await eventually('the API server', () => !apiServer.running() || isReady(), 150);
+    if (!apiServer.running()) throw new Error(`kube-apiserver ended:\n${apiServer.output().slice(-2000)}`);
+  }
 
-    /** Writes a kubeconfig for this cluster, with a token of the caller's choice. */
-    kubeconfigFor: (bearer) =>
-      folder.write(`kubeconfig-${randomUUID()}`, {
-        apiVersion: 'v1',
-        kind: 'Config',
-        'current-context': 'test',
-        contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
-        clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority': caFile } }],
-        users: [{ name: 'test', user: { token: bearer } }],
-      }),
-
-    /** Gives `{status, body, text, warnings}`. PATCH is a strategic merge unless `headers` says otherwise. */
-    async request(method, path, body, headers = {}) {
-      const type = method === 'PATCH' ? { 'content-type': 'application/strategic-merge-patch+json' } : {};
-      const answer = await exchange(url + path, {
-        method,
-        body,
-        agent,
-        headers: { authorization: `Bearer ${token}`, ...type, ...headers },
-      });
-      return { ...answer, warnings: warningsOf(answer.headers) };
-    },
-
-    /** Like `request`, but gives the body, and throws unless the API server agrees. */
-    async must(method, path, body, headers) {
-      const answer = await cluster.request(method, path, body, headers);
-      if (answer.status >= 300)
-        throw new Error(`${method} ${path}: ${answer.status} ${answer.body?.message ?? answer.text}`);
-      return answer.body;
-    },
-
-    create: (object, namespace) => cluster.must('POST', collectionPath(object, namespace), object),
-
-    dryRun: (object, namespace, headers) =>
-      cluster.request('POST', `${collectionPath(object, namespace)}?dryRun=All`, object, headers),
-
-    /** Creates a namespace, with the default ServiceAccount that no controller is there to add. Gives its name. */
-    async namespace({ name = `ns-${++namespaces}`, labels = {}, annotations = {} } = {}) {
-      await cluster.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels, annotations } });
-      // A controller manager that the test has started may be quicker.
-      await cluster.request('POST', `/api/v1/namespaces/${name}/serviceaccounts`, { metadata: { name: 'default' } });
-      return name;
-    },
-
-    kubectl: (args, options) =>
-      run(
-        binary('kubectl'),
-        ['--kubeconfig', cluster.kubeconfig, '--cache-dir', join(folder.path, 'cache'), ...args],
-        options,
-      ),
-
-    async startApiServer(further = []) {
-      apiServer = start(binary('kube-apiserver'), [...serverFlags, ...flags, ...further]);
-      await eventually(
-        'the API server',
-        async () => {
-          if (!apiServer.running()) return true;
-          agent = new Agent({ keepAlive: true, ca: readFileSync(caFile) });
-          return (await cluster.request('GET', '/readyz')).status === 200;
-        },
-        150,
-      );
-      if (!apiServer.running()) throw new Error(`kube-apiserver ended:\n${apiServer.output().slice(-2000)}`);
-    },
-
-    killApiServer: () => apiServer.stop(),
-
-    async stop() {
-      agent?.destroy();
-      await Promise.all([apiServer.stop(), etcd.stop()]);
-      folder.remove();
-    },
-  };
-  cluster.kubeconfig = cluster.kubeconfigFor(token);
+  async function stop() {
+    await Promise.all([apiServer.stop(), etcd.stop()]);
+    folder.remove();
+  }
 
   try {
-    await cluster.startApiServer();
+    await startApiServer();
   } catch (error) {
-    await cluster.stop();
+    await stop();
     throw error;
   }
-  return cluster;
+  return {
+    server: { url, caFile, token },
+    etcdUrl,
+    folder: folder.path,
+    children: [etcd.child, apiServer.child],
+    startApiServer,
+    killApiServer: () => apiServer.stop(),
+    stop,
+  };
+}
+
+/**
+ * Lets this process end while the control plane runs, and has a shell stop the control plane then. The shell waits for
+ * its input to close, which also happens if this process is killed. Gives a function that closes the input early.
+ */
+function stopWithThisProcess({ children, folder }) {
+  const script = 'trap "" INT TERM HUP; read -r _; kill -KILL $1; rm -rf "$2"';
+  const pids = children.map(({ pid }) => pid).join(' ');
+  const shell = spawn('sh', ['-c', script, 'sh', pids, folder], { stdio: ['pipe', 'ignore', 'ignore'] });
+  for (const child of [shell, ...children]) {
+    for (const handle of [child, ...child.stdio]) handle?.unref();
+  }
+  return () => shell.stdin.end();
+}
+
+async function startShared() {
+  const processes = await startProcesses([]);
+  const discard = stopWithThisProcess(processes);
+  const cluster = connectTo(processes.server);
+  const snapshot = await takeSnapshot(cluster, processes.etcdUrl).finally(cluster.disconnect);
+  return { server: processes.server, etcdUrl: processes.etcdUrl, snapshot, discard, uses: 0 };
+}
+
+/** Takes an idle control plane, or starts one. Its `stop()` resets it and leaves it for the next test file. */
+async function borrowShared() {
+  const shared = idleControlPlanes.pop() ?? (await startShared());
+  // Admission plugins cache LimitRanges and quotas by namespace for 30 s, so generated names are never used twice.
+  const cluster = connectTo(shared.server, `ns${++shared.uses}`);
+  let stopped;
+  async function reset() {
+    let isClean = false;
+    try {
+      isClean = await restoreSnapshot(cluster, shared.etcdUrl, shared.snapshot);
+    } finally {
+      cluster.disconnect();
+      if (isClean) idleControlPlanes.push(shared);
+      else shared.discard();
+    }
+  }
+  return Object.assign(cluster, { stop: () => (stopped ??= reset()) });
+}
+
+/**
+ * Gives a client of a control plane that holds only what a new one does. Under jest, test files take turns on one, so
+ * stop every webhook and controller manager before `stop()`.
+ *
+ * @param flags further flags for kube-apiserver. With any, the control plane is not shared
+ * @param options `shared: false` is for a test that restarts the API server, or reads its metrics
+ */
+export async function startControlPlane(flags = [], { shared = flags.length === 0 } = {}) {
+  if (shared && idleControlPlanes) return borrowShared();
+  const { server, startApiServer, killApiServer, stop } = await startProcesses(flags);
+  const cluster = connectTo(server);
+  return Object.assign(cluster, { startApiServer, killApiServer, stop: () => stop().finally(cluster.disconnect) });
 }

@@ -1,11 +1,12 @@
 // The built `patchbay serve`, alone or behind a real API server.
-import { randomUUID } from 'node:crypto';
 import { parseYaml } from '../../src/yaml/read.ts';
 import { loopbackCertificate } from './certificate.ts';
-import { collectionPath } from './control-plane.ts';
 import { exchange } from './http.ts';
 import { CLI, eventually, freePort, IMAGE_ENV, IMAGE_NODE_FLAGS, patchbay, scratchFolder, start } from './processes.ts';
+import { register } from './register.ts';
 import { configDocument } from './requests.ts';
+
+export { register };
 
 /** @param config a list of steps, or the path of a config file */
 export async function startWebhook(config, { args = [], cli = CLI, ...options } = {}) {
@@ -49,41 +50,6 @@ export async function startWebhook(config, { args = [], cli = CLI, ...options } 
     throw error;
   }
   return webhook;
-}
-
-/**
- * Creates webhook configurations, and waits until the API server acts on them. To tell, each gets one more entry,
- * whose call always fails, for one marked ConfigMap. Gives a function that undoes it all.
- */
-export async function register(cluster, configurations) {
-  const undo = [];
-  for (const configuration of configurations) {
-    const mark = { 'test.patchbay.k8s/probe': randomUUID() };
-    const probe = {
-      name: 'probe.patchbay.k8s',
-      admissionReviewVersions: ['v1'],
-      sideEffects: 'None',
-      clientConfig: { url: `${cluster.url}/no-such-webhook` },
-      objectSelector: { matchLabels: mark },
-      rules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['configmaps'] }],
-    };
-    const isActive = async () => {
-      const { text } = await cluster.dryRun(
-        { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'probe', labels: mark } },
-        'kube-system',
-      );
-      return text.includes(probe.name);
-    };
-    await cluster.create({ ...configuration, webhooks: [...configuration.webhooks, probe] });
-    await eventually(`${configuration.kind} to take effect`, isActive);
-    undo.push(async () => {
-      await cluster.must('DELETE', `${collectionPath(configuration)}/${configuration.metadata.name}`);
-      await eventually(`${configuration.kind} to go`, async () => !(await isActive()));
-    });
-  }
-  return async () => {
-    for (const remove of undo) await remove();
-  };
 }
 
 /** What `patchbay registration` prints for a running webhook. */
