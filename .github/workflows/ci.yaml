@@ -50,6 +50,22 @@ jobs:
             kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd "kubernetes-helm=$HELM"
           echo "KUBEBUILDER_ASSETS=$RUNNER_TEMP/kubernetes/bin" >> "$GITHUB_ENV"
       - run: npm ci
+      # Other projects' files are not in this repository, so this job skips the tests that read them:
+      # - the corpus of real manifests (PATCHBAY_CORPUS): test/compat/corpus.test.ts, and the corpus cases of the tests
+      #   of the webhook, audit mode, feedback, Pod Security, preview, --baseline, scan and reading YAML;
+      # - Kyverno's and Gatekeeper's sample policies (PATCHBAY_PEERS): the tests that import them;
+      # - CEL's conformance tests (PATCHBAY_CEL_SPEC).
+      # .ci/run has these files, and runs them all.
+      - name: List the tests that are skipped for want of outside files
+        run: |
+          skipped() { # VARIABLE WHAT NAME_IN_THE_TESTS
+            files=$(grep -rlw --include='*.test.ts' "$3" test | sort | xargs)
+            echo "::notice title=$1 is not set::Skipped: the tests of $2 in $files"
+            echo "- $1 is not set. Skipped: the tests of $2 in $files" >> "$GITHUB_STEP_SUMMARY"
+          }
+          skipped PATCHBAY_CORPUS 'real manifests' CORPUS
+          skipped PATCHBAY_PEERS "Kyverno's and Gatekeeper's sample policies" peerSamples
+          skipped PATCHBAY_CEL_SPEC "CEL's conformance" CEL_SPEC
       - run: npm test
 
   cluster:
