@@ -1,10 +1,10 @@
 // All that a replica does in its cluster. Imported on demand, since the Kubernetes client is heavy.
 import type { Logger } from 'pino';
+import type { Counter } from 'prom-client';
 import type { Config } from '../engine/config.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { ClusterReadings } from '../telemetry/metrics.ts';
-import { MetricsRegistry } from '../telemetry/registry.ts';
 import { CertificateController, type CertificateSettings } from './certificates/controller.ts';
 import { ApiClient } from './client.ts';
 import { CustomResourceWatches } from './custom-resources/watches.ts';
@@ -34,12 +34,12 @@ interface ConnectionSettings {
   /** Is told the API server's version, and every change of it. */
   readonly onVersion: (version: KubeVersion) => void;
   readonly log: Logger;
-  readonly metrics: MetricsRegistry;
+  readonly statusWrites: Counter;
 }
 
 /** Returns without waiting for the API server. Throws an `InputError`. */
 export async function connectCluster(settings: ConnectionSettings): Promise<ClusterConnection> {
-  const { kubeconfig, certificates, replicaSet, config, onVersion, log, metrics } = settings;
+  const { kubeconfig, certificates, replicaSet, config, onVersion, log, statusWrites } = settings;
   const client = new ApiClient(
     await (kubeconfig === undefined ? kubeConfigInCluster() : kubeConfigFromFile(kubeconfig)),
   );
@@ -48,7 +48,7 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const namespaces = new Namespaces(client, live, log);
   const cache: Cache = new Map([['namespaces', namespaces]]);
   const rollout = replicaSet && new Rollout(client, { replicaSet, config }, log);
-  const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, metrics });
+  const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, statusWrites });
   const controllers = [
     namespaces,
     new ClusterVersion(client, log, () => namespaces.informer.synced, onVersion),

@@ -28,6 +28,11 @@ interface Readings {
 /** A replica's metrics: the gauges of its state, and the counters that handlers and controllers add. */
 export class Metrics extends MetricsRegistry {
   readonly admissions = new AdmissionMetrics(this);
+  readonly statusWrites = this.counter(
+    'patchbay_status_writes_total',
+    "Attempts to write a custom resource's status.",
+    { result: [] },
+  );
   readonly droppedLines = this.counter('patchbay_log_lines_dropped_total', 'Log lines that found no reader.');
 
   constructor(readings: Readings) {

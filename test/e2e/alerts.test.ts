@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { isPatched } from '../../src/engine/verdict.ts';
+import { mapValues } from '../../src/kube/json.ts';
 import { admissionApp } from '../../src/server/app.ts';
 import { Drain } from '../../src/server/drain.ts';
 import { verdictOf } from '../support/calls.ts';
@@ -55,12 +56,13 @@ function replica() {
   const [log, drain] = [pino({ level: 'silent' }), new Drain()];
   // For the counters that the app and its handlers declare.
   admissionApp({ log, drain, metrics });
+  const counts = mapValues(PHASES, (phases, route) => metrics.admissions.forRoute(route, phases));
   async function send(route, namespace, object = pod(), options = {}) {
     const { milliseconds = 1, dryRun, edit = (same) => same, under = config } = options;
     const request = requestFor(object, { namespace, dryRun });
     const verdict = edit(verdictOf(under, request, PHASES[route]));
     const result = !verdict.allowed ? 'denied' : isPatched(verdict) ? 'patched' : 'allowed';
-    metrics.admissions.forRoute(route, PHASES[route])(request, verdict, result, milliseconds);
+    counts[route](request, verdict, result, milliseconds);
   }
   return Object.assign(state, { metrics, send });
 }
@@ -89,7 +91,7 @@ const ones = (...labels) => labels.map((set) => ({ labels: set, value: 1 }));
 /** A request that really meets the limit would take a second, thirty times. */
 const pastTheBudget = (verdict) => ({
   ...verdict,
-  steps: [{ name: 'labels', outcome: 'failed', result: { outcome: 'failed', denies: true, limit: 'work' } }],
+  steps: [{ step: config.steps[1], outcome: 'failed', result: { outcome: 'failed', denies: true, limit: 'work' } }],
 });
 
 /** The alerts that fire after half an hour of each. */

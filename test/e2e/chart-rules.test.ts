@@ -74,7 +74,11 @@ describeWithCluster(
 
       for (const { chain, name, optOut } of cases) {
         const expected = webhookConfigurations(
-          { steps: chain.map((step) => ({ targets: targetsOf(step) })), workloads: workloadsOf() },
+          {
+            extensions: new Map(),
+            steps: chain.map((step) => ({ targets: targetsOf(step) })),
+            workloads: workloadsOf(),
+          },
           {
             name,
             address: { service: { namespace: 'patchbay', name, port: 443 } },

@@ -46,7 +46,7 @@ describeWithCluster(
         renderText({
           config: { workloads: { feedback: 'off' }, steps: [{ mutator: 'patch', options: { overrides: { spec } } }] },
         });
-      expect(await patching({ runtimeClassName: 'sandbox' })).toContain('resources: [runtimeclasses]');
+      expect(await patching({ runtimeClassName: 'sandbox' })).toContain('resources: ["runtimeclasses"]');
       expect(await patching({ hostname: 'a' })).not.toContain('runtimeclasses');
     });
 

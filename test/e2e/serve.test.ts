@@ -8,7 +8,7 @@ import { loopbackCertificate } from '../support/certificate.ts';
 import { AUDIT, describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { eventually, ROOT, scratchFolder } from '../support/processes.ts';
 import { pod } from '../support/requests.ts';
-import { logLine, privilegedPod, sample, unfinishedUpload } from '../support/service.ts';
+import { headOfReview, logLine, privilegedPod, sample, unfinishedUpload } from '../support/service.ts';
 import { startWebhook, withWebhook } from '../support/webhook.ts';
 
 const STEPS = [{ mutator: 'privileged' }, { mutator: join(ROOT, 'test/fixtures/server/scripted.js') }];
@@ -92,10 +92,9 @@ describeWithCluster('serve, behind a real API server', () => {
 
   test('a 429 is retried until there is room', () =>
     withWebhook(cluster, STEPS, async (webhook) => {
-      const hogs = [
-        await unfinishedUpload(webhook, LIMITS.bodyBytes),
-        await unfinishedUpload(webhook, LIMITS.bodyBytes),
-      ];
+      // One holds all the room that a namespace gets, and the others are as many as may wait for it.
+      const hog = () => unfinishedUpload(webhook, LIMITS.bodyBytes, headOfReview(enforced));
+      const hogs = await Promise.all(Array.from({ length: 1 + LIMITS.waitingUploads }, hog));
       // The API server sends each `<` as six bytes, which makes this a review of 15 MB.
       const creation = cluster.dryRun(privilegedPod({ args: ['<'.repeat(2_500_000)] }), enforced);
       await eventually(
@@ -106,6 +105,13 @@ describeWithCluster('serve, behind a real API server', () => {
       const { status, body } = await creation;
       expect([status, body.message]).toEqual([201, undefined]);
       expect(body.spec.containers[0].securityContext.privileged).toBe(false);
+    }));
+
+  test('the user hears why a review was refused', () =>
+    withWebhook(cluster, STEPS, async () => {
+      const containers = Array.from({ length: LIMITS.containers + 1 }, () => ({}));
+      const { body } = await cluster.dryRun({ ...privilegedPod(), spec: { containers } }, enforced);
+      expect(body.message).toContain('the pod has more than the limit of 10000 containers');
     }));
 
   test('with --client-ca and --client-name, the API server gets in and others do not', () =>

@@ -72,7 +72,11 @@ export async function registrationOf({ configFile, url, certFile }, args = []) {
 export async function installWebhook(cluster, config, { args = [], registrationArgs = [], ...options } = {}) {
   const webhook = await startWebhook(config, { args: ['--kubeconfig', cluster.kubeconfig, ...args], ...options });
   try {
-    const unregister = await register(cluster, await registrationOf(webhook, registrationArgs));
+    const printed = await registrationOf(webhook, registrationArgs);
+    const unregister = await register(
+      cluster,
+      printed.filter(({ webhooks }) => webhooks),
+    );
     return { ...webhook, remove: () => unregister().finally(() => webhook.stop()) };
   } catch (error) {
     await webhook.stop();

@@ -135,7 +135,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
         logClusterVersion(log, files.config.value, version);
       },
       log,
-      metrics,
+      statusWrites: metrics.statusWrites,
     });
   } else {
     logUnavailableFields(log, files.config.value, kubeVersion);

@@ -5,7 +5,6 @@ import { CUSTOM_KINDS, customKindsOf } from '../../custom-resources/index.ts';
 import { apiResourceOf, settingsOf, type CustomKind } from '../../custom-resources/kind.ts';
 import type { Config } from '../../engine/config.ts';
 import type { WatchReading } from '../../telemetry/metrics.ts';
-import { MetricsRegistry } from '../../telemetry/registry.ts';
 import type { ApiClient } from '../client.ts';
 import { Manager, type Controller, type Reconciled } from '../manager.ts';
 import { Namespaces } from '../namespaces.ts';
@@ -26,7 +25,7 @@ interface WatchSettings {
   readonly rollout: Rollout | undefined;
   readonly config: () => Config;
   readonly log: Logger;
-  readonly metrics: MetricsRegistry;
+  readonly statusWrites: Counter;
 }
 
 function homeUnder(kind: CustomKind, config: Config): string | undefined {
@@ -37,22 +36,16 @@ export class CustomResourceWatches implements Controller {
   readonly task = 'follow the custom resources';
   readonly watches = [];
   private readonly running = new Map<CustomKind, StatusController>();
-  private readonly statusWrites: Counter;
   private readonly missingHomes = new Map<CustomKind, string | undefined>();
   private readonly stale = new Set<CustomKind>();
   private ready = false;
   private waitingSince: number | undefined;
 
   constructor(private readonly settings: WatchSettings) {
-    const { cache, metrics } = settings;
+    const { cache } = settings;
     // Until a reload's watch has started, its kind has no objects.
     for (const kind of CUSTOM_KINDS)
       cache.set(apiResourceOf(kind), { list: (read) => this.running.get(kind)?.collection.list(read) ?? [] });
-    this.statusWrites = metrics.counter(
-      'patchbay_status_writes_total',
-      'Attempts to write the status of a custom resource.',
-      { result: [] },
-    );
   }
 
   readings(): WatchReading[] {
@@ -97,9 +90,9 @@ export class CustomResourceWatches implements Controller {
   }
 
   private startWatch(kind: CustomKind): StatusController {
-    const { client, manager, log } = this.settings;
+    const { client, manager, statusWrites, log } = this.settings;
     const homes = (): (string | undefined)[] => this.activeConfigs.map((config) => homeUnder(kind, config));
-    const status = new StatusController(client, new Collection(client, kind, homes, log), this.statusWrites, log);
+    const status = new StatusController(client, new Collection(client, kind, homes, log), statusWrites, log);
     this.running.set(kind, status);
     manager.start(status);
     return status;
