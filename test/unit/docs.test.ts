@@ -15,7 +15,7 @@ const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const docs = readdirSync(join(ROOT, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
-const pages = ['README.md', 'CONTRIBUTING.md', ...docs];
+const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...docs];
 const missingFrom = (page, names) => names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read(page)));
 
 const configs = pages.flatMap((page) =>
