@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { claimCreation, type Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
+import { isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
 import { isFromController } from '../src/kube/controllers.ts';
+import { crossFieldCheck } from '../src/kube/cross-field-checks.ts';
 import { describeCopy, warnIfCopy } from '../src/kube/data-source.ts';
 import { entryForNamespace, matchesGlob } from '../src/kube/glob.ts';
 import { own, valueAt } from '../src/kube/json.ts';
-import { isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
 import { isDnsSubdomain } from '../src/kube/names.ts';
 import type { Claim } from '../src/kube/objects.ts';
-import { crossFieldCheck } from '../src/kube/cross-field-checks.ts';
 import { namespaceGlob, textThatIs } from '../src/kube/schemas.ts';
 import { BETA_CLASS_ANNOTATION } from '../src/kube/storage-class.ts';
 import { listSome, quote } from '../src/kube/text.ts';
@@ -77,7 +77,7 @@ function classFor(settings: z.infer<typeof options>, context: Context<Claim>): s
 function isLeftToDefault({ request, oldObject }: Context<Claim>): boolean {
   const sent = request.object as Claim;
   const named = sent.spec?.storageClassName != null;
-  if (!oldObject) return !named || suppliedByAdmission(sent, ['f:spec', 'f:storageClassName']);
+  if (!oldObject) return !named || suppliedByAdmission(sent, ['spec', 'storageClassName']);
   // The controller gives waiting claims the cluster's default once there is one.
   return named && oldObject.spec.storageClassName == null && isFromController(request, ['persistent-volume-binder']);
 }

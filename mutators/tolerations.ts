@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { podCreation, podUpdate, type Handle, type OptionTest } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
+import { ASK_ADMINISTRATOR, isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
+import { own } from '../src/kube/json.ts';
+import { hasManagedFields } from '../src/kube/managed-fields.ts';
 import { availabilityOf, requirementsIn } from '../src/kube/model/availability.ts';
 import { withFreeText } from '../src/kube/model/embedded.ts';
 import { structType, typeAt } from '../src/kube/model/types.ts';
-import { own } from '../src/kube/json.ts';
-import { ASK_ADMINISTRATOR, isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
 import { isDaemonSetPod } from '../src/kube/node-affinity.ts';
 import type { Pod } from '../src/kube/objects.ts';
 import { listSome, quote } from '../src/kube/text.ts';
@@ -13,12 +14,12 @@ import {
   BUILT_IN_SECONDS,
   covers,
   isComparison,
+  matchesNoExecute,
+  noExecuteToleration,
   NOT_READY,
   parseTolerations,
   secondsOf,
   showToleration,
-  matchesNoExecute,
-  noExecuteToleration,
   taintsOf,
   toleration,
   TOLERATION_ANNOTATIONS,
@@ -88,8 +89,8 @@ function looksBuiltIn(key: string, entry: Toleration | undefined): boolean {
  * not-ready first, or alone at the end.
  */
 function cameFromPlugin(key: string, received: Pod): boolean {
-  if (suppliedByAdmission(received, ['f:spec', 'f:tolerations'])) return true;
-  if (!received.metadata?.managedFields?.length) return false;
+  if (suppliedByAdmission(received, ['spec', 'tolerations'])) return true;
+  if (!hasManagedFields(received)) return false;
   const list = received.spec.tolerations ?? [];
   const pair = list.findIndex((entry, i) => looksBuiltIn(NOT_READY, entry) && looksBuiltIn(UNREACHABLE, list[i + 1]));
   return pair < 0 ? list.length > 1 && looksBuiltIn(key, list.at(-1)) : pair > 0;

@@ -34,7 +34,7 @@ function replaceAdmissionsValues(spec: JsonRecord, options: Options, context: Co
     if (wanted === undefined || spec[field] !== valueAt(received, ['spec', field])) continue;
     // On reinvocation, the value that an earlier step chose looks like admission's, and that step has made no edit.
     const isChosen = context.earlierOptions.some((earlier) => wantedIn(earlier, field) === spec[field]);
-    if (!isChosen && suppliedByAdmission(received, ['f:spec', `f:${field}`])) spec[field] = wanted;
+    if (!isChosen && suppliedByAdmission(received, ['spec', field])) spec[field] = wanted;
   }
 }
 
@@ -44,7 +44,7 @@ function dropStaleFields(spec: JsonRecord, before: readonly unknown[], sent: Kub
     if (spec[source] === before[index]) return;
     const original = valueAt(sent, ['spec', source]);
     // Admission would only put it back.
-    if (spec[source] === undefined && suppliedByAdmission(sent, ['f:spec', `f:${source}`])) spec[source] = original;
+    if (spec[source] === undefined && suppliedByAdmission(sent, ['spec', source])) spec[source] = original;
     for (const field of derived) spec[field] = spec[source] === original ? valueAt(sent, ['spec', field]) : undefined;
   });
 }

@@ -74,7 +74,7 @@ export function followRuntimeClass(pod: Pod, context: Context, setAgain: () => v
     return setAgain();
   }
   // Without the class, a selector that the client did not send may as well be another webhook's fence.
-  const hasAddedSelector = received.spec.nodeSelector && suppliedByAdmission(received, ['f:spec', 'f:nodeSelector']);
+  const hasAddedSelector = received.spec.nodeSelector && suppliedByAdmission(received, ['spec', 'nodeSelector']);
   if (had && (runtimeClass === 'unreadable' || hasAddedSelector)) {
     context.warn(
       `the node selector and tolerations of the old RuntimeClass ${quote(name)} stay, since it could not be read; ` +

@@ -1,7 +1,7 @@
 // The annotations that a step writes: its files, and the cluster autoscaler's list.
 import type { V1Volume } from '@kubernetes/client-node';
 import type { Context } from '../../src/engine/mutator.ts';
-import { isVolumeFromAdmission } from '../../src/kube/authorship.ts';
+import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { own } from '../../src/kube/json.ts';
 import { annotationsFit, type Pod, type StringMap } from '../../src/kube/objects.ts';
 import { overflowsAnnotations } from '../../src/kube/validated-annotations.ts';
@@ -29,7 +29,8 @@ function isLocal({ hostPath, emptyDir }: V1Volume): boolean {
 export function markSafeToEvict(pod: Pod, volumes: readonly V1Volume[], context: Context<Pod>): boolean {
   const received = context.request.object as Pod;
   const isFromClient = (name: string): boolean =>
-    !!received.spec.volumes?.some((volume) => volume.name === name) && !isVolumeFromAdmission(received, name);
+    !!received.spec.volumes?.some((volume) => volume.name === name) &&
+    !suppliedByAdmission(received, ['spec', 'volumes', { name }]);
   const list = own(pod.metadata?.annotations, SAFE_TO_EVICT);
   // The autoscaler trims no spaces, so " logs" does not name our volume.
   const listed = list ? list.split(',') : [];

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { V1ReplicaSet } from '@kubernetes/client-node';
 import type { SourceFile } from '../config/files.ts';
 import { valueAt } from '../kube/json.ts';
+import { managerOf } from '../kube/managed-fields.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
 const CONFIG_ANNOTATION = 'patchbay.k8s/config';
@@ -58,9 +59,9 @@ function codeDigestOf(template: Template): string {
     .digest('base64');
 }
 
-function scaledAtOf({ metadata }: KubeObject): number | undefined {
-  if (metadata?.generation === 1) return undefined;
-  const scaler = metadata?.managedFields?.find(({ fieldsV1 }) => valueAt(fieldsV1, ['f:spec', 'f:replicas']));
+function scaledAtOf(object: KubeObject): number | undefined {
+  if (object.metadata?.generation === 1) return undefined;
+  const scaler = managerOf(object, ['spec', 'replicas']);
   return Date.parse(String(valueAt(scaler, ['time']))) || undefined;
 }
 

@@ -1,6 +1,7 @@
 // A stored object, without what happened to it after its admission.
 import { suppliedByAdmission } from '../kube/authorship.ts';
-import { isRecord, own, valueAt, type JsonRecord } from '../kube/json.ts';
+import { own, type JsonRecord } from '../kube/json.ts';
+import { fieldSetsAt, fieldSetsOf, isManaged, managedKeys, type FieldSet } from '../kube/managed-fields.ts';
 import { withoutMergedLabelKeys } from '../kube/match-label-keys.ts';
 import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
 
@@ -26,7 +27,7 @@ function hasGeneratedName({ metadata: { name = '', generateName } = {} }: Pod): 
 export function podAsCreated(stored: Pod): Pod {
   const pod = asCreated(stored);
   // A binding leaves no trace in managedFields.
-  const scheduled = suppliedByAdmission(stored, ['f:spec', 'f:nodeName']) ? ['nodeName'] : [];
+  const scheduled = suppliedByAdmission(stored, ['spec', 'nodeName']) ? ['nodeName'] : [];
   return {
     ...pod,
     metadata: without(pod.metadata ?? {}, hasGeneratedName(stored) ? ['name'] : []),
@@ -39,16 +40,12 @@ const COPIED_FROM_THE_NODE = ['topology.kubernetes.io/zone', 'topology.kubernete
 /** Without the labels and annotations that people, network plugins and the binding gave the pod while it ran. */
 export function withoutLaterMetadata(pod: Pod): Pod {
   const metadata = { ...pod.metadata };
-  const entries = metadata.managedFields ?? [];
-  const creators = entries.filter(({ fieldsV1 }) => valueAt(fieldsV1, ['f:spec', 'f:containers']));
+  const all = fieldSetsOf(pod);
+  const creators = all.filter((fields) => isManaged([fields], ['spec', 'containers']));
   for (const field of ['labels', 'annotations'] as const) {
-    const keysOf = (owners: typeof entries): string[] =>
-      owners.flatMap(({ fieldsV1 }) => {
-        const owned = valueAt(fieldsV1, ['f:metadata', `f:${field}`]);
-        return isRecord(owned) ? Object.keys(owned).map((key) => key.slice('f:'.length)) : [];
-      });
+    const keysOf = (managers: readonly FieldSet[]): string[] => managedKeys(fieldSetsAt(managers, ['metadata', field]));
     const original = new Set(keysOf(creators));
-    const later = [...keysOf(entries), ...COPIED_FROM_THE_NODE].filter((key) => !original.has(key));
+    const later = [...keysOf(all), ...COPIED_FROM_THE_NODE].filter((key) => !original.has(key));
     const values: StringMap | undefined = metadata[field];
     if (values && creators.length > 0) metadata[field] = without(values, later);
   }

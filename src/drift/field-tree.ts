@@ -2,12 +2,13 @@
 // place in another, whatever other webhooks have put in between.
 import { formatPointer } from '../kube/json-pointer.ts';
 import { isRecord, jsonEqual, own } from '../kube/json.ts';
+import { entryKeysOf, type Segment } from '../kube/managed-fields.ts';
 import { storedText } from '../kube/model/stored-form.ts';
 import { structType, typeAt, type Type } from '../kube/model/types.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 
-/** In `fieldsV1` spelling, such as `['f:spec', 'f:containers', 'k:{"name":"app"}']`. */
+/** A list's entry goes by its keys, or else by its value, as JSON: `['spec', 'containers', '{"name":"app"}']`. */
 export type FieldPath = readonly string[];
 
 /** A struct, a map, or a list whose entries can be told apart. Any other value is a leaf. */
@@ -21,8 +22,8 @@ const POD = structType('Pod');
 
 function keyOfEntry(entry: unknown, listType: Type): string {
   const { mergeKeys: keys = [] } = listType;
-  if (keys.length === 0 || !isRecord(entry)) return `v:${storedText(entry, typeAt(listType, 0))}`;
-  return `k:${JSON.stringify(Object.fromEntries(keys.map((key) => [key, entry[key]])))}`;
+  if (keys.length === 0 || !isRecord(entry)) return storedText(entry, typeAt(listType, 0));
+  return JSON.stringify(entryKeysOf(entry, keys));
 }
 
 /** A variable may be listed twice. Its later entries get a number, which managedFields does not know. */
@@ -36,18 +37,35 @@ function keyedEntries(list: readonly unknown[], type: Type): [string, unknown][]
   });
 }
 
-export function unnumbered(key: string): string {
-  return key.startsWith('f:') ? key : key.replace(/#\d+$/, '');
+const REPEAT_NUMBER = /#\d+$/;
+
+/** Whether an earlier entry of the list has the same keys. */
+export function isRepeat(entryKey: string): boolean {
+  return REPEAT_NUMBER.test(entryKey);
+}
+
+/** A key of a branch of this type, for looking it up in managedFields. */
+export function segmentOf(key: string, parent: Type): Segment {
+  return parent.name === 'list' ? (JSON.parse(key.replace(REPEAT_NUMBER, '')) as Segment) : key;
+}
+
+function parentTypesOf(place: FieldPath): Type[] {
+  return place.map((_, depth) => place.slice(0, depth).reduce(typeAt, POD));
+}
+
+export function segmentsOf(place: FieldPath): Segment[] {
+  return parentTypesOf(place).map((parent, depth) => segmentOf(place[depth]!, parent));
 }
 
 function nodeOf(value: unknown, type: Type): unknown {
-  if (Array.isArray(value) ? !type.mergeKeys : !isRecord(value)) return value;
+  const isBranch = type.name === 'list' ? Array.isArray(value) && type.mergeKeys : isRecord(value);
+  if (!isBranch) return value;
   const branch = new Branch(type);
   if (Array.isArray(value)) {
     for (const [key, entry] of keyedEntries(value, type)) branch.set(key, nodeOf(entry, typeAt(type, 0)));
   } else {
     for (const [key, field] of Object.entries(value as object))
-      if (field !== undefined) branch.set(`f:${key}`, nodeOf(field, typeAt(type, key)));
+      if (field !== undefined) branch.set(key, nodeOf(field, typeAt(type, key)));
   }
   return branch;
 }
@@ -60,7 +78,7 @@ export function treeOf({ metadata, spec }: KubeObject): Branch {
 function valueOf(node: unknown): unknown {
   if (!(node instanceof Branch)) return node;
   if (node.type.name === 'list') return [...node.values()].map(valueOf);
-  return Object.fromEntries([...node].map(([key, child]) => [key.slice('f:'.length), valueOf(child)]));
+  return Object.fromEntries([...node].map(([key, child]) => [key, valueOf(child)]));
 }
 
 /** The pod, with the tree's labels, annotations and spec in the place of its own. */
@@ -84,10 +102,9 @@ export function keysAt(root: Branch, place: FieldPath): string[] {
 export function valuesOnTheWay(pod: KubeObject, place: FieldPath): unknown[] {
   let [value, type]: [unknown, Type] = [pod, POD];
   return place.map((key) => {
-    const field = key.slice('f:'.length);
     if (Array.isArray(value)) value = keyedEntries(value, type).find(([other]) => other === key)?.[1];
-    else value = isRecord(value) ? own(value, field) : undefined;
-    type = typeAt(type, field);
+    else value = isRecord(value) ? own(value, key) : undefined;
+    type = typeAt(type, key);
     return value;
   });
 }
@@ -95,7 +112,7 @@ export function valuesOnTheWay(pod: KubeObject, place: FieldPath): unknown[] {
 function isAlike(left: unknown, right: unknown, parent: Type, key: string): boolean {
   if (left === right) return true;
   if (left instanceof Branch || right instanceof Branch) return false;
-  if (typeAt(parent, key.slice('f:'.length)).name !== 'Quantity') return jsonEqual(left, right);
+  if (typeAt(parent, key).name !== 'Quantity') return jsonEqual(left, right);
   return typeof left === 'string' && typeof right === 'string' && parseQuantity(left) === parseQuantity(right);
 }
 
@@ -132,20 +149,17 @@ export function copyPlace(source: Branch, target: Branch, place: FieldPath): voi
   else parent.set(key, node);
 }
 
-/** A field's name, or the first key of a list's entry. */
-export function segmentOf(key: string): string {
-  const text = unnumbered(key).slice('f:'.length);
-  return key.startsWith('k:') ? String(Object.values(JSON.parse(text) as object)[0] ?? '') : text;
-}
-
 /** As `patch` spells pointers: `/spec/containers/app/image`. An entry that is its own key is left out, being a value. */
 export function pointerTo(place: FieldPath): string {
-  const end = place.findIndex((key) => key.startsWith('v:'));
-  return formatPointer(place.slice(0, end < 0 ? undefined : end).map(segmentOf));
+  const end = parentTypesOf(place).findIndex(({ mergeKeys }) => mergeKeys?.length === 0);
+  const segments = segmentsOf(end < 0 ? place : place.slice(0, end));
+  return formatPointer(
+    segments.map((segment) => String(isRecord(segment) ? (Object.values(segment)[0] ?? '') : segment)),
+  );
 }
 
-export const INIT_CONTAINERS: FieldPath = ['f:spec', 'f:initContainers'];
-export const CONTAINER_LISTS: readonly FieldPath[] = [INIT_CONTAINERS, ['f:spec', 'f:containers']];
+export const INIT_CONTAINERS: FieldPath = ['spec', 'initContainers'];
+export const CONTAINER_LISTS: readonly FieldPath[] = [INIT_CONTAINERS, ['spec', 'containers']];
 
 export function containersOf(tree: Branch): FieldPath[] {
   return CONTAINER_LISTS.flatMap((list) => keysAt(tree, list).map((key) => [...list, key]));

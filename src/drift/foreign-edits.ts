@@ -6,7 +6,7 @@ import type { Pod } from '../kube/objects.ts';
 import { isTokenVolumeName } from '../kube/token-volume.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
 import { wasEditedLater } from './as-sent.ts';
-import { Branch, containersOf, isAlikeAt, nodeAt, segmentOf, splitAtContainer, type FieldPath } from './field-tree.ts';
+import { Branch, containersOf, isAlikeAt, nodeAt, splitAtContainer, type FieldPath } from './field-tree.ts';
 import { authorOf, type Replay } from './replay.ts';
 
 export interface Comparison {
@@ -30,19 +30,19 @@ const editedLater: Trace = (place, { pod }) => wasEditedLater(pod, place);
 
 /** Whether it is mounted is up to the ServiceAccount. */
 const tokenMount: Trace = (place, { stored, run }) =>
-  splitAtContainer(place)?.field[0] === 'f:volumeMounts' &&
-  [stored, run.after].some((tree) => isTokenVolumeName(nodeAt(tree, [...place.slice(0, 5), 'f:name'])));
+  splitAtContainer(place)?.field[0] === 'volumeMounts' &&
+  [stored, run.after].some((tree) => isTokenVolumeName(nodeAt(tree, [...place.slice(0, 5), 'name'])));
 
 /** A new pod would lack it as well. */
 const droppedByServer: Trace = (place, { stored, run, kubeVersion = NEWEST_VERSION }) => {
   const parent = nodeAt(run.after, place.slice(0, -1));
   if (nodeAt(stored, place) !== undefined || !(parent instanceof Branch)) return false;
-  return fieldAvailability(parent.type, segmentOf(place.at(-1) ?? ''), kubeVersion) !== 'available';
+  return fieldAvailability(parent.type, place.at(-1) ?? '', kubeVersion) !== 'available';
 };
 
 /** The Vertical Pod Autoscaler and LimitRanges both leave an annotation where they have set resources. */
 const sizedByOthers: Trace = (place, { pod, run, knowsLimitRanges }) => {
-  if (splitAtContainer(place)?.field[0] !== 'f:resources') return false;
+  if (splitAtContainer(place)?.field[0] !== 'resources') return false;
   const has = (key: string): boolean => own(pod.metadata?.annotations, key) !== undefined;
   const isReplayed = knowsLimitRanges && nodeAt(run.after, place) !== undefined;
   return has('vpaUpdates') || (has('kubernetes.io/limit-ranger') && !isReplayed);
@@ -50,15 +50,15 @@ const sizedByOthers: Trace = (place, { pod, run, knowsLimitRanges }) => {
 
 /** Istio sends every container's probes and hooks through its own agent. */
 const probedThroughIstio: Trace = (place, { stored }) => {
-  const handler = place.slice(0, place[3] === 'f:lifecycle' ? 5 : 4);
-  const path = nodeAt(stored, [...handler, 'f:httpGet', 'f:path']);
-  const isHandler = ['f:httpGet', 'f:tcpSocket', 'f:grpc'].includes(place[handler.length] ?? '');
+  const handler = place.slice(0, place[3] === 'lifecycle' ? 5 : 4);
+  const path = nodeAt(stored, [...handler, 'httpGet', 'path']);
+  const isHandler = ['httpGet', 'tcpSocket', 'grpc'].includes(place[handler.length] ?? '');
   return isHandler && typeof path === 'string' && /^\/app-(health|lifecycle)\//.test(path);
 };
 
 /** Agents' injectors join their option or path to a variable such as JAVA_TOOL_OPTIONS. */
 const appendedTo: Trace = (place, comparison) => {
-  const texts = splitAtContainer(place)?.field[0] === 'f:env' && textsAt(place, comparison);
+  const texts = splitAtContainer(place)?.field[0] === 'env' && textsAt(place, comparison);
   if (!texts) return false;
   const [has, wanted] = texts.map((text) => new Set(text.split(/[\s,]+|:(?=\/)/))) as [Set<string>, Set<string>];
   return has.size > wanted.size && [...wanted].every((word) => has.has(word));
@@ -66,12 +66,12 @@ const appendedTo: Trace = (place, comparison) => {
 
 /** The same image, pinned to its digest, or moved to a mirror by whoever has moved one of the client's too. */
 const sameImage: Trace = (place, comparison) => {
-  const [has, wanted] = (place.at(-1) === 'f:image' && textsAt(place, comparison)) || [];
+  const [has, wanted] = (place.at(-1) === 'image' && textsAt(place, comparison)) || [];
   if (!has || !wanted) return false;
   if (has.startsWith(`${wanted}@`)) return true;
   const { stored, run } = comparison;
   const isMoved = (container: FieldPath): boolean => {
-    const image = [...container, 'f:image'];
+    const image = [...container, 'image'];
     return isAlikeAt(run.before, run.after, image) && !isAlikeAt(run.after, stored, image);
   };
   const lastPart = (image: string): string => image.slice(image.lastIndexOf('/') + 1);

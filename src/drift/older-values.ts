@@ -112,7 +112,7 @@ export function surplusValues(comparison: Comparison): OlderValue[] {
     const { container, field } = splitAtContainer(place) ?? {};
     if (!container || !field || nodeAt(run.before, container) || nodeAt(run.after, place) !== undefined) return [];
     // OpenShift fills in a security context without a webhook.
-    if (field[0] === 'f:securityContext' || isForeignEdit(place, comparison)) return [];
+    if (field[0] === 'securityContext' || isForeignEdit(place, comparison)) return [];
     const isOnOthers = clients.some((client) => !isAlikeAt(stored, run.after, [...client, ...field]));
     return isOnOthers ? [] : [{ step: authorOf(run, container), place, change: 'remove' }];
   });

@@ -49,8 +49,7 @@ function replayAsSent(config: Config, created: Pod, sent: Pod, given: Environmen
   const metadata = { ...sent.metadata };
   for (const field of ['labels', 'annotations'] as const) {
     const others = Object.entries(created.metadata?.[field] ?? {}).filter(
-      ([key]) =>
-        key !== APPLIED_ANNOTATION && nodeAt(first.after, ['f:metadata', `f:${field}`, `f:${key}`]) === undefined,
+      ([key]) => key !== APPLIED_ANNOTATION && nodeAt(first.after, ['metadata', field, key]) === undefined,
     );
     if (others.length > 0) metadata[field] = { ...Object.fromEntries(others), ...metadata[field] };
   }
@@ -83,7 +82,7 @@ function isOnlyRenamed(comparison: Comparison, applied: readonly string[]): bool
 /** Of the values, only images and amounts are shown: any other may be a secret. */
 function describe({ place, change }: OlderValue, { stored, run }: Comparison): string {
   const [has, wanted] = [nodeAt(stored, place), nodeAt(run.after, place)];
-  const isShown = change === 'replace' && place[0] === 'f:spec' && ['f:image', 'f:resources'].includes(place[3] ?? '');
+  const isShown = change === 'replace' && place[0] === 'spec' && ['image', 'resources'].includes(place[3] ?? '');
   const values = isShown ? ` (${quote(has)} with ${quote(wanted)})` : '';
   return `${change} ${printable(shorten(pointerTo(place), 200))}${values}`;
 }

@@ -23,8 +23,8 @@ export interface Replay {
 /** Without the steps' record, which says nothing of what a pod runs, and may make them take it for one they have seen. */
 export function contentOf(pod: KubeObject): Branch {
   const tree = treeOf(pod);
-  const annotations = nodeAt(tree, ['f:metadata', 'f:annotations']);
-  if (annotations instanceof Branch) annotations.delete(`f:${APPLIED_ANNOTATION}`);
+  const annotations = nodeAt(tree, ['metadata', 'annotations']);
+  if (annotations instanceof Branch) annotations.delete(APPLIED_ANNOTATION);
   return tree;
 }
 

@@ -1,6 +1,7 @@
 // What the client sent, and what a built-in plugin, an earlier webhook or a step added.
 import type { AdmissionRequest } from './admission.ts';
 import { valueAt } from './json.ts';
+import { fieldSetsOf, hasManagedFields, isManaged, managesContainer, type Segment } from './managed-fields.ts';
 import type { Container, KubeObject, Pod } from './objects.ts';
 import { runningContainers } from './pod.ts';
 
@@ -10,39 +11,9 @@ export const FILLED_BY_ADMISSION = ['priorityClassName', 'serviceAccountName', '
 /**
  * Whether admission (a built-in plugin or an earlier webhook) supplied a field, and not the client. `managedFields`
  * is recorded before admission runs. Without it, as in a manifest, every value is the user's.
- *
- * @param path in `fieldsV1` spelling, such as `['f:spec', 'f:storageClassName']`
  */
-export function suppliedByAdmission(object: KubeObject, path: readonly string[]): boolean {
-  const entries = object.metadata?.managedFields;
-  return !!entries?.length && entries.every(({ fieldsV1 }) => valueAt(fieldsV1, path) === undefined);
-}
-
-/** How `fieldsV1` names an entry of a list that goes by name. */
-function entryKey(name: string): string {
-  return `k:{"name":"${name}"}`;
-}
-
-export function isVolumeFromAdmission(received: Pod, name: string): boolean {
-  return suppliedByAdmission(received, ['f:spec', 'f:volumes', entryKey(name)]);
-}
-
-/** A client can send field sets of any size, and the work budget does not count them. Each is read once a request. */
-const managedByList = {
-  initContainers: new WeakMap<object, Set<string>>(),
-  containers: new WeakMap<object, Set<string>>(),
-};
-
-/** The keys that any manager has in this list, to ask about many at once. Undefined without `managedFields`. */
-function managedKeys(received: Pod, list: keyof typeof managedByList): Set<string> | undefined {
-  const entries = received.metadata?.managedFields;
-  if (!entries?.length) return undefined;
-  let keys = managedByList[list].get(entries);
-  if (!keys) {
-    keys = new Set(entries.flatMap(({ fieldsV1 }) => Object.keys(valueAt(fieldsV1, ['f:spec', `f:${list}`]) ?? {})));
-    managedByList[list].set(entries, keys);
-  }
-  return keys;
+export function suppliedByAdmission(object: KubeObject, path: readonly Segment[]): boolean {
+  return hasManagedFields(object) && !isManaged(fieldSetsOf(object), path);
 }
 
 /** Gives the containers that the client sent, then the others. */
@@ -50,10 +21,9 @@ export function splitByAuthor(pod: Pod, received: Pod): [Container[], Container[
   const arrived = new Set(runningContainers(received).map(({ name }) => name));
   const [sent, added]: [Container[], Container[]] = [[], []];
   for (const list of ['initContainers', 'containers'] as const) {
-    const managed = managedKeys(received, list);
     for (const container of pod.spec[list] ?? []) {
       const { name } = container;
-      const isFromClient = arrived.has(name) && (managed?.has(entryKey(name)) ?? true);
+      const isFromClient = arrived.has(name) && (!hasManagedFields(received) || managesContainer(received, list, name));
       (isFromClient ? sent : added).push(container);
     }
   }
@@ -71,14 +41,10 @@ export function addedByAdmission(pod: Pod, { operation, object }: AdmissionReque
   return new Set(operation === 'CREATE' ? splitByAuthor(pod, object as Pod)[1].map(({ name }) => name) : []);
 }
 
-function fieldsPath(path: readonly string[]): string[] {
-  return path.map((key) => `f:${key}`);
-}
-
 /** Whether a field that a new object has is missing from the request, or came into it without the client. */
 export function isFieldFromAdmission({ operation, object }: AdmissionRequest, path: readonly string[]): boolean {
   if (operation !== 'CREATE' || !object) return false;
-  return valueAt(object, path) == null || suppliedByAdmission(object, fieldsPath(path));
+  return valueAt(object, path) == null || suppliedByAdmission(object, path);
 }
 
 /** As `isFieldFromAdmission`, for a path in a container. Each call searches the pod. */
@@ -91,7 +57,6 @@ export function isContainerFieldFromAdmission(
   const received = request.object as Pod;
   return (['initContainers', 'containers'] as const).every((list) => {
     const container = received.spec[list]?.find((candidate) => candidate.name === name);
-    const entry = ['f:spec', `f:${list}`, entryKey(name)];
-    return valueAt(container, path) == null || suppliedByAdmission(received, [...entry, ...fieldsPath(path)]);
+    return valueAt(container, path) == null || suppliedByAdmission(received, ['spec', list, { name }, ...path]);
   });
 }

@@ -1,6 +1,6 @@
 // The volume with the service account's token, which the API server mounts into a pod before any webhook runs.
 import type { V1VolumeMount } from '@kubernetes/client-node';
-import { isVolumeFromAdmission } from './authorship.ts';
+import { suppliedByAdmission } from './authorship.ts';
 import type { Container, Pod, PodSpec } from './objects.ts';
 
 export const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -25,5 +25,5 @@ export function tokenVolumeOf({ volumes }: PodSpec): string | undefined {
 /** The name of the token volume, unless the client has sent it, as it does with a pod from a backup. */
 export function suppliedTokenVolume(received: Pod): string | undefined {
   const name = tokenVolumeOf(received.spec);
-  return name && isVolumeFromAdmission(received, name) ? name : undefined;
+  return name && suppliedByAdmission(received, ['spec', 'volumes', { name }]) ? name : undefined;
 }

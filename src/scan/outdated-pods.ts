@@ -8,6 +8,7 @@ import type { Environment } from '../engine/plan.ts';
 import { recordedNames } from '../engine/record.ts';
 import type { StepResult } from '../engine/report.ts';
 import type { Step } from '../engine/step.ts';
+import { fieldSetsBesideStatus } from '../kube/managed-fields.ts';
 import type { Pod } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
@@ -24,10 +25,7 @@ interface Findings {
 /** Equal for two replicas of which admission has made the same. */
 function fingerprintOf(pod: Pod, { readmitted }: Findings): string {
   const { metadata, spec } = withoutLaterMetadata(podAsCreated(pod));
-  const managedFields = metadata?.managedFields?.flatMap((entry) =>
-    entry.subresource === 'status' ? [] : entry.fieldsV1,
-  );
-  const text = JSON.stringify([{ ...metadata, managedFields }, spec, readmitted]);
+  const text = JSON.stringify([{ ...metadata, managedFields: fieldSetsBesideStatus(pod) }, spec, readmitted]);
   const token = tokenVolumeOf(spec);
   return token ? text.replaceAll(token, '') : text;
 }

@@ -2,9 +2,9 @@
 import type { V1LimitRangeSpec } from '@kubernetes/client-node';
 import type { DeclaredRead } from '../engine/handles.ts';
 import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
-import { isRecord, own, valueAt, type JsonRecord } from '../kube/json.ts';
-import { rootTypeOf, typeAt, type Type } from '../kube/model/types.ts';
-import type { Claim, Container, KubeObject, Metadata, Pod, PodSpec, RuntimeClass, StringMap } from '../kube/objects.ts';
+import { own, valueAt } from '../kube/json.ts';
+import { managedFieldsFor } from '../kube/managed-fields.ts';
+import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, StringMap } from '../kube/objects.ts';
 import { MIRROR_ANNOTATION } from '../kube/pod.ts';
 import { BETA_CLASS_ANNOTATION } from '../kube/storage-class.ts';
 import { mountsToken, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
@@ -42,25 +42,6 @@ const TOKEN_VOLUME = {
   },
 };
 
-/** Only the entries of a list with keys have owners of their own. */
-function fieldSetOf(value: unknown, type: Type): JsonRecord {
-  const { listMapKeys, item } = type;
-  if (Array.isArray(value) && listMapKeys && item) {
-    const idOf = (entry: JsonRecord): string =>
-      JSON.stringify(Object.fromEntries(listMapKeys.map((key) => [key, entry[key]])));
-    return Object.fromEntries(value.filter(isRecord).map((entry) => [`k:${idOf(entry)}`, fieldSetOf(entry, item)]));
-  }
-  if (!isRecord(value)) return {};
-  return Object.fromEntries(Object.keys(value).map((key) => [`f:${key}`, fieldSetOf(value[key], typeAt(type, key))]));
-}
-
-function managedFieldsOf(object: KubeObject, manager: string): Metadata['managedFields'] {
-  const { labels, annotations } = object.metadata ?? {};
-  return [
-    { manager, fieldsV1: fieldSetOf({ metadata: { labels, annotations }, spec: object.spec }, rootTypeOf(object)) },
-  ];
-}
-
 /** The ServiceAccount itself can turn the token off too, but only a cluster knows that. */
 function withToken(spec: PodSpec, suffix: string): PodSpec {
   if (spec.automountServiceAccountToken === false) return spec;
@@ -92,7 +73,7 @@ export function afterBuiltInAdmission(pod: Pod, { suffix, user }: Placeholders):
   const { spec } = pod;
   return {
     ...pod,
-    metadata: { ...pod.metadata, managedFields: managedFieldsOf(pod, user) },
+    metadata: { ...pod.metadata, managedFields: managedFieldsFor(pod, user) },
     spec: {
       ...(!spec.priorityClassName && { priority: 0, preemptionPolicy: 'PreemptLowerPriority' }),
       ...(isMirror ? spec : { serviceAccountName: 'default', serviceAccount: 'default', ...withToken(spec, suffix) }),
@@ -177,6 +158,6 @@ export function namesNoClass({ metadata, spec }: Partial<Claim>): boolean {
 
 /** The DefaultStorageClass plugin. */
 export function withDefaultClass(claim: Claim, storageClassName: string, manager: string): Claim {
-  const metadata = { ...claim.metadata, managedFields: managedFieldsOf(claim, manager) };
+  const metadata = { ...claim.metadata, managedFields: managedFieldsFor(claim, manager) };
   return { ...claim, metadata, spec: { ...claim.spec, storageClassName } };
 }

@@ -3,6 +3,14 @@
 import { StepFailure } from '../../engine/failure.ts';
 import { APPLIED_ANNOTATION } from '../../engine/record.ts';
 import { formatPath, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord, type Path } from '../../kube/json.ts';
+import {
+  entryKeysOf,
+  fieldSetsAt,
+  fieldSetsOf,
+  hasManagedFields,
+  type FieldSet,
+  type Segment,
+} from '../../kube/managed-fields.ts';
 import { hasForm, structType, typeAt, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import type { Pod } from '../../kube/objects.ts';
 import { MIRROR_ANNOTATION } from '../../kube/pod.ts';
@@ -38,14 +46,14 @@ interface PodField {
   readonly path: Path;
   readonly type: Type;
   /** Each manager's field set for the value. Undefined for a manifest, all of which its author wrote. */
-  readonly managed: readonly unknown[] | undefined;
+  readonly managed: readonly FieldSet[] | undefined;
   /** The names of the containers that the platform's steps add. */
   readonly reserved: ReadonlySet<string>;
 }
 
-/** @param managedKey in `fieldsV1` spelling */
-function within(field: PodField, key: PropertyKey, managedKey: string): PodField {
-  const managed = field.managed?.flatMap((fields) => valueAt(fields, [managedKey]) ?? []);
+/** @param segment undefined for an entry of an atomic list, which no manager owns by itself */
+function within(field: PodField, key: PropertyKey, segment: Segment | undefined): PodField {
+  const managed = field.managed && (segment === undefined ? [] : fieldSetsAt(field.managed, [segment]));
   return { ...field, path: [...field.path, key], type: typeAt(field.type, key), managed };
 }
 
@@ -82,15 +90,14 @@ function confineRecord(received: JsonRecord, edited: JsonRecord, field: PodField
   const result: JsonRecord = {};
   for (const [key, value] of Object.entries(edited)) {
     const before = own(received, key);
-    setOwn(result, key, before === value ? value : confine(before, value, within(field, key, `f:${key}`)));
+    setOwn(result, key, before === value ? value : confine(before, value, within(field, key, key)));
   }
   return result;
 }
 
-/** As `managedFields` names it. An entry of an atomic list has no name, and is only ever the same or another. */
-function managedKeyOf(entry: unknown, { listMapKeys }: Type): string | undefined {
-  if (!listMapKeys || !isRecord(entry)) return undefined;
-  return `k:${JSON.stringify(Object.fromEntries([...listMapKeys].sort().map((key) => [key, entry[key]])))}`;
+/** An entry of an atomic list has no keys, and is only ever the same or another. */
+function keysOf(entry: unknown, { listMapKeys }: Type): JsonRecord | undefined {
+  return listMapKeys && isRecord(entry) ? entryKeysOf(entry, listMapKeys) : undefined;
 }
 
 function isFromClient(entry: unknown, { managed, type, reserved }: PodField): boolean {
@@ -98,25 +105,25 @@ function isFromClient(entry: unknown, { managed, type, reserved }: PodField): bo
 }
 
 function confineList(received: readonly unknown[], edited: readonly unknown[], field: PodField): unknown[] {
-  const keys = received.map((entry) => managedKeyOf(entry, field.type));
-  const taken = new Set(keys);
+  const receivedKeys = received.map((entry) => keysOf(entry, field.type));
+  const taken = new Set(receivedKeys.map((keys) => JSON.stringify(keys)));
   const result: unknown[] = [];
   let next = 0;
   let followsClient = false;
   for (const [index, entry] of edited.entries()) {
-    const key = managedKeyOf(entry, field.type);
-    const here = within(field, index, key ?? '');
+    const keys = keysOf(entry, field.type);
+    const here = within(field, index, keys);
     const before = received[next];
-    if (next < received.length && (key === undefined ? jsonEqual(before, entry) : key === keys[next])) {
-      const isOpen = key !== undefined && isFromClient(before, here);
+    if (next < received.length && (keys ? jsonEqual(keys, receivedKeys[next]) : jsonEqual(before, entry))) {
+      const isOpen = !!keys && isFromClient(before, here);
       // A step for every container means well, so it is kept out of the others' without failing.
       result.push(isOpen ? confine(before, entry, here) : before);
       followsClient ||= isOpen;
       next++;
-    } else if (key === undefined || !taken.has(key)) {
+    } else if (!keys || !taken.has(JSON.stringify(keys))) {
       if (here.type.name === 'NodeSelectorTerm') refuse(here, "would be a way round the pod's other terms");
       if (here.type.name === 'Container' && next < received.length && !followsClient) {
-        const ahead = within(field, index, keys[next] ?? '');
+        const ahead = within(field, index, receivedKeys[next]);
         if (!isFromClient(before, ahead))
           refuse(here, `would run before ${quote(valueAt(before, ['name']))}, which admission put first`);
       }
@@ -156,7 +163,6 @@ function confine(received: unknown, edited: unknown, field: PodField): unknown {
  * @param reserved the names of the containers that the platform's steps add
  */
 export function onlyAdditions(received: Pod, edited: Pod, reserved: ReadonlySet<string>): Pod {
-  const managers = received.metadata?.managedFields;
-  const managed = managers?.length ? managers.map(({ fieldsV1 }) => fieldsV1) : undefined;
+  const managed = hasManagedFields(received) ? fieldSetsOf(received) : undefined;
   return confine(received, edited, { path: [], type: structType('Pod'), managed, reserved }) as Pod;
 }

@@ -56,7 +56,7 @@ function whySkipped(policy: TenantPolicy, scope: Scope): SkipReason | undefined 
 
   // The annotation can be forged, so it is trusted only to keep tenants' steps out.
   if (own(annotations, APPLIED_ANNOTATION) !== undefined) {
-    if (!suppliedByAdmission(pod, ['f:metadata', 'f:annotations', `f:${APPLIED_ANNOTATION}`]))
+    if (!suppliedByAdmission(pod, ['metadata', 'annotations', APPLIED_ANNOTATION]))
       return skipped(`the pod was sent with the annotation ${APPLIED_ANNOTATION}; remove it`);
     // A stored pod that is tried again would not have it.
     if (!request[SIMULATED]) return 'second call';

@@ -331,3 +331,11 @@ test("a tenant's failures do not make a long log line", async () => {
   expect(line).toContain('"name":"c0/0","outcome":"failed"');
   expect(line.length).toBeLessThan(4096);
 });
+
+test("a variable is the client's also where managedFields escapes its name", async () => {
+  const app = { 'k:{"name":"app"}': { '.': {}, 'f:env': { 'k:{"name":"A\\u0026B"}': { '.': {} } } } };
+  const managedFields = [{ manager: 'client', fieldsV1: { 'f:spec': { 'f:containers': app } } }];
+  const object = live({ containers: [container('app', { env: [{ name: 'A&B', value: 'own' }] })] }, { managedFields });
+  const { spec } = await send([sidecar({ appendEnv: [{ name: 'A&B', value: 'more' }] })], { object });
+  expect(spec.containers[0].env).toEqual([{ name: 'A&B', value: 'own more' }]);
+});
