@@ -1,6 +1,7 @@
 // Later stages get a stage's result as if the client had sent it: decoded, with the API server's defaults and without
 // the zeros that it drops. Otherwise a missing default could make a step fail, and an empty list could pre-empt one.
-import { isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, setOwn, type JsonRecord } from '../kube/json.ts';
+import { keyOfEntry } from '../kube/list-alignment.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Edit } from './outcome.ts';
@@ -9,7 +10,8 @@ import type { Edit } from './outcome.ts';
 function carryOver(written: unknown, decoded: unknown, edited: unknown): unknown {
   if (decoded === edited) return written;
   if (Array.isArray(written) && Array.isArray(decoded) && Array.isArray(edited)) {
-    const identityOf = (entry: unknown): unknown => valueAt(entry, ['mountPath']) ?? valueAt(entry, ['name']) ?? entry;
+    // Not `alignLists`: an entry that a step has moved must lose its defaults too.
+    const identityOf = (entry: unknown): unknown => keyOfEntry(entry) ?? entry;
     const positions = new Map(decoded.map((entry, index) => [identityOf(entry), index]));
     return edited.map((entry: unknown) => {
       const index = positions.get(identityOf(entry));

@@ -1,14 +1,14 @@
 // How one version of an object relates to another. Values may hold bigints.
-import { diff } from '../kube/json-patch.ts';
 import { isRecord, jsonEqual, own, setOwn, type JsonRecord, type Path } from '../kube/json.ts';
+import { alignLists, keyOfEntry } from '../kube/list-alignment.ts';
 import { flowText } from './write.ts';
 
 function identityOf(item: unknown): string {
   if (!isRecord(item)) return flowText(item);
   const { kind, metadata } = item;
   if (isRecord(metadata) && metadata.name) return flowText([kind, metadata.namespace || '', metadata.name]);
-  const name = item.mountPath ?? item.name;
-  return typeof name === 'string' ? `=${name}` : flowText(item);
+  const key = keyOfEntry(item);
+  return key === undefined ? flowText(item) : `=${key}`;
 }
 
 /**
@@ -17,18 +17,9 @@ function identityOf(item: unknown): string {
  */
 export function originsOf(before: readonly unknown[], after: readonly unknown[]): (number | undefined)[] {
   const origins: (number | undefined)[] = [];
-  let next = 0;
-  const keepUpTo = (index: number): void => {
-    while (origins.length < index) origins.push(next++);
-  };
-  // The patch adds and removes from the front to the back.
-  for (const { op, path } of diff({ list: before.map(identityOf) }, { list: after.map(identityOf) })) {
-    if (op === 'replace') continue;
-    keepUpTo(Number(path.slice('/list/'.length)));
-    if (op === 'add') origins.push(undefined);
-    else next++;
-  }
-  keepUpTo(after.length);
+  alignLists(before.map(identityOf), after.map(identityOf), (change, from) => {
+    if (change !== 'remove') origins.push(change === 'keep' ? from : undefined);
+  });
   return origins;
 }
 
