@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { chosenResourceOptions, chosenResources, skipHousekeeping } from '../src/engine/chosen-resources.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
+import { annotationsFit, hasRoomFor } from '../src/kube/annotations.ts';
 import { mustHold } from '../src/kube/cross-field-checks.ts';
 import { matchesGlob } from '../src/kube/glob.ts';
 import { isRecord, mapValues, own, valueAt } from '../src/kube/json.ts';
 import { barredLabelKeys } from '../src/kube/match-label-keys.ts';
 import { isLabelKey, isLabelValue } from '../src/kube/names.ts';
-import { annotationsFit, type KubeObject, type Pod, type StringMap } from '../src/kube/objects.ts';
+import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
 import { annotationMap, labelMap, textThatIs } from '../src/kube/schemas.ts';
 import { listSome } from '../src/kube/text.ts';
-import { annotationProblem, hasRoomFor } from '../src/kube/validated-annotations.ts';
+import { annotationProblem } from './shared/annotations.ts';
+import { chosenResourceOptions, chosenResources, skipHousekeeping } from './shared/chosen-resources.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const DIGEST_LENGTH = 10;

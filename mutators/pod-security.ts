@@ -3,17 +3,19 @@ import { original } from '../src/engine/draft.ts';
 import { ephemeralContainers, podCreation } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { mustHold } from '../src/kube/cross-field-checks.ts';
-import { harden, missingFields } from '../src/kube/hardening.ts';
 import type { Pod } from '../src/kube/objects.ts';
+import { newContainers } from '../src/kube/pod.ts';
+import { isAtLeast } from '../src/kube/version.ts';
+import { isWindowsPod } from './shared/containers.ts';
 import {
   containerViolations,
+  harden,
+  missingFields,
   podViolations,
   standardIn,
   volumeViolations,
   type Standard,
-} from '../src/kube/pod-security.ts';
-import { isWindowsPod, newContainers } from '../src/kube/pod.ts';
-import { isAtLeast } from '../src/kube/version.ts';
+} from './shared/pod-security.ts';
 
 /** In units of work. Containers are read as they were before the step, which makes no drafts and is not counted. */
 const CONTAINER_COST = 100;

@@ -2,10 +2,10 @@ import * as z from 'zod';
 import { peek } from '../src/engine/draft.ts';
 import { ephemeralContainers, podCreation } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
-import { addedByAdmission, ASK_ADMINISTRATOR, isContainerFieldFromAdmission } from '../src/kube/authorship.ts';
 import type { Container, Pod } from '../src/kube/objects.ts';
 import { newContainers } from '../src/kube/pod.ts';
 import { listSome, quote } from '../src/kube/text.ts';
+import { addedByAdmission, ASK_ADMINISTRATOR, isContainerFieldFromAdmission } from './shared/authorship.ts';
 
 const MAX_NAMED = 5;
 

@@ -1,18 +1,19 @@
 import * as z from 'zod';
 import { sizeOf } from '../src/engine/budgets.ts';
-import { NOT_EMPTY } from '../src/engine/chosen-resources.ts';
 import type { Handle, OptionTest } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { isNamespaceRequest, MODE_LABEL } from '../src/kube/admission.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/api-resources.ts';
 import { controllerUser, isFromController } from '../src/kube/controllers.ts';
-import { locate, parsePointer, pointersOverlap, pointerText, type Pointer } from '../src/kube/json-pointer.ts';
+import { parsePointer, type Pointer } from '../src/kube/json-pointer.ts';
 import { jsonEqual, own, valueAt } from '../src/kube/json.ts';
-import type { KubeObject } from '../src/kube/objects.ts';
+import { changedSections, type KubeObject } from '../src/kube/objects.ts';
 import { hasFinished } from '../src/kube/pod.ts';
 import { apiResource } from '../src/kube/schemas.ts';
 import { listSome, quote } from '../src/kube/text.ts';
-import { changedSections, CHANGES_CONTENT } from '../src/kube/updates.ts';
+import { NOT_EMPTY } from './shared/chosen-resources.ts';
+import { locate, pointersOverlap, pointerText } from './shared/pointers.ts';
+import { CHANGES_CONTENT } from './shared/updates.ts';
 
 const NAMESPACE_CONTROLLER = controllerUser('namespace-controller');
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { chosenResourceOptions } from '../src/engine/chosen-resources.ts';
 import type { Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import type { KubeObject } from '../src/kube/objects.ts';
-import { IS_NOT_CLEAN_UP, isCleanUp } from '../src/kube/updates.ts';
+import { chosenResourceOptions } from './shared/chosen-resources.ts';
+import { IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
 
 const options = z.strictObject({
   that: z

@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { claimCreation, type Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
-import { isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
+import { BETA_CLASS_ANNOTATION } from '../src/kube/annotations.ts';
+import { suppliedByAdmission } from '../src/kube/authorship.ts';
 import { isFromController } from '../src/kube/controllers.ts';
 import { crossFieldCheck } from '../src/kube/cross-field-checks.ts';
-import { describeCopy, warnIfCopy } from '../src/kube/data-source.ts';
-import { entryForNamespace, matchesGlob } from '../src/kube/glob.ts';
+import { matchesGlob } from '../src/kube/glob.ts';
 import { own, valueAt } from '../src/kube/json.ts';
 import { isDnsSubdomain } from '../src/kube/names.ts';
 import type { Claim } from '../src/kube/objects.ts';
 import { namespaceGlob, textThatIs } from '../src/kube/schemas.ts';
-import { BETA_CLASS_ANNOTATION } from '../src/kube/storage-class.ts';
 import { listSome, quote } from '../src/kube/text.ts';
+import { isFieldFromAdmission } from './shared/authorship.ts';
+import { entryForNamespace } from './shared/by-namespace.ts';
+import { describeCopy, warnIfCopy } from './shared/data-source.ts';
 
 const NAMESPACE_ANNOTATION = 'patchbay.k8s/default-storage-class';
 

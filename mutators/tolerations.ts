@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { podCreation, podUpdate, type Handle, type OptionTest } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
-import { ASK_ADMINISTRATOR, isFieldFromAdmission, suppliedByAdmission } from '../src/kube/authorship.ts';
+import { suppliedByAdmission } from '../src/kube/authorship.ts';
 import { own } from '../src/kube/json.ts';
 import { hasManagedFields } from '../src/kube/managed-fields.ts';
 import { availabilityOf, requirementsIn } from '../src/kube/model/availability.ts';
@@ -17,15 +17,12 @@ import {
   matchesNoExecute,
   noExecuteToleration,
   NOT_READY,
-  parseTolerations,
   secondsOf,
-  showToleration,
-  taintsOf,
-  toleration,
-  TOLERATION_ANNOTATIONS,
   UNREACHABLE,
   type Toleration,
 } from '../src/kube/toleration.ts';
+import { ASK_ADMINISTRATOR, isFieldFromAdmission } from './shared/authorship.ts';
+import { parseTolerations, toleration, TOLERATION_ANNOTATIONS } from './shared/tolerations.ts';
 
 const NODE_FAILURES = [
   { key: NOT_READY, option: 'notReadySeconds' },
@@ -102,6 +99,17 @@ function builtInIndex(key: string, list: Toleration[], received: Pod): number {
   return only && others.length === 0 && looksBuiltIn(key, only) && cameFromPlugin(key, received)
     ? list.indexOf(only)
     : -1;
+}
+
+/** The taints that it tolerates, much as `kubectl taint` spells them: `key=value:effect`. */
+function taintsOf({ key, operator, value, effect }: Toleration): string {
+  const comparison = !operator || operator === 'Equal' ? '=' : ` ${operator} `;
+  return `${key || '*'}${operator === 'Exists' ? '' : comparison + (value ?? '')}${effect ? `:${effect}` : ''}`;
+}
+
+function showToleration(toleration: Toleration): string {
+  const seconds = secondsOf(toleration);
+  return quote(taintsOf(toleration)) + (seconds === Infinity ? '' : ` for ${seconds}s`);
 }
 
 /** Those that this request adds or prolongs. */

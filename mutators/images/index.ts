@@ -1,21 +1,20 @@
 import * as z from 'zod';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator } from '../../src/engine/mutator.ts';
-import { addedByAdmission, ASK_ADMINISTRATOR } from '../../src/kube/authorship.ts';
+import { crossFieldCheck, uniqueBy } from '../../src/kube/cross-field-checks.ts';
 import {
-  isUnder,
   looksLikeRegistry,
   parseImagePrefix,
   parseImageReference,
   PLACEHOLDER_IMAGE,
 } from '../../src/kube/image-reference.ts';
 import type { Pod } from '../../src/kube/objects.ts';
-import { addPullSecrets } from '../../src/kube/pod-secrets.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
-import { crossFieldCheck, uniqueBy } from '../../src/kube/cross-field-checks.ts';
-import { pullSecretNames, textThatIs } from '../../src/kube/schemas.ts';
+import { textThatIs } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
-import { ANY_REGISTRY, findCycle, rewriteImage } from './rewrite.ts';
+import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
+import { addPullSecrets, pullSecretNames } from '../shared/secrets.ts';
+import { ANY_REGISTRY, findCycle, isUnder, rewriteImage } from './rewrite.ts';
 
 /** Gives the prefix in full. */
 function prefix(text: z.ZodString, wildcard?: string): z.ZodString {

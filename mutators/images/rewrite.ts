@@ -1,5 +1,5 @@
 // Moving images to other registries, in such a way that a moved image stays where it is.
-import { isUnder, parseImageReference, withLibrary, type Unreadable } from '../../src/kube/image-reference.ts';
+import { parseImageReference, withLibrary, type Unreadable } from '../../src/kube/image-reference.ts';
 
 export const ANY_REGISTRY = '*';
 
@@ -11,6 +11,11 @@ interface RewriteRule {
 
 /** More than a name has segments, which is how often a rule that shortens it can apply. */
 const MAX_MOVES = 200;
+
+/** On whole path segments, so that `registry.example/shop` does not cover `registry.example/shopfront`. */
+export function isUnder(name: string, prefix: string): boolean {
+  return name.startsWith(prefix) && (name.length === prefix.length || name[prefix.length] === '/');
+}
 
 /** A rule whose `to` lies inside its own `from` leaves alone what is there already. */
 function hasArrived(name: string, { from, to }: RewriteRule): boolean {

@@ -1,8 +1,7 @@
 import { podCreation, podUpdate, type Handle, type OptionTest } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
-import { withFreeText } from '../../src/kube/model/embedded.ts';
-import { entryForNamespace } from '../../src/kube/glob.ts';
 import { own, setOwn } from '../../src/kube/json.ts';
+import { withFreeText } from '../../src/kube/model/embedded.ts';
 import {
   intersectTerms,
   isDaemonSetPod,
@@ -10,11 +9,11 @@ import {
   requiredTermsOf,
   setRequiredTerms,
 } from '../../src/kube/node-affinity.ts';
-import { NODE_SELECTOR_ANNOTATION, parseNodeSelector } from '../../src/kube/node-selector.ts';
 import type { PodSpec, StringMap } from '../../src/kube/objects.ts';
 import { quote } from '../../src/kube/text.ts';
+import { entryForNamespace } from '../shared/by-namespace.ts';
 import { contradictedRequirements, missingRequirements, showRequirements } from './affinity.ts';
-import { optionsSchema, type Options } from './options.ts';
+import { NODE_SELECTOR_ANNOTATION, optionsSchema, parseNodeSelector, type Options } from './options.ts';
 import { conflictOf, contradictionOf, problemsWith, showPairs } from './problems.ts';
 import { bringsNewPods, fieldOf, isDaemonSet, podSpecOf, type Subject } from './subject.ts';
 

@@ -1,10 +1,10 @@
 // What is wrong with a node selector or affinity, and the remedy.
 import type { Context } from '../../src/engine/mutator.ts';
-import { ASK_ADMINISTRATOR, isFieldFromAdmission } from '../../src/kube/authorship.ts';
-import { entryForNamespace } from '../../src/kube/glob.ts';
 import { own } from '../../src/kube/json.ts';
 import type { StringMap } from '../../src/kube/objects.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
+import { ASK_ADMINISTRATOR, isFieldFromAdmission } from '../shared/authorship.ts';
+import { entryForNamespace } from '../shared/by-namespace.ts';
 import { showRequirements } from './affinity.ts';
 import type { Options } from './options.ts';
 import { fieldOf, type Subject } from './subject.ts';

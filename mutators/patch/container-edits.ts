@@ -1,13 +1,12 @@
 // Which containers a fragment reaches, and what has to give way afterwards, since it was written for any pod.
 import { original } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { typeOfContainer, type ContainerType } from '../../src/kube/container-types.ts';
-import { dropCappingDiskLimits, hasDiskLimit } from '../../src/kube/disk-limit.ts';
-import { gracePeriodOf, HOOKS, shortenSleeps } from '../../src/kube/hooks.ts';
 import { copyJson, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
+import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
+import { dropCappingDiskLimits, hasDiskLimit } from '../shared/resources.ts';
 import { MountEdits } from './mount-edits.ts';
 
 export class ContainerEdits {
@@ -49,8 +48,7 @@ export class ContainerEdits {
     this.fitSleeps(pod);
     this.mounts.fit(pod);
     const limited = [...this.resized].filter((one) => hasDiskLimit(one) && !hasDiskLimit(original(one)));
-    const warnings = dropCappingDiskLimits(limited, pod, context.request.object as Pod, context.isInjected);
-    for (const warning of warnings) context.warn(warning);
+    dropCappingDiskLimits(limited, pod, context);
     // The API server sends an empty one, and would put it back.
     for (const container of limited) container.resources ??= original(container).resources && {};
   }

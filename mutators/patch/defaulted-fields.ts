@@ -5,6 +5,9 @@ import { structType, typeAt, type Type } from '../../src/kube/model/types.ts';
 import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';
 import { CONTAINER_LISTS } from './add-containers.ts';
 
+/** Fields of `spec` that admission fills in when the client leaves them out. */
+export const FILLED_BY_ADMISSION = ['priorityClassName', 'serviceAccountName', 'ingressClassName', 'storageClassName'];
+
 /** Follows only the parts that every object has: in any other, such as a probe, a default may bring the whole part. */
 function defaultedFieldsAt(value: unknown, type: Type, path: Path): Path[] {
   if (Array.isArray(value))

@@ -1,7 +1,6 @@
 // Merges a fragment into an object, in place. Merging the same fragment again changes nothing.
 import type { V1EnvVar } from '@kubernetes/client-node';
 import { original, peek } from '../../src/engine/draft.ts';
-import { moveBelowReferences, withVariables } from '../../src/kube/env.ts';
 import {
   copyJson,
   isRecord,
@@ -17,9 +16,10 @@ import { recognizeAt } from '../../src/kube/model/embedded.ts';
 import { isDropped, storedForm } from '../../src/kube/model/stored-form.ts';
 import { rivalsOf, rootTypeOf, structType, typeAt, type Type } from '../../src/kube/model/types.ts';
 import type { KubeObject } from '../../src/kube/objects.ts';
-import { LONG_RUNNING_ONLY } from '../../src/kube/pod.ts';
 import { isTokenVolumeName } from '../../src/kube/token-volume.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
+import { LONG_RUNNING_ONLY } from '../shared/containers.ts';
+import { moveBelowReferences, withVariables } from '../shared/env.ts';
 import { addContainers, CONTAINER_LISTS, type Position } from './add-containers.ts';
 import type { ContainerEdits } from './container-edits.ts';
 import {

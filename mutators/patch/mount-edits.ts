@@ -3,6 +3,7 @@ import type { V1EnvVar, V1VolumeMount } from '@kubernetes/client-node';
 import { original } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { jsonEqual, type JsonRecord } from '../../src/kube/json.ts';
+import type { Container, Pod } from '../../src/kube/objects.ts';
 import {
   leftOutMount,
   leftOutVariables,
@@ -12,8 +13,7 @@ import {
   variablesNeeding,
   volumesFilledBy,
   type Nesting,
-} from '../../src/kube/mounts.ts';
-import type { Container, Pod } from '../../src/kube/objects.ts';
+} from '../shared/mounts.ts';
 
 function keyOf({ name, mountPath }: V1VolumeMount): string {
   return `${name}:${mountPath}`;

@@ -1,10 +1,11 @@
 // A step's options, and the parts of an object that they may not reach.
 import * as z from 'zod';
-import { chosenResourceOptions } from '../../src/engine/chosen-resources.ts';
-import { containerTypes } from '../../src/kube/container-types.ts';
 import { DESPITE_UNKNOWNS } from '../../src/kube/cross-field-checks.ts';
-import { isIndex, parsePointer, pointersOverlap, pointerText, type Pointer } from '../../src/kube/json-pointer.ts';
+import { parsePointer, type Pointer } from '../../src/kube/json-pointer.ts';
 import { isRecord, valueAt, type Path } from '../../src/kube/json.ts';
+import { chosenResourceOptions } from '../shared/chosen-resources.ts';
+import { containerTypes } from '../shared/containers.ts';
+import { isIndex, pointersOverlap, pointerText } from '../shared/pointers.ts';
 import { automaticTolerationsIn, defaultedFieldsIn } from './defaulted-fields.ts';
 import { fragment, isAlike } from './fragment.ts';
 import { guardedPartsOf } from './templates.ts';

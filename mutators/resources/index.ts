@@ -2,25 +2,25 @@ import * as z from 'zod';
 import { peek } from '../../src/engine/draft.ts';
 import { podCreation } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
-import { addedByAdmission, isContainerFieldFromAdmission, splitByAuthor } from '../../src/kube/authorship.ts';
-import type { Container, Pod } from '../../src/kube/objects.ts';
-import { runningContainers } from '../../src/kube/pod.ts';
-import { isPodLevelResource, keepsPodLevelResources, podLevelResources } from '../../src/kube/pod-level-resources.ts';
-import { isGuaranteed, QOS_RESOURCES } from '../../src/kube/qos.ts';
+import { splitByAuthor } from '../../src/kube/authorship.ts';
 import { crossFieldCheck, withoutUnknowns } from '../../src/kube/cross-field-checks.ts';
+import type { Container, Pod } from '../../src/kube/objects.ts';
+import { QOS_RESOURCES, runningContainers } from '../../src/kube/pod.ts';
+import { count, listSome, quote } from '../../src/kube/text.ts';
+import { addedByAdmission, isContainerFieldFromAdmission } from '../shared/authorship.ts';
+import { isGuaranteed, isPodLevelResource, keepsPodLevelResources, podLevelResources } from '../shared/resources.ts';
 import { checkAmounts, checkPolicy, containerAmounts, rulesOf } from './policy.ts';
 import {
   amountOf,
   clamp,
   isUnlimited,
   times,
-  withRuleDefaults,
   withinRatio,
+  withRuleDefaults,
   type Pair,
   type ResourceRule,
 } from './rule.ts';
 import { AND_ITS_REQUEST, describeViolation, show, SIDES, violates, type Origin, type Side } from './violations.ts';
-import { count, listSome, quote } from '../../src/kube/text.ts';
 
 type Resources = Container['resources'];
 

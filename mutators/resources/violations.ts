@@ -1,6 +1,6 @@
 // Whether a request and a limit are within bounds, and a message that needs to be obeyed only once.
-import { ASK_ADMINISTRATOR } from '../../src/kube/authorship.ts';
 import { shorten } from '../../src/kube/text.ts';
+import { ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import {
   clamp,
   exceedsRatio,

@@ -1,10 +1,10 @@
 // The annotations that a step writes: its files, and the cluster autoscaler's list.
 import type { V1Volume } from '@kubernetes/client-node';
 import type { Context } from '../../src/engine/mutator.ts';
+import { hasRoomFor } from '../../src/kube/annotations.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { own } from '../../src/kube/json.ts';
-import { annotationsFit, type Pod, type StringMap } from '../../src/kube/objects.ts';
-import { overflowsAnnotations } from '../../src/kube/validated-annotations.ts';
+import type { Pod, StringMap } from '../../src/kube/objects.ts';
 import type { KubeVersion } from '../../src/kube/version.ts';
 
 export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
@@ -14,8 +14,7 @@ export function setAnnotations(pod: Pod, wanted: StringMap, version: KubeVersion
   const present = pod.metadata?.annotations;
   if (Object.entries(wanted).every(([key, value]) => own(present, key) === value)) return true;
   const annotations = { ...present, ...wanted };
-  if (!annotationsFit(annotations) || overflowsAnnotations({ ...pod, metadata: { annotations } }, version))
-    return false;
+  if (!hasRoomFor(annotations, pod, version)) return false;
   (pod.metadata ??= {}).annotations = annotations;
   return true;
 }

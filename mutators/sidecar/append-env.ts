@@ -2,12 +2,12 @@
 import type { V1EnvVar } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { mustHold, uniqueBy } from '../../src/kube/cross-field-checks.ts';
-import { referencesIn } from '../../src/kube/env.ts';
 import { isRecord, jsonEqual } from '../../src/kube/json.ts';
 import type { Container } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { WorkBudget } from '../../src/kube/work-budget.ts';
+import { referencesIn } from '../shared/env.ts';
 import { variableName } from './container-schema.ts';
 import { addEnv } from './env.ts';
 

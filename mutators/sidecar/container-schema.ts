@@ -2,12 +2,11 @@
 import type * as k8s from '@kubernetes/client-node';
 import * as z from 'zod';
 import { crossFieldCheck, mustHold, uniqueBy } from '../../src/kube/cross-field-checks.ts';
-import { imageReference } from '../../src/kube/image-reference.ts';
 import { own, type JsonRecord } from '../../src/kube/json.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import { dnsLabel, dnsSubdomain, textThatIs } from '../../src/kube/schemas.ts';
 import { containerAmounts, SHAREABLE } from '../resources/policy.ts';
-import { dataKey, fieldRef, relativePath, resourceFieldRef, struct, text } from './field-schemas.ts';
+import { dataKey, fieldRef, imageReference, relativePath, resourceFieldRef, struct, text } from './field-schemas.ts';
 
 export const variableName = textThatIs('a variable name: use printable ASCII other than "="', (name) =>
   /^[ -<>-~]+$/.test(name),

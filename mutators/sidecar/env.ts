@@ -1,9 +1,9 @@
 // Adding variables to a container, whose own always win.
 import type { V1EnvFromSource, V1EnvVar } from '@kubernetes/client-node';
 import { peek } from '../../src/engine/draft.ts';
-import { withVariables } from '../../src/kube/env.ts';
 import type { Container } from '../../src/kube/objects.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
+import { withVariables } from '../shared/env.ts';
 
 /** Adds the entries whose names are free. */
 export function addEnv(container: Container, entries: readonly V1EnvVar[], budget: WorkBudget): void {

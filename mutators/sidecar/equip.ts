@@ -2,8 +2,10 @@
 import type { V1VolumeMount } from '@kubernetes/client-node';
 import { peek } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { typeOfContainer } from '../../src/kube/container-types.ts';
 import { matchesGlob } from '../../src/kube/glob.ts';
+import type { Container, Pod } from '../../src/kube/objects.ts';
+import { newContainers } from '../../src/kube/pod.ts';
+import { containerNamed, typeOfContainer } from '../shared/containers.ts';
 import {
   leftOutMount,
   leftOutVariables,
@@ -12,9 +14,7 @@ import {
   notFilledYet,
   variablesNeeding,
   volumesFilledBy,
-} from '../../src/kube/mounts.ts';
-import type { Container, Pod } from '../../src/kube/objects.ts';
-import { containerNamed, newContainers } from '../../src/kube/pod.ts';
+} from '../shared/mounts.ts';
 import { appendEnv } from './append-env.ts';
 import { addEnv, addEnvFrom } from './env.ts';
 import type { Options } from './options.ts';

@@ -3,12 +3,13 @@
 import type { V1ResourceFieldSelector } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { crossFieldCheck } from '../../src/kube/cross-field-checks.ts';
+import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { isRecord, type JsonRecord } from '../../src/kube/json.ts';
 import { fieldsOf, isAlternative, structType, type Type } from '../../src/kube/model/types.ts';
 import { isLabelKey } from '../../src/kube/names.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import { quantity, textThatIs } from '../../src/kube/schemas.ts';
-import { listSome } from '../../src/kube/text.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
 
 export const text = z.string().min(1, 'is empty; give it a value');
 
@@ -76,6 +77,11 @@ export function liftUnchecked<T>(value: T): T {
   );
   return Object.fromEntries(fields) as T;
 }
+
+export const imageReference = z.string().superRefine((text, context) => {
+  const image = parseImageReference(text);
+  if ('problem' in image) context.addIssue(`${quote(text)} is not an image reference: ${image.problem}`);
+});
 
 export const relativePath = textThatIs(
   'a relative path without ".."',

@@ -1,11 +1,11 @@
 // A container that was written for any pod, and what it takes to fit into one.
-import { gracePeriodOf, shortenSleeps } from '../../src/kube/hooks.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
-import { isPodLevelResource, keepsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
 import { quote } from '../../src/kube/text.ts';
-import { contradictingAnnotation } from '../../src/kube/validated-annotations.ts';
 import type { KubeVersion } from '../../src/kube/version.ts';
+import { contradictingAnnotation } from '../shared/annotations.ts';
+import { gracePeriodOf, shortenSleeps } from '../shared/containers.ts';
+import { isPodLevelResource, keepsPodLevelResources } from '../shared/resources.ts';
 
 type Warn = (message: string) => void;
 

@@ -1,13 +1,14 @@
 import { original } from '../../src/engine/draft.ts';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
-import { addedByAdmission, ASK_ADMINISTRATOR } from '../../src/kube/authorship.ts';
-import { isSameImage } from '../../src/kube/image-reference.ts';
+import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { copyJson } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { addPullSecrets } from '../../src/kube/pod-secrets.ts';
-import { containerNamed, runningContainers } from '../../src/kube/pod.ts';
+import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
+import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
+import { containerNamed } from '../shared/containers.ts';
+import { addPullSecrets } from '../shared/secrets.ts';
 import { equipTargets } from './equip.ts';
 import { inject, offerVolumes } from './inject.ts';
 import { INJECTION_TYPES, injectionFields } from './injection-schema.ts';
@@ -16,6 +17,15 @@ import { keepDiskUncapped, keepGuaranteed, keepPosition } from './revisit.ts';
 import { envFileProblem } from './volume-problems.ts';
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
+
+function inFull(text: string): string {
+  const image = parseImageReference(text);
+  return 'problem' in image ? text : image.name + (image.version || ':latest');
+}
+
+function isSameImage(left: string, right: string): boolean {
+  return left === right || inFull(left) === inFull(right);
+}
 
 function remedyForStandIn(pod: Pod, name: string, { request }: Context<Pod>): string {
   const isAdded = addedByAdmission(pod, request).has(name);

@@ -1,16 +1,23 @@
 // Adding a step's containers and volumes to a new pod: all of them, or nothing.
 import { original } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { harden, missingFields } from '../../src/kube/hardening.ts';
+import { overflowsAnnotations } from '../../src/kube/annotations.ts';
 import { copyJson } from '../../src/kube/json.ts';
-import { nestingProblem } from '../../src/kube/mounts.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { refersToSecrets, secretsBarred } from '../../src/kube/pod-secrets.ts';
-import { containerViolations, enforcedLevel, standardIn, volumeViolations } from '../../src/kube/pod-security.ts';
-import { containerNamed, isWindowsPod, runningContainers } from '../../src/kube/pod.ts';
+import { runningContainers } from '../../src/kube/pod.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { mountsToken } from '../../src/kube/token-volume.ts';
-import { overflowsAnnotations } from '../../src/kube/validated-annotations.ts';
+import { containerNamed, isWindowsPod } from '../shared/containers.ts';
+import { nestingProblem } from '../shared/mounts.ts';
+import {
+  containerViolations,
+  enforcedLevel,
+  harden,
+  missingFields,
+  standardIn,
+  volumeViolations,
+} from '../shared/pod-security.ts';
+import { refersToSecrets, secretsBarred } from '../shared/secrets.ts';
 import { markSafeToEvict, SAFE_TO_EVICT, setAnnotations } from './annotations.ts';
 import { equipTargets } from './equip.ts';
 import { containerProblem, fitInto } from './fit.ts';

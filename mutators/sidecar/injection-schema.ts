@@ -1,13 +1,13 @@
 // What can be injected into a pod, and the rules that hold between its parts.
 import type { V1Volume } from '@kubernetes/client-node';
 import * as z from 'zod';
+import { uniqueBy, type Report } from '../../src/kube/cross-field-checks.ts';
 import type { Path } from '../../src/kube/json.ts';
 import { structType, typeAt } from '../../src/kube/model/types.ts';
 import type { Container } from '../../src/kube/objects.ts';
-import { LONG_RUNNING_ONLY } from '../../src/kube/pod.ts';
-import { uniqueBy, type Report } from '../../src/kube/cross-field-checks.ts';
-import { pullSecretNames } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
+import { LONG_RUNNING_ONLY } from '../shared/containers.ts';
+import { pullSecretNames } from '../shared/secrets.ts';
 import { appendEnvSchema } from './append-env.ts';
 import { containerSchema, envFromSchema, envSchema, mountsSchema } from './container-schema.ts';
 import { volumeSchema } from './volume-schema.ts';

@@ -1,11 +1,11 @@
 // A step's options, and what follows from them for any pod.
 import * as z from 'zod';
-import { containerTypes } from '../../src/kube/container-types.ts';
 import { crossFieldCheck } from '../../src/kube/cross-field-checks.ts';
 import type { Path } from '../../src/kube/json.ts';
 import { withFreeText } from '../../src/kube/model/embedded.ts';
 import type { Container } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
+import { containerTypes } from '../shared/containers.ts';
 import { liftUnchecked } from './field-schemas.ts';
 import { carry, checkFiles, filesSchema } from './files.ts';
 import { checkInjection, injectionFields } from './injection-schema.ts';

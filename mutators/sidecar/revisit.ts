@@ -1,13 +1,12 @@
 // What is decided anew in every round, since other steps, other webhooks and LimitRanges act after a container is added.
 import type { Context } from '../../src/engine/mutator.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
-import { dropCappingDiskLimits, hasDiskLimit } from '../../src/kube/disk-limit.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { keepsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
-import { containerNamed } from '../../src/kube/pod.ts';
-import { isGuaranteed, QOS_RESOURCES } from '../../src/kube/qos.ts';
+import { QOS_RESOURCES } from '../../src/kube/pod.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import { quote } from '../../src/kube/text.ts';
+import { containerNamed } from '../shared/containers.ts';
+import { dropCappingDiskLimits, hasDiskLimit, isGuaranteed, keepsPodLevelResources } from '../shared/resources.ts';
 import type { Options } from './options.ts';
 import { reordered } from './position.ts';
 
@@ -47,8 +46,7 @@ export function keepPosition(pod: Pod, { position, injected }: Options, context:
 
 export function keepDiskUncapped(pod: Pod, { injected }: Options, context: Context<Pod>): void {
   const limited = addedFor(injected.filter(hasDiskLimit), pod, context).filter(hasDiskLimit);
-  const warnings = dropCappingDiskLimits(limited, pod, context.request.object as Pod, context.isInjected);
-  for (const warning of warnings) context.warn(warning);
+  dropCappingDiskLimits(limited, pod, context);
 }
 
 /**

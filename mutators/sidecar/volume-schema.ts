@@ -7,7 +7,6 @@ import type {
 } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { crossFieldCheck, mustHold } from '../../src/kube/cross-field-checks.ts';
-import { imageReference } from '../../src/kube/image-reference.ts';
 import { isDnsSubdomain } from '../../src/kube/names.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import {
@@ -20,7 +19,15 @@ import {
   textThatIs,
 } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
-import { dataKey, fieldRef, relativePath, resourceFieldRef, struct, unchecked } from './field-schemas.ts';
+import {
+  dataKey,
+  fieldRef,
+  imageReference,
+  relativePath,
+  resourceFieldRef,
+  struct,
+  unchecked,
+} from './field-schemas.ts';
 
 const mode = z.int().min(0).max(0o777, 'is not a file mode; write it in octal with a leading zero, like 0644');
 const path = relativePath.regex(/^(?!$|\.\.)/, 'must be a file name that does not start with ".."');

@@ -4,9 +4,9 @@ import { peek } from '../../src/engine/draft.ts';
 import { jsonEqual } from '../../src/kube/json.ts';
 import { storedForm } from '../../src/kube/model/stored-form.ts';
 import { structType } from '../../src/kube/model/types.ts';
-import { directoryOf } from '../../src/kube/mounts.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
+import { directoryOf } from '../shared/mounts.ts';
 
 function sourceOf(volume: V1Volume): unknown {
   // An image may since have been rewritten to a mirror, which keeps the last part of its name.

@@ -2,7 +2,7 @@
 // included. If one has none, it stops scaling, and says so only in its own status.
 import type { Step } from '../engine/step.ts';
 import { isRecord, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
-import { QOS_RESOURCES } from '../kube/qos.ts';
+import { QOS_RESOURCES } from '../kube/pod.ts';
 import { quote } from '../kube/text.ts';
 
 /** A string on the way is an expression, which may give anything. */

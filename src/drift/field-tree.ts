@@ -1,7 +1,7 @@
 // A pod in the shape of its managedFields, where a list's entries go by their keys. A place in one pod is then the same
 // place in another, whatever other webhooks have put in between.
 import { formatPointer } from '../kube/json-pointer.ts';
-import { isRecord, jsonEqual, own } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { entryKeysOf, type Segment } from '../kube/managed-fields.ts';
 import { storedText } from '../kube/model/stored-form.ts';
 import { structType, typeAt, type Type } from '../kube/model/types.ts';
@@ -153,9 +153,8 @@ export function copyPlace(source: Branch, target: Branch, place: FieldPath): voi
 export function pointerTo(place: FieldPath): string {
   const end = parentTypesOf(place).findIndex(({ mergeKeys }) => mergeKeys?.length === 0);
   const segments = segmentsOf(end < 0 ? place : place.slice(0, end));
-  return formatPointer(
-    segments.map((segment) => String(isRecord(segment) ? (Object.values(segment)[0] ?? '') : segment)),
-  );
+  const firstKeyOf = (keys: JsonRecord): string => String((Object.values(keys)[0] as string | number) ?? '');
+  return formatPointer(segments.map((segment) => (isRecord(segment) ? firstKeyOf(segment) : segment)));
 }
 
 export const INIT_CONTAINERS: FieldPath = ['spec', 'initContainers'];

@@ -1,7 +1,7 @@
 // The annotation that says which steps have changed an object.
+import { hasRoomFor } from '../kube/annotations.ts';
 import { own } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { hasRoomFor } from '../kube/validated-annotations.ts';
 import { NEWEST_VERSION } from '../kube/version.ts';
 import { subjectOf } from './attributes.ts';
 import type { Plan } from './config.ts';

@@ -1,10 +1,9 @@
 // One run of one step: does it apply, is it enforced, what does its mutator do, and what follows if that fails?
 import { patchBytes } from '../kube/json-patch.ts';
 import { copyJson, isRecord } from '../kube/json.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import { changedSections, type KubeObject } from '../kube/objects.ts';
 import { isMirrorPod } from '../kube/pod.ts';
 import { messageOf } from '../kube/text.ts';
-import { changedSections } from '../kube/updates.ts';
 import { WorkBudget } from '../kube/work-budget.ts';
 import { readNamespace, type Scope } from './attributes.ts';
 import { PATCH_LIMIT_MIB } from './budgets.ts';

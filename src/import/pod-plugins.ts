@@ -1,13 +1,13 @@
 // The settings of PodNodeSelector and PodTolerationRestriction, as the options of steps.
 import * as z from 'zod';
 import nodeSelector from '../../mutators/node-selector/index.ts';
+import { NODE_SELECTOR_ANNOTATION, toNodeSelector } from '../../mutators/node-selector/options.ts';
+import { toleration } from '../../mutators/shared/tolerations.ts';
 import tolerations from '../../mutators/tolerations.ts';
 import { isRecord, own } from '../kube/json.ts';
 import { isDnsLabel } from '../kube/names.ts';
-import { NODE_SELECTOR_ANNOTATION, toNodeSelector } from '../kube/node-selector.ts';
 import type { StringMap } from '../kube/objects.ts';
 import { listSome, quote } from '../kube/text.ts';
-import { toleration } from '../kube/toleration.ts';
 import type { ImportedStep, Inventory, Settings } from './inventory.ts';
 import type { Source } from './source.ts';
 import { withoutEmpty } from './without-empty.ts';

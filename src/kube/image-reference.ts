@@ -1,5 +1,4 @@
 // Image references, read as container runtimes read them.
-import * as z from 'zod';
 import { quote } from './text.ts';
 
 interface ImageReference {
@@ -76,22 +75,3 @@ export function parseImagePrefix(text: string): string | Unreadable {
   if (looksLikeRegistry(first)) return join(first, rest);
   return join(DOCKER_HUB, text.includes('/') ? [first, ...rest] : ['library', first]);
 }
-
-/** On whole path segments, so that `registry.example/shop` does not cover `registry.example/shopfront`. */
-export function isUnder(name: string, prefix: string): boolean {
-  return name.startsWith(prefix) && (name.length === prefix.length || name[prefix.length] === '/');
-}
-
-function inFull(text: string): string {
-  const image = parseImageReference(text);
-  return 'problem' in image ? text : image.name + (image.version || ':latest');
-}
-
-export function isSameImage(left: string, right: string): boolean {
-  return left === right || inFull(left) === inFull(right);
-}
-
-export const imageReference = z.string().superRefine((text, context) => {
-  const image = parseImageReference(text);
-  if ('problem' in image) context.addIssue(`${quote(text)} is not an image reference: ${image.problem}`);
-});

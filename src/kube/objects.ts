@@ -6,7 +6,7 @@ import type {
   V1PodSpec,
   V1Scheduling,
 } from '@kubernetes/client-node';
-import type { JsonRecord } from './json.ts';
+import { jsonEqual, own, type JsonRecord } from './json.ts';
 
 export type StringMap = Record<string, string>;
 
@@ -54,11 +54,11 @@ export function bareNamespace(name: string): Namespace {
   return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { 'kubernetes.io/metadata.name': name } } };
 }
 
-const MAX_ANNOTATION_BYTES = 256 * 1024;
+const NOT_CONTENT = ['metadata', 'status'];
 
-/** Whether the API server accepts annotations of this total size. */
-export function annotationsFit(annotations: Readonly<StringMap>): boolean {
-  let bytes = 0;
-  for (const [key, value] of Object.entries(annotations)) bytes += key.length + Buffer.byteLength(String(value));
-  return bytes <= MAX_ANNOTATION_BYTES;
+/** The fields outside `metadata` and `status` that differ. */
+export function changedSections(object: KubeObject, oldObject: KubeObject): string[] {
+  return Object.keys({ ...oldObject, ...object }).filter(
+    (key) => !NOT_CONTENT.includes(key) && !jsonEqual(own(object, key), own(oldObject, key)),
+  );
 }

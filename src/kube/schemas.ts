@@ -75,10 +75,3 @@ function apiResourceProblem(name: string): string | undefined {
 export const apiResource = z
   .string()
   .refine((name) => !apiResourceProblem(name), { error: ({ input }) => apiResourceProblem(String(input)) });
-
-/** Secrets' names, written bare or as a pod spec has them. */
-export const pullSecretNames = z.array(
-  z.union([dnsSubdomain, z.strictObject({ name: dnsSubdomain })]).transform((entry) => {
-    return typeof entry === 'string' ? entry : entry.name;
-  }),
-);

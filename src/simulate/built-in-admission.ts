@@ -2,11 +2,11 @@
 import type { V1LimitRangeSpec } from '@kubernetes/client-node';
 import type { DeclaredRead } from '../engine/handles.ts';
 import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
+import { BETA_CLASS_ANNOTATION } from '../kube/annotations.ts';
 import { own, valueAt } from '../kube/json.ts';
 import { managedFieldsFor } from '../kube/managed-fields.ts';
 import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, StringMap } from '../kube/objects.ts';
 import { MIRROR_ANNOTATION } from '../kube/pod.ts';
-import { BETA_CLASS_ANNOTATION } from '../kube/storage-class.ts';
 import { mountsToken, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
 import {
   BUILT_IN_SECONDS,

@@ -1,5 +1,5 @@
 // Compares two simulations of one object, each under its own config.
-import { differingPaths } from '../kube/differences.ts';
+import { differingPaths } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Admission } from './creation.ts';
 

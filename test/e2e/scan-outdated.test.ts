@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { ApiClient } from '../../src/cluster/client.ts';
 import { findKubeConfig } from '../../src/cluster/find-kubeconfig.ts';
 import { scanCluster } from '../../src/scan/cluster.ts';
-import { differingPaths } from '../../src/kube/differences.ts';
+import { differingPaths } from '../../src/kube/model/stored-form.ts';
 import { ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { describeWithControllers, startControllers } from '../support/controller-manager.ts';
 import { proseOf } from '../support/markdown.ts';

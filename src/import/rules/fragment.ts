@@ -1,7 +1,7 @@
 // Edits as the `defaults` or the `overrides` of a `patch` step.
 import type { Position } from '../../../mutators/patch/add-containers.ts';
 import { PATCH_DIRECTIVE } from '../../../mutators/patch/directives.ts';
-import type { ContainerType } from '../../kube/container-types.ts';
+import type { ContainerType } from '../../../mutators/shared/containers.ts';
 import { typeAt, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import { comprehension, field, isContainerList, mapped } from './access.ts';
 import { childOf, isAddressable, keysOfList, type Edit, type Segment } from './edit.ts';

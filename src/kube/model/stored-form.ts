@@ -1,4 +1,5 @@
 // What the API server makes of the values that it is sent.
+import { diff } from '../json-patch.ts';
 import { isRecord, setOwn, type JsonRecord } from '../json.ts';
 import type { KubeObject } from '../objects.ts';
 import { divideUp, formatQuantity, NANOS_PER_MILLI, parseQuantity } from '../quantity.ts';
@@ -74,4 +75,14 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 /** The same text for values that are equal once stored, whatever the order of their keys. */
 export function storedText(value: unknown, type: Type): string {
   return JSON.stringify(storedForm(value, type), withSortedKeys);
+}
+
+/**
+ * JSON Pointers to where two versions of an object differ once they are stored: `0.5` is `500m`, and a default may be
+ * spelled out. They hold no values. An entry that is added to a list, or removed, does not make the later ones differ.
+ */
+export function differingPaths(before: KubeObject, after: KubeObject): string[] {
+  if (before === after) return [];
+  const type = rootTypeOf(after);
+  return [...new Set(diff(storedForm(before, type), storedForm(after, type)).map(({ path }) => path))].sort();
 }

@@ -1,5 +1,6 @@
+import { entryForNamespace } from '../../../mutators/shared/by-namespace.ts';
 import { admit } from '../../../src/engine/admit.ts';
-import { entryForNamespace, matchesGlob } from '../../../src/kube/glob.ts';
+import { matchesGlob } from '../../../src/kube/glob.ts';
 import { chainOf, marker } from '../../support/custom-steps.ts';
 import { pod, requestFor } from '../../support/requests.ts';
 

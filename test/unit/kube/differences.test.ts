@@ -1,4 +1,4 @@
-import { differingPaths } from '../../../src/kube/differences.ts';
+import { differingPaths } from '../../../src/kube/model/stored-form.ts';
 import { pod } from '../../support/requests.ts';
 
 const app = (fields) => ({ name: 'app', image: 'app:1', ...fields });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { entryForNamespace } from '../../../src/kube/glob.ts';
+import { entryForNamespace } from '../../../mutators/shared/by-namespace.ts';
 import { holds } from '../../support/property.ts';
 
 const textOf = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { isUnder, parseImagePrefix, parseImageReference } from '../../../src/kube/image-reference.ts';
-import { findCycle, rewriteImage } from '../../../mutators/images/rewrite.ts';
+import { findCycle, isUnder, rewriteImage } from '../../../mutators/images/rewrite.ts';
+import { parseImagePrefix, parseImageReference } from '../../../src/kube/image-reference.ts';
 import { holds } from '../../support/property.ts';
 
 const DIGEST = `@sha256:${'0123456789abcdef'.repeat(4)}`;

@@ -2,7 +2,7 @@
 import { admit } from '../../../src/engine/admit.ts';
 import { targetKey } from '../../../src/engine/handles.ts';
 import { runningContainers } from '../../../src/kube/pod.ts';
-import { isGuaranteed } from '../../../src/kube/qos.ts';
+import { isGuaranteed } from '../../../mutators/shared/resources.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
 

@@ -4,8 +4,7 @@ import type { V1StatefulSetUpdateStrategy } from '@kubernetes/client-node';
 import { parseImageReference } from '../../image-reference.ts';
 import { own, valueAt, type JsonRecord } from '../../json.ts';
 import { bareNamespace, type Container, type KubeObject, type PodSpec, type StringMap } from '../../objects.ts';
-import { runningContainers } from '../../pod.ts';
-import { QOS_RESOURCES } from '../../qos.ts';
+import { QOS_RESOURCES, runningContainers } from '../../pod.ts';
 import { formatQuantity, parseQuantity } from '../../quantity.ts';
 
 /** A function is given the fields so far, and gives no value where the field does not belong. */

@@ -1,9 +1,7 @@
 // What an UPDATE changes. Each test comes twice: in CEL, so that the API server can skip the call and clean-up goes on
 // while the webhook is down, and as a function, for the calls that another step asks for.
-import { jsonEqual, own } from './json.ts';
-import type { KubeObject } from './objects.ts';
-
-const NOT_CONTENT = ['metadata', 'status'];
+import { jsonEqual } from '../../src/kube/json.ts';
+import { changedSections, type KubeObject } from '../../src/kube/objects.ts';
 
 function metadataDiffersCel(field: string, empty: string): string {
   return `object.metadata.?${field}.orValue(${empty}) != oldObject.metadata.?${field}.orValue(${empty})`;
@@ -18,13 +16,6 @@ const CHANGES_LABELS_OR_ANNOTATIONS = `${metadataDiffersCel('labels', '{}')} || 
 
 /** The update changes a label, an annotation, or anything outside `metadata` and `status`. */
 export const CHANGES_CONTENT = `${CHANGES_LABELS_OR_ANNOTATIONS} || ${CHANGES_SECTION}`;
-
-/** The fields outside `metadata` and `status` that differ. */
-export function changedSections(object: KubeObject, oldObject: KubeObject): string[] {
-  return Object.keys({ ...oldObject, ...object }).filter(
-    (key) => !NOT_CONTENT.includes(key) && !jsonEqual(own(object, key), own(oldObject, key)),
-  );
-}
 
 function metadataDiffers(object: KubeObject, oldObject: KubeObject, field: string, empty: object): boolean {
   return !jsonEqual(object.metadata?.[field] ?? empty, oldObject.metadata?.[field] ?? empty);

@@ -1,14 +1,16 @@
 // The Pod Security Standards, as Pod Security Admission checks them, in their versions up to 1.37.
 import type { V1Volume } from '@kubernetes/client-node';
-import { own } from './json.ts';
-import { fieldAvailability } from './model/availability.ts';
-import { structType } from './model/types.ts';
-import type { Container, Namespace, Pod } from './objects.ts';
-import { listSome, quote } from './text.ts';
-import { APPARMOR_PREFIX, isSeccompAnnotation } from './validated-annotations.ts';
-import { isAtLeast, parseKubeVersion, type KubeVersion } from './version.ts';
+import { APPARMOR_PREFIX } from '../../src/kube/annotations.ts';
+import { countKeys, own } from '../../src/kube/json.ts';
+import { fieldAvailability } from '../../src/kube/model/availability.ts';
+import { structType } from '../../src/kube/model/types.ts';
+import type { Container, Namespace, Pod } from '../../src/kube/objects.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
+import { isAtLeast, parseKubeVersion, type KubeVersion } from '../../src/kube/version.ts';
+import { isSeccompAnnotation, SECCOMP_PREFIX } from './annotations.ts';
+import { isWindowsPod } from './containers.ts';
 
-export type Level = 'baseline' | 'restricted';
+type Level = 'baseline' | 'restricted';
 
 /** The level that the namespace's label enforces. A default in the API server's own configuration cannot be seen. */
 export function enforcedLevel({ metadata }: Namespace): Level | undefined {
@@ -72,7 +74,7 @@ function allows({ version }: Standard, allowed: Allowed, name: string): boolean 
 }
 
 /** Root in a user namespace is nobody on the node. */
-export function waivesUserRules({ spec }: Pod, { version }: Standard): boolean {
+function waivesUserRules({ spec }: Pod, { version }: Standard): boolean {
   return spec.hostUsers === false && isAtLeast(version, '1.35');
 }
 
@@ -81,7 +83,7 @@ function serverHas({ server }: Standard, struct: string, field: string): boolean
   return fieldAvailability(structType(struct), field, server) !== 'absent';
 }
 
-export type SecurityContext = NonNullable<Container['securityContext']>;
+type SecurityContext = NonNullable<Container['securityContext']>;
 
 /** A field that breaks the standard, or something falsy. */
 type Finding = string | false | undefined;
@@ -189,4 +191,58 @@ export function podViolations(pod: Pod, standard: Standard): string[] {
       annotations.some(([key, value]) => isSeccompAnnotation(key) && value === 'unconfined') &&
       'seccompProfile: an unconfined annotation',
   ].filter((finding) => typeof finding === 'string');
+}
+
+const IDENTITY_FIELDS = ['runAsUser', 'runAsGroup'] as const;
+type Identity = Pick<SecurityContext, (typeof IDENTITY_FIELDS)[number]>;
+
+function linuxDefaults({ name, securityContext: context = {} }: Container, pod: Pod): SecurityContext {
+  const defaults: SecurityContext = {};
+  const { add = [], drop = [] } = context.capabilities ?? {};
+  // These can always gain privileges, and the API server refuses some of them if they claim otherwise.
+  const escalates = context.privileged === true || add.some((added) => /^(CAP_)?(SYS_ADMIN|ALL)$/i.test(added));
+  if (context.allowPrivilegeEscalation === undefined && !escalates) defaults.allowPrivilegeEscalation = false;
+  // A runtime drops ALL after it has added ALL, which would undo the user's choice.
+  if (!drop.includes('ALL') && !add.some((added) => /^ALL$/i.test(added))) {
+    defaults.capabilities = { ...context.capabilities, drop: [...drop, 'ALL'] };
+  }
+  if (!context.seccompProfile && !pod.spec.securityContext?.seccompProfile) {
+    // The API server refuses a field that contradicts the annotation which it replaced.
+    const legacy = own(pod.metadata?.annotations, SECCOMP_PREFIX + name);
+    if (legacy === undefined || /^(runtime|docker)\/default$/.test(legacy)) {
+      defaults.seccompProfile = { type: 'RuntimeDefault' };
+    }
+  }
+  return defaults;
+}
+
+/** Tells what `restricted` asks of a container of this pod, and neither of the two has set. */
+export function missingFields(
+  pod: Pod,
+  standard: Standard,
+  identity: Identity = {},
+): (container: Container) => SecurityContext | undefined {
+  const linux = !isWindowsPod(pod);
+  const inherited: SecurityContext = pod.spec.securityContext ?? {};
+  const needsNonRoot = !waivesUserRules(pod, standard);
+  return (container) => {
+    const context = container.securityContext ?? {};
+    const effective = <Field extends keyof SecurityContext>(field: Field): SecurityContext[Field] =>
+      context[field] === undefined ? inherited[field] : context[field];
+    const missing = linux ? linuxDefaults(container, pod) : {};
+    const wantsRoot =
+      effective('runAsUser') === 0 ||
+      effective('runAsNonRoot') === false ||
+      /^ContainerAdministrator$/i.test(effective('windowsOptions')?.runAsUserName ?? '');
+    if (needsNonRoot && !wantsRoot && effective('runAsNonRoot') === undefined) missing.runAsNonRoot = true;
+    for (const field of linux && !wantsRoot ? IDENTITY_FIELDS : []) {
+      if (effective(field) === undefined && identity[field] !== undefined) missing[field] = identity[field];
+    }
+    return countKeys(missing) > 0 ? missing : undefined;
+  };
+}
+
+/** It writes to the container alone, so that no other container inherits anything from it. */
+export function harden(container: Container, missing: SecurityContext | undefined): void {
+  if (missing) container.securityContext = Object.assign(container.securityContext ?? {}, missing);
 }

@@ -1,30 +1,19 @@
 // The annotations that the API server validates, most of them against a field that has replaced them.
 import type { V1SeccompProfile } from '@kubernetes/client-node';
-import { own, valueAt } from './json.ts';
-import { annotationsFit, type Container, type KubeObject, type Pod, type StringMap } from './objects.ts';
-import { MIRROR_ANNOTATION, runningContainers } from './pod.ts';
-import { BETA_CLASS_ANNOTATION } from './storage-class.ts';
-import { quote } from './text.ts';
-import { parseTolerations, TOLERATION_ANNOTATIONS } from './toleration.ts';
-import { isAtLeast, type KubeVersion } from './version.ts';
+import { APPARMOR_PREFIX, asAnnotation, BETA_CLASS_ANNOTATION } from '../../src/kube/annotations.ts';
+import { own, valueAt } from '../../src/kube/json.ts';
+import type { Container, KubeObject, Pod } from '../../src/kube/objects.ts';
+import { MIRROR_ANNOTATION, runningContainers } from '../../src/kube/pod.ts';
+import { quote } from '../../src/kube/text.ts';
+import { parseTolerations, TOLERATION_ANNOTATIONS } from './tolerations.ts';
 
 const POD_SECCOMP = 'seccomp.security.alpha.kubernetes.io/pod';
 export const SECCOMP_PREFIX = 'container.seccomp.security.alpha.kubernetes.io/';
-export const APPARMOR_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
-
 export function isSeccompAnnotation(key: string): boolean {
   return key === POD_SECCOMP || key.startsWith(SECCOMP_PREFIX);
 }
 
-/** An AppArmor profile has the same fields. */
-type Profile = V1SeccompProfile;
-
-function asAnnotation({ type, localhostProfile }: Profile): string {
-  if (type === 'Localhost') return `localhost/${localhostProfile}`;
-  return type === 'Unconfined' ? 'unconfined' : 'runtime/default';
-}
-
-function contradicts(annotation: string | undefined, profile: Profile | undefined): boolean {
+function contradicts(annotation: string | undefined, profile: V1SeccompProfile | undefined): boolean {
   if (annotation === undefined || !profile) return false;
   return annotation.replace(/^docker\/default$/, 'runtime/default') !== asAnnotation(profile);
 }
@@ -36,29 +25,6 @@ export function contradictingAnnotation({ name, securityContext }: Container, { 
     [APPARMOR_PREFIX + name, securityContext?.appArmorProfile],
   ] as const;
   return profiles.find(([key, profile]) => profile && contradicts(own(metadata?.annotations, key), profile))?.[0];
-}
-
-/** From 1.30 to 1.33, the API server writes each container's AppArmor profile into an annotation, after admission. */
-function annotationsToCome(object: KubeObject, version: KubeVersion): StringMap | undefined {
-  if (isAtLeast(version, '1.34') || !isAtLeast(version, '1.30') || object.kind !== 'Pod') return undefined;
-  const pod = object as Pod;
-  const entries = (pod.spec ? runningContainers(pod) : []).flatMap(({ name, securityContext }) => {
-    const profile = securityContext?.appArmorProfile ?? pod.spec.securityContext?.appArmorProfile;
-    return profile ? [[APPARMOR_PREFIX + name, asAnnotation(profile)] as const] : [];
-  });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-/** Whether the object can have these annotations, together with those that the API server will add. */
-export function hasRoomFor(annotations: Readonly<StringMap>, object: KubeObject, version: KubeVersion): boolean {
-  const toCome = annotationsToCome(object, version);
-  return annotationsFit(toCome ? { ...toCome, ...annotations } : annotations);
-}
-
-/** Whether the pod's containers bring more annotations with them than it has room for. */
-export function overflowsAnnotations(pod: Pod, version: KubeVersion): boolean {
-  const toCome = annotationsToCome(pod, version);
-  return !!toCome && !annotationsFit({ ...toCome, ...pod.metadata?.annotations });
 }
 
 function containerOf(key: string, pod: Pod): Container | undefined {

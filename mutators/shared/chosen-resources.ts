@@ -1,12 +1,12 @@
 // For the mutators that edit any kind of object: the options that choose it, and the handles that follow from them.
 import * as z from 'zod';
-import { builtInResourceNamed } from '../kube/api-resources.ts';
-import { valueAt } from '../kube/json.ts';
-import { structType, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
-import { apiResource } from '../kube/schemas.ts';
-import { IS_NOT_HOUSEKEEPING, isHousekeeping } from '../kube/updates.ts';
-import type { Handle } from './handles.ts';
-import type { Context } from './mutator.ts';
+import type { Handle } from '../../src/engine/handles.ts';
+import type { Context } from '../../src/engine/mutator.ts';
+import { builtInResourceNamed } from '../../src/kube/api-resources.ts';
+import { valueAt } from '../../src/kube/json.ts';
+import { structType, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
+import { apiResource } from '../../src/kube/schemas.ts';
+import { IS_NOT_HOUSEKEEPING, isHousekeeping } from './updates.ts';
 
 export const NOT_EMPTY = { error: 'is an empty list, so the step would never run; add an entry' };
 

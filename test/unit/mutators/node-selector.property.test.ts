@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { isLabelKey, isLabelValue } from '../../../src/kube/names.ts';
-import { parseNodeSelector } from '../../../src/kube/node-selector.ts';
+import { parseNodeSelector } from '../../../mutators/node-selector/options.ts';
 import { holds } from '../../support/property.ts';
 
 test('pairs read back, whatever the blanks, and the last of a key wins', () => {

@@ -1,4 +1,4 @@
-import { isGuaranteed } from '../../../src/kube/qos.ts';
+import { isGuaranteed } from '../../../mutators/shared/resources.ts';
 
 const both = { cpu: '1', memory: '1Gi' };
 

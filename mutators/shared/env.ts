@@ -1,6 +1,6 @@
 // A container's variables as the kubelet expands them: in order, so that `$(NAME)` sees only the entries above it.
 import type { V1EnvVar } from '@kubernetes/client-node';
-import type { WorkBudget } from './work-budget.ts';
+import type { WorkBudget } from '../../src/kube/work-budget.ts';
 
 /** `$$` is an escaped `$`, so `$$(NAME)` refers to nothing. */
 export function referencesIn(value: string | undefined, budget: WorkBudget): string[] {

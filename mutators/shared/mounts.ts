@@ -1,11 +1,11 @@
 // Mounts inside each other. The API server accepts any, but the runtime has to make the inner one's mount point in the
 // outer one's volume, and where it cannot, the container never starts.
 import type { V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
+import { isRecord } from '../../src/kube/json.ts';
+import type { Container } from '../../src/kube/objects.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
+import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { referencesIn } from './env.ts';
-import { isRecord } from './json.ts';
-import type { Container } from './objects.ts';
-import { listSome, quote } from './text.ts';
-import type { WorkBudget } from './work-budget.ts';
 
 /** With one slash at each end, so that a path lies in another exactly if it starts with it. */
 export function directoryOf(path: string): string {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
-import { directoryOf } from '../../../src/kube/mounts.ts';
+import { directoryOf } from '../../../mutators/shared/mounts.ts';
 import { holds } from '../../support/property.ts';
 
 test("a mount's directory is the one that Node's own normalization gives", () =>

@@ -1,7 +1,9 @@
 // Giving a pod references to secrets.
-import { own } from './json.ts';
-import type { Pod } from './objects.ts';
-import { MIRROR_ANNOTATION } from './pod.ts';
+import * as z from 'zod';
+import { own } from '../../src/kube/json.ts';
+import type { Pod } from '../../src/kube/objects.ts';
+import { MIRROR_ANNOTATION } from '../../src/kube/pod.ts';
+import { dnsSubdomain } from '../../src/kube/schemas.ts';
 
 /** Why the API server would refuse the pod if it referred to a secret or a token, whoever its creator is. */
 export function secretsBarred({ metadata }: Pod): string | undefined {
@@ -13,6 +15,13 @@ export function secretsBarred({ metadata }: Pod): string | undefined {
 export function refersToSecrets(parts: unknown): boolean {
   return /"(secret(Name|Ref|KeyRef)?|nodePublishSecretRef|serviceAccountToken)":/.test(JSON.stringify(parts));
 }
+
+/** Secrets' names, written bare or as a pod spec has them. */
+export const pullSecretNames = z.array(
+  z.union([dnsSubdomain, z.strictObject({ name: dnsSubdomain })]).transform((entry) => {
+    return typeof entry === 'string' ? entry : entry.name;
+  }),
+);
 
 /** On CREATE only: the list cannot change later. */
 export function addPullSecrets(pod: Pod, names: readonly string[], warn: (message: string) => void): void {

@@ -1,5 +1,5 @@
 // Claims that start as a copy of another volume. Only the driver that holds the source can make one.
-import type { Claim } from './objects.ts';
+import type { Claim } from '../../src/kube/objects.ts';
 
 const COPIED_KINDS = new Map([
   ['/PersistentVolumeClaim', 'a clone'],
