@@ -14,7 +14,7 @@ const budgetCreation: Handle<PodDisruptionBudget> = {
 };
 
 /** What keeps a budget from allowing an eviction, however many pods there are. */
-function obstacleIn({ selector, minAvailable, maxUnavailable }: V1PodDisruptionBudgetSpec): string | undefined {
+function whyBlocksEvictions({ selector, minAvailable, maxUnavailable }: V1PodDisruptionBudgetSpec): string | undefined {
   // Without a selector it covers no pod.
   if (!selector) return undefined;
   if (maxUnavailable != null) return /^0+%?$/.test(String(maxUnavailable)) ? 'maxUnavailable is 0' : undefined;
@@ -35,10 +35,10 @@ export default defineMutator({
   mutate(budget, options, context) {
     const spec = (budget.spec ??= {});
     spec.unhealthyPodEvictionPolicy ??= options.unhealthyPodEvictionPolicy;
-    const obstacle = obstacleIn(spec);
-    if (obstacle) {
+    const reason = whyBlocksEvictions(spec);
+    if (reason) {
       context.warn(
-        `this budget never lets a ready pod be evicted, since ${obstacle}, so it will block node drains; ` +
+        `this budget never lets a ready pod be evicted, since ${reason}, so it will block node drains; ` +
           'use maxUnavailable: 1 instead',
       );
     }

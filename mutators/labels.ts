@@ -5,7 +5,7 @@ import { annotationsFit, hasRoomFor } from '../src/kube/annotations.ts';
 import { mustHold } from '../src/kube/cross-field-checks.ts';
 import { matchesGlob } from '../src/kube/glob.ts';
 import { isRecord, mapValues, own, valueAt } from '../src/kube/json.ts';
-import { barredLabelKeys } from '../src/kube/match-label-keys.ts';
+import { forbiddenLabelKeys } from '../src/kube/match-label-keys.ts';
 import { isLabelKey, isLabelValue } from '../src/kube/names.ts';
 import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
 import { annotationMap, labelMap, textThatIs } from '../src/kube/schemas.ts';
@@ -36,7 +36,7 @@ function legalLabelValue(text: string): string {
   return legal ? `${legal.slice(0, MAX_LABEL_LENGTH - DIGEST_LENGTH - 1)}-${digest}` : digest;
 }
 
-function mendValue(value: unknown, option: unknown): unknown {
+function asMetadataValue(value: unknown, option: unknown): unknown {
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'boolean') return value;
   return option === 'labels' ? legalLabelValue(String(value)) : String(value);
 }
@@ -55,7 +55,7 @@ function inheritedLabels(globs: readonly string[], context: Context): StringMap 
   return Object.fromEntries(labels.filter(([key]) => isCopied(key, globs)));
 }
 
-/** A key that is spelt out is meant. */
+/** Warns of tracking labels that a glob copies. A key that is written out in full is taken as intended. */
 function trackingKeyWarnings(written: unknown): string[] {
   const fromNamespace = valueAt(written, ['fromNamespace']);
   const globs = Array.isArray(fromNamespace) ? fromNamespace.map(String) : [];
@@ -79,15 +79,12 @@ function selectingOwner({ kind = '', metadata }: KubeObject): string | undefined
 function setLabels(object: KubeObject, wanted: StringMap, overwrite: boolean, context: Context): void {
   const labels = object.metadata?.labels;
   const isNewPod = !context.oldObject && context.request.resource.resource === 'pods';
-  let barred: ReadonlySet<string> | undefined;
+  let forbidden: ReadonlySet<string> | undefined;
   for (const [key, value] of Object.entries(wanted)) {
     const present = own(labels, key);
     if (present === value || (present !== undefined && !overwrite)) continue;
-    if (
-      isNewPod &&
-      present === undefined &&
-      (barred ??= barredLabelKeys(object as Pod, context.kubeVersion)).has(key)
-    ) {
+    const isNewKey = isNewPod && present === undefined;
+    if (isNewKey && (forbidden ??= forbiddenLabelKeys(object as Pod, context.kubeVersion)).has(key)) {
       const problem =
         `label ${key} cannot be set, since matchLabelKeys would then put that key into a labelSelector twice; ` +
         'name it only once in that affinity term or spread constraint';
@@ -159,8 +156,8 @@ export default defineMutator({
 
   mendComputed(value, [option, key]) {
     if (option !== 'labels' && option !== 'annotations') return value;
-    if (key !== undefined) return mendValue(value, option);
-    return isRecord(value) ? mapValues(value, (entry) => mendValue(entry, option)) : value;
+    if (key !== undefined) return asMetadataValue(value, option);
+    return isRecord(value) ? mapValues(value, (entry) => asMetadataValue(entry, option)) : value;
   },
 
   mutate(object, { labels, annotations, fromNamespace, overwrite }, context) {

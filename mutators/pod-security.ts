@@ -80,7 +80,7 @@ export default defineMutator({
       harden(container, missing);
       hasEdited ||= !!missing;
     }
-    // After an edit the step runs again. What is left is told then, since `privileged` may yet mend some of it.
+    // After an edit the step runs again. It warns only then, since `privileged` may yet fix some of the violations.
     if (hasEdited) return;
 
     const left = [

@@ -67,17 +67,12 @@ export default defineMutator({
       .filter((name) => isContainerFieldFromAdmission(context.request, name, path));
     const cause =
       notWritten.length > 0
-        ? `admission set it in ${listSome(notWritten.map((name) => quote(name)))}`
+        ? `admission set it in ${listSome(notWritten.map(quote))}`
         : 'another webhook may have set it';
     const remedy =
       notWritten.length === names.length
         ? `admission set securityContext.privileged, so ${ASK_ADMINISTRATOR}`
         : `remove securityContext.privileged (${cause}), or ask for an exception`;
-    context.deny(
-      `container ${listSome(
-        names.map((name) => quote(name)),
-        MAX_NAMED,
-      )} may not be privileged; ${remedy}`,
-    );
+    context.deny(`container ${listSome(names.map(quote), MAX_NAMED)} may not be privileged; ${remedy}`);
   },
 });

@@ -4,7 +4,7 @@ import type { Handle, OptionTest } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { isNamespaceRequest, MODE_LABEL } from '../src/kube/admission.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/api-resources.ts';
-import { controllerUser, isFromController } from '../src/kube/controllers.ts';
+import { controllerOf, controllerUser, isFromController } from '../src/kube/controllers.ts';
 import { parsePointer, type Pointer } from '../src/kube/json-pointer.ts';
 import { jsonEqual, own, valueAt } from '../src/kube/json.ts';
 import { changedSections, type KubeObject } from '../src/kube/objects.ts';
@@ -18,7 +18,7 @@ import { CHANGES_CONTENT } from './shared/updates.ts';
 const NAMESPACE_CONTROLLER = controllerUser('namespace-controller');
 
 /** Controllers that have to write to an object for it to work at all: to bind a claim, to roll out, to list endpoints. */
-const UPKEEP_CONTROLLERS = [
+const REQUIRED_CONTROLLERS = [
   'daemon-set-controller',
   'deployment-controller',
   'endpoint-controller',
@@ -148,11 +148,14 @@ function optsOut(namespace: KubeObject, oldNamespace: KubeObject): boolean {
 }
 
 /** Kubernetes' controllers may change a protected object, and a Deployment that adopts one tells its controller how. */
-function handsOver(object: KubeObject, oldObject: KubeObject, { fields }: Options, { request }: Context): boolean {
+function isUnsafeAdoption(
+  object: KubeObject,
+  oldObject: KubeObject,
+  { fields }: Options,
+  { request }: Context,
+): boolean {
   if (formatApiResource(request.resource) !== REPLICA_SETS) return false;
-  const [now, before] = [object, oldObject].map(({ metadata }) =>
-    metadata?.ownerReferences?.find(({ controller }) => controller),
-  );
+  const [now, before] = [object, oldObject].map(controllerOf);
   if (!now || now.uid === before?.uid) return false;
   return (
     fields?.some(({ segments }) => SET_BY_DEPLOYMENT.some((set) => pointersOverlap(segments, set.segments))) ?? true
@@ -184,9 +187,9 @@ function forbiddenChange(
   if (!context.appliesTo(oldObject)) return undefined;
   if (isNamespaceRequest(request) && optsOut(object, oldObject)) return `its label ${MODE_LABEL} may not be changed`;
   if (!fields && !operations.includes('UPDATE')) return undefined;
-  if (handsOver(object, oldObject, settings, context))
+  if (isUnsafeAdoption(object, oldObject, settings, context))
     return 'it may not be adopted, since its new owner could scale it';
-  if (isFromController(request, UPKEEP_CONTROLLERS) || request.userInfo.username === 'system:kube-scheduler')
+  if (isFromController(request, REQUIRED_CONTROLLERS) || request.userInfo.username === 'system:kube-scheduler')
     return undefined;
 
   const changes =

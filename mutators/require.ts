@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import type { KubeObject } from '../src/kube/objects.ts';
-import { chosenResourceOptions } from './shared/chosen-resources.ts';
+import { chosenCreation, chosenResourceOptions, chosenUpdate, resourcesOption } from './shared/chosen-resources.ts';
 import { IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
 
 const options = z.strictObject({
@@ -21,17 +21,15 @@ const options = z.strictObject({
   ...chosenResourceOptions,
 });
 
-const resources = { option: 'apiResources', default: ['pods'] };
-const operations = { option: 'operations', default: ['CREATE'] } as const;
-const update: Handle = { resources, operations: { ...operations, among: ['UPDATE'] }, callIf: IS_NOT_CLEAN_UP };
+const update: Handle = { ...chosenUpdate, callIf: IS_NOT_CLEAN_UP };
 
 const handles: Handle[] = [
-  { resources, operations: { ...operations, among: ['CREATE'] } },
+  chosenCreation,
   update,
   // These change a pod's spec too, and carry the whole pod.
   ...['ephemeralcontainers', 'resize'].map((subresource) => ({
     ...update,
-    resources: { ...resources, among: ['pods'] },
+    resources: { ...resourcesOption, among: ['pods'] },
     subresource,
   })),
 ];

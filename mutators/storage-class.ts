@@ -5,7 +5,7 @@ import { BETA_CLASS_ANNOTATION } from '../src/kube/annotations.ts';
 import { suppliedByAdmission } from '../src/kube/authorship.ts';
 import { isFromController } from '../src/kube/controllers.ts';
 import { crossFieldCheck } from '../src/kube/cross-field-checks.ts';
-import { matchesGlob } from '../src/kube/glob.ts';
+import { matchesAnyGlob } from '../src/kube/glob.ts';
 import { own, valueAt } from '../src/kube/json.ts';
 import { isDnsSubdomain } from '../src/kube/names.ts';
 import type { Claim } from '../src/kube/objects.ts';
@@ -24,7 +24,7 @@ const classGlob = textThatIs(`a class name or glob: ${CLASS_RULE}`, (glob) =>
 );
 
 function isAllowed(name: string, allowed: readonly string[] | undefined): boolean {
-  return name === '' || !allowed || allowed.some((glob) => matchesGlob(glob, name));
+  return name === '' || !allowed || matchesAnyGlob(allowed, name);
 }
 
 const options = z
@@ -75,7 +75,7 @@ function classFor(settings: z.infer<typeof options>, context: Context<Claim>): s
   return annotated ?? entryForNamespace(settings.byNamespace, context.namespaceName) ?? settings.default;
 }
 
-/** Judged on the request, not on the draft, so that of two steps the later wins, in a manifest as in a cluster. */
+/** Whether the client named no class. It reads the request and not the draft, so that of two steps the later wins. */
 function isLeftToDefault({ request, oldObject }: Context<Claim>): boolean {
   const sent = request.object as Claim;
   const named = sent.spec?.storageClassName != null;
@@ -118,7 +118,7 @@ export default defineMutator({
   validate(claim, { allowed }, context) {
     const { oldObject } = context;
     const inUse = betaClassOf(oldObject) ?? oldObject?.spec.storageClassName;
-    const judge = (field: string, path: string[]): string[] => {
+    const problemsAt = (field: string, path: string[]): string[] => {
       const name = valueAt(claim, path) as string | undefined;
       if (!name || name === valueAt(oldObject, path) || name === inUse || isAllowed(name, allowed)) return [];
       const remedy = allowed?.length ? `set it to one of ${listSome(allowed, 20)}` : 'no class is';
@@ -128,8 +128,8 @@ export default defineMutator({
       return [`${field} is ${quote(name)}, which is not allowed here; ${remedy}${origin}`];
     };
     const problems = [
-      ...judge('spec.storageClassName', ['spec', 'storageClassName']),
-      ...judge(`the annotation ${BETA_CLASS_ANNOTATION}`, ['metadata', 'annotations', BETA_CLASS_ANNOTATION]),
+      ...problemsAt('spec.storageClassName', ['spec', 'storageClassName']),
+      ...problemsAt(`the annotation ${BETA_CLASS_ANNOTATION}`, ['metadata', 'annotations', BETA_CLASS_ANNOTATION]),
     ];
     if (problems.length > 0) context.deny(problems.join('; '));
   },

@@ -16,7 +16,7 @@ import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { addPullSecrets, pullSecretNames } from '../shared/secrets.ts';
 import { ANY_REGISTRY, findCycle, isUnder, rewriteImage } from './rewrite.ts';
 
-/** Gives the prefix in full. */
+/** The schema of an image prefix. Its output is the prefix in full. */
 function prefix(text: z.ZodString, wildcard?: string): z.ZodString {
   const parse = (written: string): ReturnType<typeof parseImagePrefix> =>
     written === wildcard ? written : parseImagePrefix(written);
@@ -53,7 +53,7 @@ const rewriteRules = z
     }),
   );
 
-/** A place in a pod that names an image. */
+/** A container or a volume that names an image. */
 interface ImageUse {
   readonly kind: 'container' | 'volume';
   readonly name: string;
@@ -83,7 +83,7 @@ function imagesOf(pod: Pod): ImageUse[] {
   return uses;
 }
 
-/** An image that a stored pod already has is neither moved, which would restart its container, nor judged. */
+/** An image that a stored pod already has is neither moved, which would restart its container, nor checked. */
 function newImages(pod: Pod, oldPod: Pod | undefined): ImageUse[] {
   if (!oldPod) return imagesOf(pod);
   const stored = new Map(imagesOf(oldPod).map(({ kind, name, image }) => [`${kind} ${name}`, image]));
@@ -134,7 +134,7 @@ export default defineMutator({
     pullSecrets: pullSecretNames.optional().describe("Secrets to add to a new pod's `imagePullSecrets`."),
   }),
   mutate(pod, { rewrite, skipNeverPulled, pullSecrets = [] }, context) {
-    if (!context.oldObject) addPullSecrets(pod, pullSecrets, (message) => context.warn(message));
+    if (!context.oldObject) addPullSecrets(pod, pullSecrets, context);
     if (!rewrite) return;
     const neverPulled: string[] = [];
     for (const use of newImages(pod, context.oldObject)) {

@@ -31,9 +31,9 @@ export const requirement = z
   // The API server drops an empty list.
   .overwrite(({ values, ...rest }) => (values?.length ? { ...rest, values } : rest));
 
-type Requirement = z.output<typeof requirement>;
+type NodeRequirement = z.output<typeof requirement>;
 
-export function showRequirements(requirements: readonly Requirement[]): string {
+export function showRequirements(requirements: readonly NodeRequirement[]): string {
   return listSome(
     requirements.map(({ key, operator, values }) =>
       quote(
@@ -46,23 +46,23 @@ export function showRequirements(requirements: readonly Requirement[]): string {
 }
 
 /** The terms by which a pod can reach a node. Without any, it can reach them all, as if by a term that asks nothing. */
-function waysToNodes(spec: PodSpec): NodeTerm[] {
+function effectiveTerms(spec: PodSpec): NodeTerm[] {
   const terms = requiredTermsOf(spec);
   return terms?.length ? terms.filter((term) => !isEmptyTerm(term)) : [{}];
 }
 
-export function missingRequirements(spec: PodSpec, affinity: readonly Requirement[]): Requirement[] {
+export function missingRequirements(spec: PodSpec, affinity: readonly NodeRequirement[]): NodeRequirement[] {
   if (affinity.length === 0) return [];
-  const terms = waysToNodes(spec);
+  const terms = effectiveTerms(spec);
   return affinity.filter((wanted) => !terms.every((term) => includesTerm(term, { matchExpressions: [wanted] })));
 }
 
-function accepts({ key, operator, values }: Requirement, value: string): boolean {
+function accepts({ key, operator, values }: NodeRequirement, value: string): boolean {
   if (operator !== 'Gt' && operator !== 'Lt') return meetsRequirement({ key, operator, values }, { [key]: value });
   return operator === 'Gt' ? Number(value) > Number(values?.[0]) : Number(value) < Number(values?.[0]);
 }
 
-function rulesOut({ matchExpressions }: NodeTerm, wanted: Requirement): boolean {
+function rulesOut({ matchExpressions }: NodeTerm, wanted: NodeRequirement): boolean {
   return !!matchExpressions?.some(
     ({ key, operator, values }) =>
       key === wanted.key && operator === 'In' && !values?.some((value) => accepts(wanted, value)),
@@ -70,8 +70,8 @@ function rulesOut({ matchExpressions }: NodeTerm, wanted: Requirement): boolean 
 }
 
 /** The requirements that no node can meet along with the values which the pod itself asks for. */
-export function contradictedRequirements(spec: PodSpec, affinity: readonly Requirement[]): Requirement[] {
-  const terms = waysToNodes(spec);
+export function contradictedRequirements(spec: PodSpec, affinity: readonly NodeRequirement[]): NodeRequirement[] {
+  const terms = effectiveTerms(spec);
   return affinity.filter((wanted) => {
     const selected = own(spec.nodeSelector, wanted.key);
     if (selected !== undefined && !accepts(wanted, selected)) return true;

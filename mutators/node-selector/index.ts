@@ -1,6 +1,6 @@
 import { podCreation, podUpdate, type Handle, type OptionTest } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
-import { own, setOwn } from '../../src/kube/json.ts';
+import { jsonEqual, own, setOwn } from '../../src/kube/json.ts';
 import { withFreeText } from '../../src/kube/model/embedded.ts';
 import {
   intersectTerms,
@@ -9,13 +9,106 @@ import {
   requiredTermsOf,
   setRequiredTerms,
 } from '../../src/kube/node-affinity.ts';
-import type { PodSpec, StringMap } from '../../src/kube/objects.ts';
-import { quote } from '../../src/kube/text.ts';
+import type { KubeObject, Pod, PodSpec, StringMap } from '../../src/kube/objects.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
+import { ASK_ADMINISTRATOR, isFieldFromAdmission } from '../shared/authorship.ts';
 import { entryForNamespace } from '../shared/by-namespace.ts';
 import { contradictedRequirements, missingRequirements, showRequirements } from './affinity.ts';
 import { NODE_SELECTOR_ANNOTATION, optionsSchema, parseNodeSelector, type Options } from './options.ts';
-import { conflictOf, contradictionOf, problemsWith, showPairs } from './problems.ts';
-import { bringsNewPods, fieldOf, isDaemonSet, podSpecOf, type Subject } from './subject.ts';
+
+interface DaemonSet extends KubeObject {
+  spec?: { template?: { spec?: PodSpec } };
+}
+
+/** What a step acts on: a pod, or a DaemonSet's pod template. */
+type Subject = Pod | DaemonSet;
+
+function isDaemonSet({ request }: Context<Subject>): boolean {
+  return request.resource.resource === 'daemonsets';
+}
+
+function podSpecOf(object: Subject | undefined, context: Context<Subject>): PodSpec | undefined {
+  return isDaemonSet(context) ? (object as DaemonSet | undefined)?.spec?.template?.spec : (object as Pod)?.spec;
+}
+
+/** A stored DaemonSet gets the selector only from an update that replaces its pods anyway. */
+function bringsNewPods(context: Context<Subject>): boolean {
+  const [now, before] = [context.request.object, context.oldObject] as (DaemonSet | undefined)[];
+  return !before || (isDaemonSet(context) && !jsonEqual(now?.spec?.template, before.spec?.template));
+}
+
+function fieldOf(context: Context<Subject>, field = 'nodeSelector'): string {
+  return isDaemonSet(context) ? `spec.template.spec.${field}` : `spec.${field}`;
+}
+
+function showPairs(pairs: [string, string][]): string {
+  return listSome(pairs.map(([key, value]) => quote(`${key}=${value}`)));
+}
+
+/** `managedFields` has one owner for the whole selector, so a pair that was added to the client's cannot be told. */
+function remedyFor(context: Context<Subject>, ifWritten: string): string {
+  const isForeign = isFieldFromAdmission(context.request, fieldOf(context).split('.'));
+  return isForeign ? `admission set it, so ${ASK_ADMINISTRATOR}` : ifWritten;
+}
+
+function describeConflict(
+  pairs: [string, string][],
+  required: StringMap,
+  context: Context<Subject>,
+): string | undefined {
+  const conflicts = pairs.filter(([key, value]) => (own(required, key) ?? value) !== value);
+  if (conflicts.length === 0) return undefined;
+  const keys = new Set(conflicts.map(([key]) => key));
+  const wanted = Object.entries(required).filter(([key]) => keys.has(key));
+  return (
+    `${fieldOf(context)} has ${showPairs(conflicts)}, which conflicts with ${showPairs(wanted)} of namespace ` +
+    `${quote(context.namespaceName)}; ${remedyFor(context, "remove it, or use the namespace's value")}`
+  );
+}
+
+function describeUnlisted(
+  pairs: [string, string][],
+  required: StringMap,
+  options: Options,
+  context: Context<Subject>,
+): string | undefined {
+  const { allowedByNamespace, allowedKeys } = options;
+  const allowed = entryForNamespace(allowedByNamespace, context.namespaceName) ?? {};
+  const listed = Object.entries(allowed);
+  // As in PodNodeSelector, an empty list allows everything.
+  if (listed.length === 0) return undefined;
+  const unlisted = pairs.filter(([key, value]) => own(allowed, key) !== value && !allowedKeys.includes(key));
+  if (unlisted.length === 0) return undefined;
+  const choices = [...listed, ...allowedKeys.map((key): [string, string] => [key, '*'])];
+  const remedy = unlisted.some(([key]) => own(required, key) !== undefined)
+    ? "the namespace's own selector is not on that list, so ask its administrator to correct one of the two"
+    : remedyFor(context, 'remove it, or ask for an exception');
+  return (
+    `${fieldOf(context)} has ${showPairs(unlisted)}, but namespace ${quote(context.namespaceName)} allows only ` +
+    `${showPairs(choices)}; ${remedy}`
+  );
+}
+
+/** All that is wrong with these pairs, so that one correction is enough. */
+function problemsWith(
+  pairs: [string, string][],
+  required: StringMap,
+  options: Options,
+  context: Context<Subject>,
+): string[] {
+  const others = pairs.filter(([key, value]) => (own(required, key) ?? value) === value);
+  return [
+    describeConflict(pairs, required, context) ?? [],
+    describeUnlisted(others, required, options, context) ?? [],
+  ].flat();
+}
+
+function describeContradiction(contradicted: Options['affinity'], context: Context<Subject>): string {
+  return (
+    `the node selector or affinity conflicts with ${showRequirements(contradicted)}, which namespace ` +
+    `${quote(context.namespaceName)} requires; choose other nodes, or ask for an exception`
+  );
+}
 
 function namespaceSelector(options: Options, context: Context<Subject>): StringMap {
   const annotation = options.namespaceAnnotation
@@ -38,7 +131,7 @@ function isWanted({ daemonSets }: Options, context: Context<Subject>): boolean {
   return daemonSets || !isDaemonSet(context);
 }
 
-/** The pairs that this request brings. Those of the stored object are never held against it. */
+/** The pairs that this request brings. Those that the stored object has are never denied. */
 function newPairs(spec: PodSpec, context: Context<Subject>): [string, string][] {
   const stored = podSpecOf(context.oldObject, context)?.nodeSelector;
   return Object.entries(spec.nodeSelector ?? {}).filter(([key, value]) => own(stored, key) !== value);
@@ -59,7 +152,7 @@ function addAffinity(
   const contradicted = contradictedRequirements(spec, missing);
   setRequiredTerms(spec, intersectTerms(requiredTermsOf(spec), [{ matchExpressions: missing }]));
   if (contradicted.length > 0) {
-    context.warn(`no node will fit: ${contradictionOf(contradicted, context)}`);
+    context.warn(`no node will fit: ${describeContradiction(contradicted, context)}`);
   } else if (!daemonSets && isDaemonSetPod(object)) {
     // The pin replaces the template's terms, so with `daemonSets` even a narrowed DaemonSet's pod comes without ours.
     context.warn(
@@ -68,7 +161,7 @@ function addAffinity(
   }
 }
 
-function judgeAffinity(spec: PodSpec, { affinity }: Options, context: Context<Subject>): void {
+function validateAffinity(spec: PodSpec, { affinity }: Options, context: Context<Subject>): void {
   const missing = missingRequirements(spec, affinity);
   if (missing.length === 0) return;
   if (bringsNewPods(context)) {
@@ -81,11 +174,11 @@ function judgeAffinity(spec: PodSpec, { affinity }: Options, context: Context<Su
   const stored = podSpecOf(context.oldObject, context);
   const before = stored ? contradictedRequirements(stored, missing) : [];
   const contradicted = contradictedRequirements(spec, missing).filter((wanted) => !before.includes(wanted));
-  if (contradicted.length > 0) context.deny(contradictionOf(contradicted, context));
+  if (contradicted.length > 0) context.deny(describeContradiction(contradicted, context));
 }
 
-/** A condition sees neither the namespace nor the options, so only a step with nothing to hold can spare the call. */
-const holdsSomething: OptionTest[] = [
+/** A condition sees neither the namespace nor the options, so only a step that enforces nothing needs no call. */
+const mayRestrict: OptionTest[] = [
   { anyOf: ['namespaceAnnotation'], orUnset: true },
   { anyOf: ['default', 'byNamespace', 'allowedByNamespace', 'affinity'] },
 ];
@@ -93,7 +186,7 @@ const daemonSets = { resources: ['daemonsets.apps'], onlyIf: [{ anyOf: ['daemonS
 
 const handles: Handle<Subject>[] = [
   { ...podCreation, phase: 'mutate' },
-  ...holdsSomething.flatMap((test): Handle<Subject>[] => [
+  ...mayRestrict.flatMap((test): Handle<Subject>[] => [
     { ...podCreation, phase: 'validate', onlyIf: [test] },
     // A pod with a scheduling gate may add keys.
     {
@@ -131,8 +224,10 @@ export default defineMutator({
     if (!spec || !isWanted(options, context) || !bringsNewPods(context)) return;
     const required = namespaceSelector(options, context);
     const pairs = newPairs(spec, context);
-    if (conflictOf(pairs, required, context)) context.deny(problemsWith(pairs, required, options, context).join('; '));
-    const oldConflict = context.oldObject && conflictOf(Object.entries(spec.nodeSelector ?? {}), required, context);
+    if (describeConflict(pairs, required, context))
+      context.deny(problemsWith(pairs, required, options, context).join('; '));
+    const oldConflict =
+      context.oldObject && describeConflict(Object.entries(spec.nodeSelector ?? {}), required, context);
     if (oldConflict) context.warn(`its new pods will be denied: ${oldConflict}`);
 
     const missing = missingPairs(spec, required);
@@ -149,7 +244,7 @@ export default defineMutator({
   validate(object, options, context) {
     const spec = podSpecOf(object, context);
     if (!spec || !isWanted(options, context)) return;
-    judgeAffinity(spec, options, context);
+    validateAffinity(spec, options, context);
     const pairs = newPairs(spec, context);
     const mustBeComplete = bringsNewPods(context);
     if (pairs.length === 0 && !mustBeComplete) return;

@@ -1,13 +1,128 @@
-// Which containers a fragment reaches, and what has to give way afterwards, since it was written for any pod.
+// Which containers a fragment reaches, and which of its edits are undone because the pod could not run with them.
+import type { V1EnvVar, V1VolumeMount } from '@kubernetes/client-node';
 import { original } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { copyJson, valueAt, type JsonRecord } from '../../src/kube/json.ts';
+import { copyJson, jsonEqual, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
 import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
+import {
+  leftOutMount,
+  leftOutVariables,
+  nestingProblem,
+  NO_SUBPATH,
+  notFilledYet,
+  variablesNeeding,
+  volumesFilledBy,
+  type Nesting,
+} from '../shared/mounts.ts';
 import { dropCappingDiskLimits, hasDiskLimit } from '../shared/resources.ts';
-import { MountEdits } from './mount-edits.ts';
+
+function keyOf({ name, mountPath }: V1VolumeMount): string {
+  return `${name}:${mountPath}`;
+}
+
+function ephemeralProblem({ subPath, subPathExpr }: V1VolumeMount, hasVolume: boolean): string | undefined {
+  if (!hasVolume) return 'the pod was created without its volume';
+  return subPath || subPathExpr ? NO_SUBPATH : undefined;
+}
+
+/** The mounts that a fragment gives containers, less those that would keep a container from starting. */
+class MountEdits {
+  /** The containers that the fragment has given mounts. */
+  private readonly containers = new Set<Container>();
+
+  /** The fragment's mounts, some of which an earlier round may have made. */
+  private readonly mounts = new Set<string>();
+
+  /** The names of the fragment's own volumes, which no step fills for it. */
+  private readonly volumes = new Set<unknown>();
+
+  constructor(private readonly context: Context) {}
+
+  record(container: Container, mounts: unknown): void {
+    if (mounts) this.containers.add(container);
+    if (Array.isArray(mounts)) for (const mount of mounts as V1VolumeMount[]) this.mounts.add(keyOf(mount));
+  }
+
+  recordVolumes(volumes: readonly JsonRecord[]): void {
+    for (const { name } of volumes) this.volumes.add(name);
+  }
+
+  /** Tells which init container of another step fills a volume only after the container of this name has run. */
+  private laterFillers(
+    pod: Pod,
+    volumeNamed: Nesting['volumeNamed'],
+  ): (name: string, volume: string) => string | undefined {
+    const initContainers = original(pod).spec.initContainers ?? [];
+    const positions = new Map(initContainers.map(({ name }, position) => [name, position]));
+    const fillers = new Map<string, string>();
+    for (const container of initContainers) {
+      for (const volume of volumesFilledBy(container, volumeNamed)) {
+        const isForeign = volumeNamed(volume)?.emptyDir && !this.volumes.has(volume);
+        if (isForeign && !fillers.has(volume)) fillers.set(volume, container.name);
+      }
+    }
+    return (name, volume) => {
+      const filler = fillers.get(volume);
+      const isLater = filler !== undefined && (positions.get(name) ?? Infinity) < (positions.get(filler) ?? 0);
+      return isLater && this.context.isInjected(filler) ? filler : undefined;
+    };
+  }
+
+  fit(pod: Pod): void {
+    if (this.containers.size === 0) return;
+    const { context } = this;
+    const volumes = new Map(pod.spec.volumes?.map((volume) => [volume.name, volume]));
+    const nesting: Nesting = {
+      volumeNamed: (name) => volumes.get(name),
+      isOurs: (mount) => this.mounts.has(keyOf(mount)),
+      budget: context.budget,
+    };
+    const awaitedFiller = this.laterFillers(pod, nesting.volumeNamed);
+    for (const container of this.containers) {
+      const mounts = container.volumeMounts;
+      if (!Array.isArray(mounts)) continue;
+      const before = original(container).volumeMounts;
+      const own = new Map(before?.map((mount) => [mount.mountPath, mount]));
+      const ours = new Set(mounts.filter((mount) => !jsonEqual(mount, own.get(mount.mountPath))));
+      const others = mounts.filter((mount) => !ours.has(mount));
+      const leftOut = new Set<V1VolumeMount>();
+      for (const mount of ours) {
+        const replaced = own.get(mount.mountPath);
+        const filler = !replaced && awaitedFiller(container.name, mount.name);
+        const problem =
+          (context.oldObject && ephemeralProblem(mount, volumes.has(mount.name))) ||
+          (filler && notFilledYet(filler)) ||
+          // Where the container's own mount was no better, its author knows that the mount point is there.
+          (!(replaced && nestingProblem(replaced, others, nesting)) && nestingProblem(mount, others, nesting));
+        const stays = problem ? replaced : mount;
+        if (stays) others.push(stays);
+        if (!problem) continue;
+        context.warn(leftOutMount(container.name, mount, problem));
+        leftOut.add(mount);
+      }
+      if (leftOut.size === 0) continue;
+      const kept = mounts.flatMap((mount) => (leftOut.has(mount) ? (own.get(mount.mountPath) ?? []) : mount));
+      container.volumeMounts = kept.length > 0 || before ? kept : undefined;
+      const missing = [...leftOut].filter(({ mountPath }) => !own.has(mountPath));
+      this.revertVariables(container, missing);
+    }
+  }
+
+  private revertVariables(container: Container, leftOut: readonly V1VolumeMount[]): void {
+    const { env } = container;
+    if (!Array.isArray(env)) return;
+    const isNew = (entry: V1EnvVar): boolean => original(entry) === entry;
+    const ours = env.filter((entry) => isNew(entry) || !jsonEqual(entry, original(entry)));
+    const names = variablesNeeding(leftOut, ours, this.context.budget);
+    if (names.size === 0) return;
+    const kept = env.flatMap((entry) => (!names.has(entry.name) ? entry : isNew(entry) ? [] : original(entry)));
+    container.env = kept.length > 0 || original(container).env ? kept : undefined;
+    this.context.warn(leftOutVariables(container.name, names));
+  }
+}
 
 export class ContainerEdits {
   readonly mounts: MountEdits;
@@ -18,9 +133,9 @@ export class ContainerEdits {
   /** The fragment's `lifecycle` for each container that it gives one. */
   private readonly lifecycles = new Map<Container, unknown>();
 
-  /** @param pod unless the object is of another kind, whose pods are judged when they are created */
+  /** @param pod unless the object is of another kind, whose pods are checked when they are created */
   constructor(
-    private readonly pod: Pod | undefined,
+    readonly pod: Pod | undefined,
     private readonly types: readonly ContainerType[] | undefined,
     private readonly context: Context,
   ) {

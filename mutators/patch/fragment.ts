@@ -6,8 +6,7 @@ import { countKeys, isRecord, mapValues, own, type JsonRecord, type Path } from 
 import { recognizeAt, withFreeText } from '../../src/kube/model/embedded.ts';
 import { UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
 import { quote } from '../../src/kube/text.ts';
-import { directiveOf, isListDirective, PATCH_DIRECTIVE } from './directives.ts';
-import { CONTAINER_LISTS } from './add-containers.ts';
+import { CONTAINER_LISTS, directiveOf, isListDirective, PATCH_DIRECTIVE } from './merge.ts';
 
 function withEmptyListsMarked(value: unknown): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map(withEmptyListsMarked) : COMPUTED_EMPTY_LIST;

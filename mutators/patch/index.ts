@@ -7,28 +7,25 @@ import { newContainers } from '../../src/kube/pod.ts';
 import { chosenResources, chosenTypes, skipHousekeeping } from '../shared/chosen-resources.ts';
 import { warnIfCopy } from '../shared/data-source.ts';
 import { removeAt } from '../shared/pointers.ts';
-import { addableIn } from './add-containers.ts';
-import { followAutomount } from './automount.ts';
 import { ContainerEdits } from './container-edits.ts';
-import { FILLED_BY_ADMISSION } from './defaulted-fields.ts';
+import {
+  DERIVED,
+  dropStaleFields,
+  followAutomount,
+  followRuntimeClass,
+  keepNodePin,
+  runtimeClassRead,
+  schedulingIn,
+} from './derived-fields.ts';
 import { mendComputed } from './fragment.ts';
-import { merge, mergeIntoEphemeral, type MergeRules } from './merge.ts';
-import { keepNodePin } from './node-pin.ts';
-import { optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
-import { followRuntimeClass, runtimeClassRead, schedulingIn } from './runtime-class.ts';
-
-/** What admission derives from a pod's field. It refuses stale values, and derives missing ones again after a patch. */
-const DERIVED = Object.entries({
-  priorityClassName: ['priority', 'preemptionPolicy'],
-  runtimeClassName: ['overhead'],
-  serviceAccountName: ['serviceAccount'],
-});
+import { addableIn, merge, mergeIntoEphemeral, type MergeRules } from './merge.ts';
+import { FILLED_BY_ADMISSION, optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
 
 function wantedIn({ defaults, overrides }: Options, field: string): unknown {
   return valueAt(overrides, ['spec', field]) ?? valueAt(defaults, ['spec', field]);
 }
 
-function replaceAdmissionsValues(spec: JsonRecord, options: Options, context: Context<KubeObject, Options>): void {
+function replaceAdmissionDefaults(spec: JsonRecord, options: Options, context: Context<KubeObject, Options>): void {
   const received = context.request.object ?? {};
   for (const field of FILLED_BY_ADMISSION) {
     const wanted = wantedIn(options, field);
@@ -39,24 +36,13 @@ function replaceAdmissionsValues(spec: JsonRecord, options: Options, context: Co
   }
 }
 
-/** @param before the values of the fields in `DERIVED` before this step */
-function dropStaleFields(spec: JsonRecord, before: readonly unknown[], sent: KubeObject): void {
-  DERIVED.forEach(([source, derived], index) => {
-    if (spec[source] === before[index]) return;
-    const original = valueAt(sent, ['spec', source]);
-    // Admission would only put it back.
-    if (spec[source] === undefined && suppliedByAdmission(sent, ['spec', source])) spec[source] = original;
-    for (const field of derived) spec[field] = spec[source] === original ? valueAt(sent, ['spec', field]) : undefined;
-  });
-}
-
 function apply(
   object: KubeObject,
   options: Options,
   context: Context<KubeObject, Options>,
-  isPod: boolean,
   edits: ContainerEdits,
 ): void {
+  const isPod = edits.pod !== undefined;
   const ephemeral = context.request.subResource && newContainers(object as Pod, context.oldObject as Pod);
   const metadataOnly = isPod && context.oldObject !== undefined;
   for (const { segments } of ephemeral ? [] : (options.remove ?? [])) {
@@ -112,21 +98,21 @@ export default defineMutator({
     const refusedToken = spec?.automountServiceAccountToken === false;
 
     const edits = new ContainerEdits(isPod ? (object as Pod) : undefined, options.containerTypes, context);
-    apply(object, options, context, isPod, edits);
+    apply(object, options, context, edits);
     // An entry that is removed and then set again moves to the end of its list, and stays put only from then on.
-    if (options.remove && (options.defaults ?? options.overrides)) apply(object, options, context, isPod, edits);
+    if (options.remove && (options.defaults ?? options.overrides)) apply(object, options, context, edits);
     edits.fit();
 
-    if (spec) replaceAdmissionsValues(spec, options, context);
+    if (spec) replaceAdmissionDefaults(spec, options, context);
     if (spec && object.kind === 'PersistentVolumeClaim' && spec.storageClassName !== className) {
       warnIfCopy(object as Claim, 'leave claims with a data source out of match', context);
     }
     if (!spec || !isPod) return;
-    keepNodePin(object as Pod, (message) => context.warn(message));
+    keepNodePin(object as Pod, context);
     dropStaleFields(spec, before, request.object ?? {});
     followRuntimeClass(object as Pod, context, () => {
       const [defaults, overrides] = [schedulingIn(options.defaults), schedulingIn(options.overrides)];
-      apply(object, { ...options, remove: undefined, defaults, overrides }, context, isPod, edits);
+      apply(object, { ...options, remove: undefined, defaults, overrides }, context, edits);
     });
     if (refusedToken !== (spec.automountServiceAccountToken === false)) {
       followAutomount(object as Pod, request.object as Pod);

@@ -1,6 +1,7 @@
 // Merges a fragment into an object, in place. Merging the same fragment again changes nothing.
 import type { V1EnvVar } from '@kubernetes/client-node';
 import { original, peek } from '../../src/engine/draft.ts';
+import { COMPUTED_EMPTY_LIST } from '../../src/engine/template.ts';
 import {
   copyJson,
   isRecord,
@@ -13,24 +14,14 @@ import {
   type Path,
 } from '../../src/kube/json.ts';
 import { recognizeAt } from '../../src/kube/model/embedded.ts';
-import { isDropped, storedForm } from '../../src/kube/model/stored-form.ts';
-import { rivalsOf, rootTypeOf, structType, typeAt, type Type } from '../../src/kube/model/types.ts';
-import type { KubeObject } from '../../src/kube/objects.ts';
+import { isDropped, storedForm, storedText } from '../../src/kube/model/stored-form.ts';
+import { rivalsOf, rootTypeOf, structType, typeAt, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
+import type { Container, KubeObject } from '../../src/kube/objects.ts';
 import { isTokenVolumeName } from '../../src/kube/token-volume.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { LONG_RUNNING_ONLY } from '../shared/containers.ts';
 import { moveBelowReferences, withVariables } from '../shared/env.ts';
-import { addContainers, CONTAINER_LISTS, type Position } from './add-containers.ts';
 import type { ContainerEdits } from './container-edits.ts';
-import {
-  directiveOf,
-  followDirective,
-  followDirectives,
-  isListDirective,
-  onlyDeletes,
-  withoutDirective,
-} from './directives.ts';
-import { emptiesList, FIELD_COST, keyFunctionFor, type KeyOf } from './list-keys.ts';
 
 export interface MergeRules {
   /** Whether the fragment's value wins where the object has one too. */
@@ -43,6 +34,137 @@ export interface MergeRules {
   readonly budget: WorkBudget;
   /** The fragment's `name: "*"` entry at this path, as it reads for one container. */
   wildcardFor(container: JsonRecord, path: Path): JsonRecord;
+}
+
+/** Which entry of the object's list an entry of the fragment's list stands for. */
+type KeyOf = (entry: unknown) => unknown;
+
+/** In units of work, for a field or an entry's key. Drafts do not count the work on values that the merge has added. */
+const FIELD_COST = 12;
+
+function nameOf(entry: unknown): string | undefined {
+  const name = isRecord(entry) ? entry.name : undefined;
+  return typeof name === 'string' ? name : undefined;
+}
+
+function haveNames(list: readonly unknown[]): boolean {
+  return list.length > 0 && list.every((entry) => nameOf(entry) !== undefined);
+}
+
+/** An entry that has none of the keys, or has only their defaults, is its own key. */
+function keyFunction(keys: readonly string[], { item = UNKNOWN_TYPE }: Type): KeyOf {
+  const partOf = (entry: JsonRecord, key: string): unknown =>
+    item.defaults?.some(([field, value]) => field === key && value === entry[key]) ? '' : (entry[key] ?? '');
+  return (entry) => {
+    const parts = isRecord(entry) ? keys.map((key) => partOf(entry, key)) : [];
+    return parts.some((part) => part !== '') ? JSON.stringify(parts) : storedText(entry, item);
+  };
+}
+
+/** How to tell the entries apart, or undefined for a list that is one value, such as `args`. */
+function keyFunctionFor(type: Type, wanted: readonly unknown[]): KeyOf | undefined {
+  const { mergeKeys } = type;
+  // The usual case, as of variables and volumes, needs no key to be put together.
+  if (mergeKeys?.length === 1 && mergeKeys[0] === 'name' && wanted.length > 0 && wanted.every(nameOf)) return nameOf;
+  const hasKey = (entry: unknown): boolean => isRecord(entry) && !!mergeKeys?.some((key) => key in entry);
+  // A port or a mount can also be addressed by its name alone.
+  const byName = mergeKeys?.length !== 0 && haveNames(wanted) && !wanted.every(hasKey);
+  const keys = byName ? ['name'] : mergeKeys;
+  return keys && keyFunction(keys, type);
+}
+
+/**
+ * Whether an empty list in an override empties the object's. An expression may find nothing left to do, as it will in
+ * its second round, and must not take away named entries for that. A written `[]` does clear a list that goes only by
+ * name, other than the variables and the volumes.
+ */
+function emptiesList(wanted: readonly unknown[], present: unknown[], field: unknown, { mergeKeys }: Type): boolean {
+  if (wanted === COMPUTED_EMPTY_LIST) return !mergeKeys && !haveNames(present);
+  return !mergeKeys || (mergeKeys.join() === 'name' && field !== 'env' && field !== 'volumes');
+}
+
+/** As in Kubernetes' strategic merge patches. */
+export const PATCH_DIRECTIVE = '$patch';
+
+const DIRECTIVES = ['replace', 'delete'] as const;
+
+type Directive = (typeof DIRECTIVES)[number];
+
+/** A list's own directive is an entry that holds nothing else. */
+export function isListDirective(entry: unknown): boolean {
+  return isRecord(entry) && entry[PATCH_DIRECTIVE] === 'replace' && Object.keys(entry).length === 1;
+}
+
+export function directiveOf(value: unknown): Directive | undefined {
+  if (Array.isArray(value)) return isListDirective(value[0]) ? 'replace' : undefined;
+  return isRecord(value) ? DIRECTIVES.find((directive) => directive === value[PATCH_DIRECTIVE]) : undefined;
+}
+
+/** A copy of a value that has a directive, as it is to stand in the object. */
+function withoutDirective(value: unknown): unknown {
+  return Array.isArray(value) ? value.slice(1) : withoutKey(value as JsonRecord, PATCH_DIRECTIVE);
+}
+
+/** Whether there is nothing to make of this part where the object lacks it. */
+function onlyDeletes(value: unknown): boolean {
+  if (directiveOf(value) === 'delete') return true;
+  const members = typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return members.length > 0 && members.every(onlyDeletes);
+}
+
+/** Follows the directive of an entry that the list has. A default leaves such an entry alone. */
+function followDirective(list: unknown[], present: unknown, entry: unknown, type: Type, rules: MergeRules): void {
+  if (!rules.override) return;
+  rules.budget.spend(list.length);
+  const [position, whole] = [list.indexOf(present), withoutDirective(entry)];
+  if (directiveOf(entry) === 'delete') list.splice(position, 1);
+  else if (!jsonEqual(storedForm(present, type), storedForm(whole, type))) list[position] = copyJson(whole);
+}
+
+/** Follows the directives of a list's entries, and returns the entries that are left to merge. */
+function followDirectives(list: unknown[], wanted: unknown[], keyOf: KeyOf, type: Type, rules: MergeRules): unknown[] {
+  return wanted.flatMap((entry) => {
+    const directive = directiveOf(entry);
+    if (!directive) return [entry];
+    rules.budget.spend(list.length * FIELD_COST);
+    const key = keyOf(withoutDirective(entry));
+    const found = list.filter((present) => keyOf(present) === key);
+    for (const present of found) followDirective(list, present, entry, type, rules);
+    return found.length === 0 && directive === 'replace' ? [withoutDirective(entry)] : [];
+  });
+}
+
+export type Position = 'first' | 'last';
+
+export const CONTAINER_LISTS = ['containers', 'initContainers'];
+
+/** An entry without an image only addresses a container. */
+function isAddable(entry: unknown): entry is Container {
+  return isRecord(entry) && entry.name !== '*' && entry.image !== undefined && directiveOf(entry) !== 'delete';
+}
+
+function listIn(spec: unknown, list: string): unknown[] {
+  const entries = valueAt(spec, [list]);
+  return Array.isArray(entries) ? entries : [];
+}
+
+export function addableIn(spec: unknown): Container[] {
+  return CONTAINER_LISTS.flatMap((list) => listIn(spec, list).filter(isAddable));
+}
+
+/** Adds the containers that the pod lacks, each by its name alone, for the merge to fill, unless it is one value. */
+function addContainers(spec: JsonRecord, wanted: JsonRecord, position: Position): void {
+  const names = new Set(CONTAINER_LISTS.flatMap((list) => listIn(spec, list).map((one) => valueAt(one, ['name']))));
+  for (const list of CONTAINER_LISTS) {
+    const missing = listIn(wanted, list)
+      .filter(isAddable)
+      .filter(({ name }) => !names.has(name) && names.add(name));
+    if (missing.length === 0) continue;
+    const added = missing.map((entry) =>
+      directiveOf(entry) ? copyJson(withoutDirective(entry)) : { name: entry.name },
+    );
+    spec[list] = position === 'first' ? [...added, ...listIn(spec, list)] : [...listIn(spec, list), ...added];
+  }
 }
 
 const NOT_FOR_EPHEMERAL = [

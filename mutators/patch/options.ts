@@ -3,12 +3,80 @@ import * as z from 'zod';
 import { DESPITE_UNKNOWNS } from '../../src/kube/cross-field-checks.ts';
 import { parsePointer, type Pointer } from '../../src/kube/json-pointer.ts';
 import { isRecord, valueAt, type Path } from '../../src/kube/json.ts';
-import { chosenResourceOptions } from '../shared/chosen-resources.ts';
+import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
+import { typeAt, type Type } from '../../src/kube/model/types.ts';
+import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';
+import { chosenResourceOptions, typeOfResource } from '../shared/chosen-resources.ts';
 import { containerTypes } from '../shared/containers.ts';
 import { isIndex, pointersOverlap, pointerText } from '../shared/pointers.ts';
-import { automaticTolerationsIn, defaultedFieldsIn } from './defaulted-fields.ts';
 import { fragment, isAlike } from './fragment.ts';
-import { guardedPartsOf } from './templates.ts';
+import { CONTAINER_LISTS } from './merge.ts';
+
+/** Fields of `spec` that admission fills in when the client leaves them out. */
+export const FILLED_BY_ADMISSION = ['priorityClassName', 'serviceAccountName', 'ingressClassName', 'storageClassName'];
+
+/**
+ * The fields for which a default could never apply, since the API server has filled them in before any webhook runs. It
+ * follows only the parts that every object has: in any other, such as a probe, a default may bring the whole part.
+ */
+function defaultedFieldsAt(value: unknown, type: Type, path: Path): Path[] {
+  if (Array.isArray(value))
+    return value.flatMap((entry, at) => defaultedFieldsAt(entry, typeAt(type, at), [...path, at]));
+  if (!isRecord(value)) return [];
+  return Object.entries(value).flatMap(([key, field]) => {
+    const filled = type.defaults?.find(([name]) => name === key)?.[1];
+    if (filled !== undefined && !isRecord(filled)) return [[...path, key]];
+    const isAlwaysThere = filled !== undefined || key === 'spec' || CONTAINER_LISTS.includes(key);
+    return isAlwaysThere ? defaultedFieldsAt(field, typeAt(type, key), [...path, key]) : [];
+  });
+}
+
+/** Where a part of a pod has one of the two tolerations that DefaultTolerationSeconds gives to every pod. */
+function automaticTolerationsIn(fragment: unknown): Path[] {
+  const tolerations = valueAt(fragment, ['spec', 'tolerations']);
+  return (Array.isArray(tolerations) ? tolerations : []).flatMap((entry, index) => {
+    const { key, effect } = isRecord(entry) ? entry : {};
+    const isAutomatic = effect === 'NoExecute' && (key === NOT_READY || key === UNREACHABLE);
+    return isAutomatic ? [['spec', 'tolerations', index]] : [];
+  });
+}
+
+function workloadNamed(resource: string): Workload | undefined {
+  return Object.values(WORKLOADS).find(({ apiResource }) => apiResource === resource);
+}
+
+export function podTemplatePathOf(resource: string): readonly string[] | undefined {
+  return workloadNamed(resource)?.templates[0];
+}
+
+interface Guarded {
+  readonly pointer: Pointer;
+  readonly remedy: string;
+}
+
+/** Why even `podTemplate: true` does not let a step change this workload's template. */
+function templateProblem({ renewedBy }: Workload, operations: readonly string[]): string | undefined {
+  // A Deployment whose ReplicaSet has another template than its own creates ReplicaSets without end.
+  if (renewedBy === 'deletion') return 'patch their pods instead';
+  const isImmutable = renewedBy === 'recreation' && operations.includes('UPDATE');
+  return isImmutable ? 'it is immutable, so take UPDATE out of operations' : undefined;
+}
+
+/** A workload's selector and templates. Changing these makes later updates fail, or starts an unintended rollout. */
+function guardedPartsOf(resource: string, operations: readonly string[], podTemplate: boolean): Guarded[] {
+  const workload = workloadNamed(resource);
+  if (!workload) return [];
+  const [template = []] = workload.templates;
+  const problem = templateProblem(workload, operations);
+  const remedies = [
+    [[...template.slice(0, -1), 'selector'], 'patch their pods instead'],
+    [template, podTemplate ? problem : `patch their pods instead${problem ? '' : ', or set podTemplate: true'}`],
+    [workload.claimTemplates, 'patch their persistentvolumeclaims instead'],
+  ] as const;
+  return remedies.flatMap(([path, remedy]) =>
+    path && remedy ? { pointer: parsePointer(`/${path.join('/')}`), remedy } : [],
+  );
+}
 
 export const SECTIONS = ['overrides', 'defaults'] as const;
 
@@ -42,7 +110,7 @@ const fields = z.strictObject({
 export type Options = z.infer<typeof fields>;
 
 /** Where the options set or remove this field or something in it. */
-function placeTouching(options: Options, { segments }: Pointer): Path | undefined {
+function pathTouching(options: Options, { segments }: Pointer): Path | undefined {
   // A pointer that has been refused, or that is an expression, has not been parsed.
   const removals = Array.isArray(options.remove) ? options.remove : [];
   const index = removals.findIndex((entry) => isRecord(entry) && pointersOverlap(entry.segments, segments));
@@ -51,7 +119,7 @@ function placeTouching(options: Options, { segments }: Pointer): Path | undefine
   return section && [section, ...segments];
 }
 
-function checkReach(options: Options, context: z.RefinementCtx): void {
+function checkPaths(options: Options, context: z.RefinementCtx): void {
   const { apiResources, operations } = options;
   // As the fault of a key, it is reported at load even where the value is an expression.
   const refuse = (path: Path | undefined, message: string): void => {
@@ -59,13 +127,13 @@ function checkReach(options: Options, context: z.RefinementCtx): void {
     if (path) context.addIssue({ code: 'invalid_key', origin: 'record', path: [...path], message, issues });
   };
   for (const pointer of IDENTITY) {
-    refuse(placeTouching(options, pointer), `${pointer.text} is not for a webhook to change; leave it out`);
+    refuse(pathTouching(options, pointer), `${pointer.text} is not for a webhook to change; leave it out`);
   }
   for (const resource of apiResources) {
     for (const { pointer, remedy } of guardedPartsOf(resource, operations, options.podTemplate !== false)) {
-      refuse(placeTouching(options, pointer), `would change ${pointer.text} of ${resource}; ${remedy}`);
+      refuse(pathTouching(options, pointer), `would change ${pointer.text} of ${resource}; ${remedy}`);
     }
-    for (const path of defaultedFieldsIn(options.defaults, resource)) {
+    for (const path of defaultedFieldsAt(options.defaults, typeOfResource(resource), [])) {
       refuse(
         ['defaults', ...path],
         `would never apply, since the API server fills this in on ${resource} before any webhook runs; ` +
@@ -85,7 +153,7 @@ function checkReach(options: Options, context: z.RefinementCtx): void {
   if (apiResources.some((resource) => resource !== 'pods')) return;
   if (!operations.includes('CREATE')) {
     refuse(
-      placeTouching(options, parsePointer('/spec')),
+      pathTouching(options, parsePointer('/spec')),
       'is patched only when the pod is created; add CREATE to operations',
     );
   }
@@ -97,7 +165,7 @@ function checkReach(options: Options, context: z.RefinementCtx): void {
   }
 }
 
-export const optionsSchema = fields.superRefine(checkReach, DESPITE_UNKNOWNS);
+export const optionsSchema = fields.superRefine(checkPaths, DESPITE_UNKNOWNS);
 
 /** Only the two fragments can read `container`. */
 export function parseLike(filled: unknown, parsed: Options): Options | undefined {

@@ -60,23 +60,26 @@ function effectivePair(resources: Resources, podLevel: Resources, name: string):
   return { request: own.request ?? own.limit ?? shared.request ?? shared.limit, limit };
 }
 
-/** With pod-level resources, only lowering is safe: anything more could push the containers past them. */
-type Treatment = 'fill' | 'pin' | 'lower';
+/**
+ * `fill` sets defaults, `pin` also makes request and limit equal, and `lower` only applies maximums. With pod-level
+ * resources only lowering is safe: anything more could push the containers past them.
+ */
+type Adjustment = 'fill' | 'pin' | 'lower';
 
-function settled(rule: ResourceRule, pair: Pair, treatment: Treatment, fix: boolean): Pair {
-  if (!fix) return withRuleDefaults(rule, pair, treatment === 'pin');
-  const min = treatment === 'lower' ? undefined : rule.min;
+function adjustedPair(rule: ResourceRule, pair: Pair, adjustment: Adjustment, fix: boolean): Pair {
+  if (!fix) return withRuleDefaults(rule, pair, adjustment === 'pin');
+  const min = adjustment === 'lower' ? undefined : rule.min;
   // Raised to the minimum, a limit that meant "no limit" would starve the container.
-  const limit = treatment !== 'lower' && isUnlimited(rule, pair.limit) ? undefined : pair.limit;
+  const limit = adjustment !== 'lower' && isUnlimited(rule, pair.limit) ? undefined : pair.limit;
   const clamped = { request: clamp(pair.request, min, rule.max), limit: clamp(limit, min, rule.max) };
-  return treatment === 'lower' ? clamped : withinRatio(rule, withRuleDefaults(rule, clamped, treatment === 'pin'));
+  return adjustment === 'lower' ? clamped : withinRatio(rule, withRuleDefaults(rule, clamped, adjustment === 'pin'));
 }
 
 function endsGuaranteed(container: Container, rules: readonly ResourceRule[], fix: boolean): boolean {
   const resources = peek(container, 'resources');
   return QOS_RESOURCES.every((name) => {
     const [pair = {}, rule] = [pairOf(resources, name), rules.find((candidate) => candidate.name === name)];
-    const { request, limit } = rule ? settled(rule, pair, 'fill', fix && isBounded(rule)) : pair;
+    const { request, limit } = rule ? adjustedPair(rule, pair, 'fill', fix && isBounded(rule)) : pair;
     return limit && (request ?? limit).millis === limit.millis;
   });
 }
@@ -84,16 +87,16 @@ function endsGuaranteed(container: Container, rules: readonly ResourceRule[], fi
 function adjust(
   container: Container,
   rule: ResourceRule,
-  treatment: Treatment,
+  adjustment: Adjustment,
   fix: boolean,
   context: Context<Pod>,
 ): void {
   const { name } = rule;
   const resources = peek(container, 'resources');
-  if (!fix && (treatment === 'lower' || resources?.limits?.[name] != null)) return;
+  if (!fix && (adjustment === 'lower' || resources?.limits?.[name] != null)) return;
   const before = pairOf(resources, name);
   if (!before) return;
-  const after = settled(rule, before, treatment, fix);
+  const after = adjustedPair(rule, before, adjustment, fix);
   for (const side of SIDES) {
     const [old, now, field] = [before[side], after[side], `${side}s` as const];
     if (now?.millis === old?.millis) continue;
@@ -102,7 +105,7 @@ function adjust(
     else delete amounts[name];
     if (!old) continue;
     const wasInBounds = clamp(old, rule.min, rule.max) === old && !(side === 'limit' && isUnlimited(rule, old));
-    const why = treatment === 'pin' && wasInBounds ? 'keep the pod Guaranteed' : 'be within bounds';
+    const why = adjustment === 'pin' && wasInBounds ? 'keep the pod Guaranteed' : 'be within bounds';
     context.warn(
       `container ${quote(container.name)}: ${field}.${name} was changed from ${old.text} to ${now?.text ?? 'none'}, to ${why}`,
     );
@@ -179,8 +182,8 @@ export default defineMutator({
     const adjustAll = (containers: Container[], guaranteed: boolean): void => {
       for (const rule of rules) {
         const pinned = guaranteed && QOS_RESOURCES.some((name) => name === rule.name);
-        const treatment = hasPodLevel && isPodLevelResource(rule.name) ? 'lower' : pinned ? 'pin' : 'fill';
-        for (const container of containers) adjust(container, rule, treatment, fix && isBounded(rule), context);
+        const adjustment = hasPodLevel && isPodLevelResource(rule.name) ? 'lower' : pinned ? 'pin' : 'fill';
+        for (const container of containers) adjust(container, rule, adjustment, fix && isBounded(rule), context);
       }
     };
     // Most pods have no container that could be Guaranteed, and then it does not matter who added what.
@@ -188,7 +191,7 @@ export default defineMutator({
       ? splitByAuthor(pod, context.request.object as Pod)
       : [runningContainers(pod), []];
     adjustAll(sent, false);
-    // Judged with the defaults in place, as the next invocation will see them.
+    // The QoS class is worked out with the defaults in place, as the next invocation will see the pod.
     if (added.length > 0) adjustAll(added, sent.every(isGuaranteed));
   },
 

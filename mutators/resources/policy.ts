@@ -3,10 +3,10 @@ import * as z from 'zod';
 import type { Report } from '../../src/kube/cross-field-checks.ts';
 import { own } from '../../src/kube/json.ts';
 import { isLabelKey } from '../../src/kube/names.ts';
-import { amountOf, isUnlimited, MAX_MILLIS, MILLIS_PER_UNIT, type Amount, type ResourceRule } from './rule.ts';
-import { describeViolation, violates } from './violations.ts';
 import { quantity, textThatIs } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
+import { amountOf, isUnlimited, MAX_MILLIS, MILLIS_PER_UNIT, type Amount, type ResourceRule } from './rule.ts';
+import { describeViolation, violates } from './violations.ts';
 
 const FIELDS = ['requests', 'limits', 'min', 'max', 'maxLimitRequestRatio'] as const;
 type Field = (typeof FIELDS)[number];
@@ -14,7 +14,7 @@ type Field = (typeof FIELDS)[number];
 type ResourcePolicy = Partial<Record<Field, Record<string, string> | undefined>> & { onViolation?: string };
 
 /** The resources whose request may be below their limit. */
-export const SHAREABLE = ['cpu', 'memory', 'ephemeral-storage'];
+export const OVERCOMMITTABLE = ['cpu', 'memory', 'ephemeral-storage'];
 const HUGE_PAGES = 'hugepages-';
 
 function pageSizeOf(name: string): Amount | undefined {
@@ -22,7 +22,7 @@ function pageSizeOf(name: string): Amount | undefined {
 }
 
 function isContainerResource(name: string): boolean {
-  if (!name.includes('/')) return SHAREABLE.includes(name) || (isLabelKey(name) && !!pageSizeOf(name)?.millis);
+  if (!name.includes('/')) return OVERCOMMITTABLE.includes(name) || (isLabelKey(name) && !!pageSizeOf(name)?.millis);
   return !name.includes('kubernetes.io/') && !name.startsWith('requests.') && isLabelKey(`requests.${name}`);
 }
 
@@ -36,7 +36,7 @@ export const containerAmounts = z.record(
 
 function ruleFor(policy: ResourcePolicy, name: string): ResourceRule {
   const [request, limit, min, max, ratio] = FIELDS.map((field) => amountOf(own(policy[field], name)));
-  const exact = !SHAREABLE.includes(name);
+  const exact = !OVERCOMMITTABLE.includes(name);
   // As in a LimitRange, the bounds stand in for missing defaults. But a cap on GPUs should not hand them out.
   const defaults = exact
     ? { request: limit ?? request ?? min, limit: limit ?? request ?? min }

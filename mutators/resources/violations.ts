@@ -1,4 +1,4 @@
-// Whether a request and a limit are within bounds, and a message that needs to be obeyed only once.
+// Whether a request and a limit are within bounds, and a message that names every change that is needed.
 import { shorten } from '../../src/kube/text.ts';
 import { ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import {
@@ -19,8 +19,8 @@ export const SIDES = ['request', 'limit'] as const;
 /** Who can change a value: the user wrote it, admission filled it in, or admission added the whole container. */
 export type Origin = 'written' | 'filled' | 'injected';
 
-/** @param before the pair before a resize. A value that it already had is not judged. */
-function isJudged(side: Side, pair: Pair, before: Pair | undefined): boolean {
+/** @param before the pair before a resize. A value that it already had is not checked. */
+function isChecked(side: Side, pair: Pair, before: Pair | undefined): boolean {
   return !before || pair[side]?.millis !== before[side]?.millis;
 }
 
@@ -35,15 +35,17 @@ function isOutOfBounds(rule: ResourceRule, side: Side, amount: Amount | undefine
 export function violates(rule: ResourceRule, pair: Pair, before?: Pair): boolean {
   const { request, limit } = pair;
   const isTooFarApart = !!rule.ratio && !!request && !!limit && exceedsRatio(request, limit, rule.ratio);
-  return SIDES.some((side) => isJudged(side, pair, before) && (isTooFarApart || isOutOfBounds(rule, side, pair[side])));
+  return SIDES.some(
+    (side) => isChecked(side, pair, before) && (isTooFarApart || isOutOfBounds(rule, side, pair[side])),
+  );
 }
 
 /** The nearest pair that meets the bounds and the ratio together. A value that may stay is the same object. */
 function nearestValid(rule: ResourceRule, pair: Pair, before: Pair | undefined): Pair {
   const { name, exact, min, max, ratio } = rule;
   let { request, limit } = pair;
-  if (isJudged('request', pair, before)) request = clamp(request ?? min, min, max);
-  if (isJudged('limit', pair, before)) {
+  if (isChecked('request', pair, before)) request = clamp(request ?? min, min, max);
+  if (isChecked('limit', pair, before)) {
     limit = isUnlimited(rule, limit) && (max?.millis || ratio) ? undefined : clamp(limit, min, max);
     if (!exact) limit ??= ratio && request?.millis ? clamp(highestLimit(name, request, ratio), min, max) : max;
   }

@@ -23,23 +23,24 @@ export const chosenResourceOptions = {
     .describe('The requests that the step acts on.'),
 };
 
-const resources = { option: 'apiResources', default: ['pods'] };
+export const resourcesOption = { option: 'apiResources', default: ['pods'] };
 const operations = { option: 'operations', default: ['CREATE'] } as const;
 
-export const chosenResources: Handle[] = [
-  { resources, operations: { ...operations, among: ['CREATE'] } },
-  { resources, operations: { ...operations, among: ['UPDATE'] }, callIf: IS_NOT_HOUSEKEEPING },
-];
+export const chosenCreation: Handle = { resources: resourcesOption, operations: { ...operations, among: ['CREATE'] } };
+export const chosenUpdate: Handle = { resources: resourcesOption, operations: { ...operations, among: ['UPDATE'] } };
+export const chosenResources: Handle[] = [chosenCreation, { ...chosenUpdate, callIf: IS_NOT_HOUSEKEEPING }];
+
+export function typeOfResource(name: string): Type {
+  const builtIn = builtInResourceNamed(name);
+  return builtIn ? structType(builtIn.type) : UNKNOWN_TYPE;
+}
 
 /** The types of the objects that these options, as written, choose. */
 export function chosenTypes(written: unknown): Type[] {
-  return ((valueAt(written, [resources.option]) ?? resources.default) as string[]).map((name) => {
-    const builtIn = builtInResourceNamed(name);
-    return builtIn ? structType(builtIn.type) : UNKNOWN_TYPE;
-  });
+  return ((valueAt(written, [resourcesOption.option]) ?? resourcesOption.default) as string[]).map(typeOfResource);
 }
 
-/** An edit that the API server refuses would keep a finalizer in place for good. */
+/** Skips an update that only cleans up: an edit that the API server refuses would keep a finalizer for good. */
 export function skipHousekeeping(context: Context): void {
   const { request, oldObject } = context;
   if (request.object && oldObject && isHousekeeping(request.object, oldObject)) {

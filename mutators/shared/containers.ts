@@ -1,5 +1,7 @@
 // What the mutators that add or edit containers need to know of them.
 import * as z from 'zod';
+import type { Context } from '../../src/engine/mutator.ts';
+import { splitByAuthor } from '../../src/kube/authorship.ts';
 import { own } from '../../src/kube/json.ts';
 import { requiredTermsOf } from '../../src/kube/node-affinity.ts';
 import type { Container, Pod, PodSpec } from '../../src/kube/objects.ts';
@@ -71,4 +73,10 @@ export function isWindowsPod(pod: Pod): boolean {
     securityContext?.windowsOptions?.hostProcess === true ||
     runningContainers(pod).some((container) => container.securityContext?.windowsOptions?.hostProcess)
   );
+}
+
+/** The pod's containers that have the names of these, unless the client has sent them. */
+export function injectedAs(declared: readonly Container[], pod: Pod, { request }: Context<Pod>): Container[] {
+  if (declared.length === 0) return [];
+  return splitByAuthor(pod, request.object as Pod)[1].filter(({ name }) => containerNamed(declared, name));
 }

@@ -1,4 +1,5 @@
 // Claims that start as a copy of another volume. Only the driver that holds the source can make one.
+import type { Context } from '../../src/engine/mutator.ts';
 import type { Claim } from '../../src/kube/objects.ts';
 
 const COPIED_KINDS = new Map([
@@ -15,8 +16,8 @@ export function describeCopy({ spec }: Claim): string | undefined {
   return source ? COPIED_KINDS.get(`${source.apiGroup ?? ''}/${source.kind}`) : undefined;
 }
 
-/** For a claim whose class a step has just changed. */
-export function warnIfCopy(claim: Claim, remedy: string, context: { warn(message: string): void }): void {
+/** Warns if a claim whose class a step has just changed is a copy. */
+export function warnIfCopy(claim: Claim, remedy: string, context: Context): void {
   const copy = describeCopy(claim);
   if (!copy) return;
   context.warn(

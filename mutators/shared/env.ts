@@ -30,7 +30,7 @@ function refersToAny(entry: V1EnvVar, others: readonly V1EnvVar[], budget: WorkB
 export function withVariables(own: readonly V1EnvVar[], added: readonly V1EnvVar[], budget: WorkBudget): V1EnvVar[] {
   const head = [...own];
   const tail: V1EnvVar[] = [];
-  for (const entry of [...added].reverse()) {
+  for (const entry of added.toReversed()) {
     const reference = `$(${entry.name})`;
     const user = head.findIndex(({ value }) => {
       if (typeof value !== 'string') return false;

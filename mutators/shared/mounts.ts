@@ -50,8 +50,8 @@ function isFile({ subPath, subPathExpr }: V1VolumeMount, volume: Partial<V1Volum
 }
 
 export interface Nesting {
-  volumeNamed(name: string): Partial<V1Volume> | undefined;
-  /** Between two mounts of one step nothing is judged: its author can see to the mount point. */
+  readonly volumeNamed: (name: string) => Partial<V1Volume> | undefined;
+  /** Whether the step made this mount. Two of its own are not checked: its author can create the mount point. */
   isOurs(mount: V1VolumeMount): boolean;
   readonly budget: WorkBudget;
 }

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 
-/** A `*` as part of a key, or in place of a key of a well-known map. */
+/** A `*` as part of a key, or in path of a key of a well-known map. */
 const STRAY_WILDCARD =
   /[^/]\*|\*[^/]|(^(\/data|\/binaryData)?|\/(spec|metadata|labels|annotations|nodeSelector|securityContext))\/\*|\/resources\/(requests|limits)\/\*/;
 
@@ -41,7 +41,7 @@ function chooses(segment: string, { mergeKeys }: Type, entry: unknown, index: nu
   return (typeof key === 'string' ? key : entry.name) === segment;
 }
 
-/** What tells a list's entry from its siblings: its keys, or else its name, or else its place. */
+/** What tells a list's entry from its siblings: its keys, or else its name, or else its index. */
 function identityOf(entry: unknown, index: number, { mergeKeys }: Type): unknown {
   const keys = isRecord(entry) ? (mergeKeys ?? ['name']).map((key) => own(entry, key)) : [];
   return keys.some((key) => key != null) ? keys : index;
@@ -50,7 +50,7 @@ function identityOf(entry: unknown, index: number, { mergeKeys }: Type): unknown
 interface Located {
   readonly value: unknown;
   /** The fields and the entries that lead to it. An entry that the pointer names is there by that name. */
-  readonly place: readonly unknown[];
+  readonly path: readonly unknown[];
 }
 
 interface TypedValue extends Located {
@@ -62,33 +62,33 @@ const COST = { entry: 2, value: 24 };
 
 /** Unless the pointer gives an index, `containers` takes in the init containers. */
 function follow(root: KubeObject, segments: readonly string[], budget: WorkBudget): TypedValue[] {
-  let found: TypedValue[] = [{ value: root, place: [], type: rootTypeOf(root) }];
+  let found: TypedValue[] = [{ value: root, path: [], type: rootTypeOf(root) }];
   for (const [depth, segment] of segments.entries()) {
     const next = segments[depth + 1];
     const fields = segment === 'containers' && next && !isIndex(next) ? ['initContainers', segment] : [segment];
     const namesEntry = segment !== '*' && !isIndex(segment);
-    found = found.flatMap(({ value, place, type }): TypedValue[] => {
+    found = found.flatMap(({ value, path, type }): TypedValue[] => {
       budget.spend(COST.value);
       if (Array.isArray(value)) {
         budget.spend(value.length * (segment === '*' ? COST.value : COST.entry));
         return value.flatMap((entry: unknown, index) => {
           if (!chooses(segment, type, entry, index)) return [];
           const identity = namesEntry ? segment : identityOf(entry, index, type);
-          return { value: entry, place: [...place, identity], type: typeAt(type, 0) };
+          return { value: entry, path: [...path, identity], type: typeAt(type, 0) };
         });
       }
       return fields.flatMap((field) => {
         const child = isRecord(value) ? own(value, field) : undefined;
-        return child == null ? [] : { value: child, place: [...place, field], type: recognizeAt(type, field, child) };
+        return child == null ? [] : { value: child, path: [...path, field], type: recognizeAt(type, field, child) };
       });
     });
   }
   return found;
 }
 
-/** The values that a pointer leads to, each with its place: the same value in another entry is another result. */
+/** The values that a pointer leads to, each with its path: the same value in another entry is another result. */
 export function locate(root: KubeObject, segments: readonly string[], budget: WorkBudget): Located[] {
-  return follow(root, segments, budget).map(({ value, place }) => ({ value, place }));
+  return follow(root, segments, budget).map(({ value, path }) => ({ value, path }));
 }
 
 export function removeAt(root: KubeObject, segments: readonly string[], budget: WorkBudget): void {

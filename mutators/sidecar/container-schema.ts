@@ -5,7 +5,7 @@ import { crossFieldCheck, mustHold, uniqueBy } from '../../src/kube/cross-field-
 import { own, type JsonRecord } from '../../src/kube/json.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import { dnsLabel, dnsSubdomain, textThatIs } from '../../src/kube/schemas.ts';
-import { containerAmounts, SHAREABLE } from '../resources/policy.ts';
+import { containerAmounts, OVERCOMMITTABLE } from '../resources/policy.ts';
 import { dataKey, fieldRef, imageReference, relativePath, resourceFieldRef, struct, text } from './field-schemas.ts';
 
 export const variableName = textThatIs('a variable name: use printable ASCII other than "="', (name) =>
@@ -105,10 +105,10 @@ const resources = struct<k8s.V1ResourceRequirements>('ResourceRequirements', {},
       // Either may be an expression, which has no value yet.
       if (request === undefined || (limit === undefined && Object.hasOwn(limits, name))) continue;
       if (limit !== undefined && request > limit) report(['requests', name], 'is above its limit');
-      else if (request !== limit && !SHAREABLE.includes(name)) report(['requests', name], 'needs an equal limit');
+      else if (request !== limit && !OVERCOMMITTABLE.includes(name)) report(['requests', name], 'needs an equal limit');
     }
     for (const [name, amount] of Object.entries(limits)) {
-      const grain = SHAREABLE.includes(name) ? undefined : (/^hugepages-([^/]*)$/.exec(name)?.[1] ?? '1');
+      const grain = OVERCOMMITTABLE.includes(name) ? undefined : (/^hugepages-([^/]*)$/.exec(name)?.[1] ?? '1');
       if (grain && (parseQuantity(amount) ?? 0n) % (parseQuantity(grain) || 1n) !== 0n) {
         report(['limits', name], `must be a multiple of ${grain}`);
       }

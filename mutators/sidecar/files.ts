@@ -16,7 +16,7 @@ const filePath = textThatIs(
 
 export const filesSchema = z.record(filePath, z.string());
 
-export interface CarriedFiles {
+export interface FileVolume {
   readonly annotations: StringMap;
   readonly volume: V1Volume;
   readonly mounts: V1VolumeMount[];
@@ -27,7 +27,7 @@ function volumeNameFor(owner: string): string {
 }
 
 /** @param owner the name of one of the step's containers, which no other step in the pod can have */
-export function carry(files: StringMap, owner: string): CarriedFiles {
+export function fileVolumeOf(files: StringMap, owner: string): FileVolume {
   const name = volumeNameFor(owner);
   const entries = Object.keys(files)
     .sort()

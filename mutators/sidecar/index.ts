@@ -9,12 +9,12 @@ import { quote } from '../../src/kube/text.ts';
 import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { containerNamed } from '../shared/containers.ts';
 import { addPullSecrets } from '../shared/secrets.ts';
-import { equipTargets } from './equip.ts';
-import { inject, offerVolumes } from './inject.ts';
-import { INJECTION_TYPES, injectionFields } from './injection-schema.ts';
-import { FOR_TARGETS, mendComputed, optionsSchema } from './options.ts';
-import { keepDiskUncapped, keepGuaranteed, keepPosition } from './revisit.ts';
-import { envFileProblem } from './volume-problems.ts';
+import { inject, stepVolumesIn } from './inject.ts';
+import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema } from './options.ts';
+import { keepPosition } from './position.ts';
+import { keepDiskUncapped, keepGuaranteed } from './resources.ts';
+import { addToTargets } from './targets.ts';
+import { envFileProblem } from './volumes.ts';
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
 
@@ -27,13 +27,13 @@ function isSameImage(left: string, right: string): boolean {
   return left === right || inFull(left) === inFull(right);
 }
 
-function remedyForStandIn(pod: Pod, name: string, { request }: Context<Pod>): string {
+function remedyForWrongImage(pod: Pod, name: string, { request }: Context<Pod>): string {
   const isAdded = addedByAdmission(pod, request).has(name);
   return isAdded ? `admission set that image, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
 }
 
 /** The image that the config gives a container of ours, once an `images` step or any other has had its say. */
-function settledImage(pod: Pod, { name, image = '' }: Container, context: Context<Pod>): string {
+function expectedImage(pod: Pod, { name, image = '' }: Container, context: Context<Pod>): string {
   const asConfigured = copyJson(pod);
   for (const container of runningContainers(asConfigured)) if (container.name === name) container.image = image;
   return containerNamed(runningContainers(context.rehearse(asConfigured)), name)?.image ?? image;
@@ -57,22 +57,28 @@ export default defineMutator({
     const running = new Set(runningContainers(original(pod)).map(({ name }) => name));
     const missing = options.injected.filter(({ name }) => !running.has(name));
     if (context.oldObject) {
-      const offer = offerVolumes(pod, options);
+      const volumes = stepVolumesIn(pod, options);
       // The variables would point at a sidecar or at files that are not there.
-      const envFiles = options.envFiles.map((name) => offer.nameOf(name));
-      const lacksVolume = options.volumeMounts.some(({ name }) => !offer.isInPod(name));
+      const envFiles = options.envFiles.map((name) => volumes.nameOf(name));
+      const lacksVolume = options.volumeMounts.some(({ name }) => !volumes.isInPod(name));
       if (missing.length > 0 || lacksVolume || envFileProblem(envFiles, pod)) {
         context.skip("the pod was created without this step's containers or volumes");
       }
-      return equipTargets(pod, offer, options, context);
+      return addToTargets(pod, volumes, options, context);
     }
 
     const justAdded = missing.length > 0;
-    keepPosition(pod, options, context);
-    if (justAdded || options.equipsApp || options.unmounted.length > 0 || options.carried || options.safeToEvict) {
+    keepPosition(pod, options.position, options.injected, context);
+    if (
+      justAdded ||
+      options.editsTargets ||
+      options.unmounted.length > 0 ||
+      options.fileVolume ||
+      options.safeToEvict
+    ) {
       inject(pod, missing, options, context);
     }
-    addPullSecrets(pod, options.imagePullSecrets, (message) => context.warn(message));
+    addPullSecrets(pod, options.imagePullSecrets, context);
     if (options.injected.length > 0) keepGuaranteed(pod, justAdded, options, context);
     // A later step may yet give the app a limit, and there is always another run after an edit.
     if (!justAdded) keepDiskUncapped(pod, options, context);
@@ -88,9 +94,9 @@ export default defineMutator({
       const actual = containerNamed(running, name)?.image;
       if (before && containerNamed(before, name)?.image === actual) continue;
       if (!actual) return context.deny(`container ${quote(name)} is required, but another webhook removed it`);
-      const expected = isSameImage(actual, image) ? actual : settledImage(pod, container, context);
+      const expected = isSameImage(actual, image) ? actual : expectedImage(pod, container, context);
       if (isSameImage(actual, expected)) continue;
-      const remedy = before ? 'leave its image as it is' : remedyForStandIn(pod, name, context);
+      const remedy = before ? 'leave its image as it is' : remedyForWrongImage(pod, name, context);
       problems.push(`container ${quote(name)} must run ${quote(expected)}, not ${quote(actual)}; ${remedy}`);
     }
     if (problems.length > 0) context.deny(problems.join('; '));

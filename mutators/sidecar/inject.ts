@@ -1,13 +1,17 @@
 // Adding a step's containers and volumes to a new pod: all of them, or nothing.
+import type { V1Volume } from '@kubernetes/client-node';
 import { original } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { overflowsAnnotations } from '../../src/kube/annotations.ts';
-import { copyJson } from '../../src/kube/json.ts';
-import type { Container, Pod } from '../../src/kube/objects.ts';
+import { hasRoomFor, overflowsAnnotations } from '../../src/kube/annotations.ts';
+import { suppliedByAdmission } from '../../src/kube/authorship.ts';
+import { copyJson, own } from '../../src/kube/json.ts';
+import type { Container, Pod, StringMap } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { mountsToken } from '../../src/kube/token-volume.ts';
-import { containerNamed, isWindowsPod } from '../shared/containers.ts';
+import type { KubeVersion } from '../../src/kube/version.ts';
+import { contradictingAnnotation } from '../shared/annotations.ts';
+import { containerNamed, gracePeriodOf, isWindowsPod, shortenSleeps } from '../shared/containers.ts';
 import { nestingProblem } from '../shared/mounts.ts';
 import {
   containerViolations,
@@ -17,21 +21,120 @@ import {
   standardIn,
   volumeViolations,
 } from '../shared/pod-security.ts';
-import { refersToSecrets, secretsBarred } from '../shared/secrets.ts';
-import { markSafeToEvict, SAFE_TO_EVICT, setAnnotations } from './annotations.ts';
-import { equipTargets } from './equip.ts';
-import { containerProblem, fitInto } from './fit.ts';
+import { keepsPodLevelResources } from '../shared/resources.ts';
+import { refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import type { Options } from './options.ts';
 import { indexFor } from './position.ts';
-import { claimProblem, deviceProblem, envFileProblem } from './volume-problems.ts';
-import { isClaim, VolumeOffer } from './volumes.ts';
+import { sharePodLevelResources } from './resources.ts';
+import { addToTargets } from './targets.ts';
+import { claimProblem, deviceProblem, envFileProblem, isClaim, StepVolumes } from './volumes.ts';
 
-function giveUp(reason: string, options: Options, context: Context<Pod>): never {
+/** Why the API server would refuse the container in this pod, where no adjustment would keep its meaning. */
+function containerProblem(container: Container, pod: Pod): string | undefined {
+  const { name, volumeDevices, securityContext, resources } = container;
+  const { spec } = pod;
+  if (volumeDevices?.length && spec.hostUsers === false) {
+    return `container ${quote(name)} has volumeDevices, which a pod with hostUsers: false cannot have`;
+  }
+  if (securityContext?.procMount === 'Unmasked' && spec.hostUsers !== false) {
+    return `container ${quote(name)} has procMount: Unmasked, which needs a pod with hostUsers: false`;
+  }
+  if (securityContext?.windowsOptions?.hostProcess) {
+    return `container ${quote(name)} has hostProcess, which needs a pod whose containers all have it`;
+  }
+  const claim = resources?.claims?.find((used) => !spec.resourceClaims?.some((known) => known.name === used.name));
+  if (claim) return `container ${quote(name)} uses the claim ${quote(claim.name)}, which spec.resourceClaims lacks`;
+  const annotation = securityContext && contradictingAnnotation(container, pod);
+  return annotation && `the annotation ${annotation} contradicts that container's own profile, and has to go`;
+}
+
+function checkPorts(container: Container, others: readonly Container[], context: Context<Pod>): void {
+  const both = (other: Container): string => `containers ${quote(container.name)} and ${quote(other.name)} both`;
+  const bound = new Set<string>();
+  for (const port of container.ports ?? []) {
+    const address = `${port.protocol ?? 'TCP'}/${port.hostIP ?? ''}/${port.hostPort}`;
+    if (port.hostPort && bound.has(address)) {
+      context.warn(
+        `container ${quote(container.name)} asks for hostPort ${port.hostPort} twice; only its first port gets it`,
+      );
+      delete port.hostPort;
+    }
+    bound.add(address);
+    for (const other of others) {
+      for (const { name, containerPort, hostPort, protocol = 'TCP' } of other.ports ?? []) {
+        if (name && name === port.name)
+          context.warn(`${both(other)} have a port named ${quote(name)}; a Service reaches only one`);
+        if (protocol !== (port.protocol ?? 'TCP')) continue;
+        if (containerPort === port.containerPort)
+          context.warn(`${both(other)} use port ${containerPort}; only one can listen on it`);
+        if (hostPort && hostPort === port.hostPort) {
+          delete port.hostPort;
+          context.warn(`${both(other)} ask for hostPort ${hostPort}; ${quote(container.name)} goes without it`);
+        }
+      }
+    }
+  }
+}
+
+/** Adjusts a container that is about to join the pod, where the pod would otherwise be refused or fail to start. */
+function fitInto(pod: Pod, container: Container, context: Context<Pod>): void {
+  const { spec } = pod;
+  if (keepsPodLevelResources(pod, context.kubeVersion)) sharePodLevelResources(container);
+  if (container.ports) checkPorts(container, runningContainers(pod), context);
+  if (container.lifecycle) shortenSleeps(container, gracePeriodOf(pod));
+  // A pod that never restarts cannot have a container that restarts to be resized.
+  if (spec.restartPolicy === 'Never') delete container.resizePolicy;
+  // The API server takes a stop signal only from a pod that names its system, and no Windows options from a Linux pod.
+  if (container.lifecycle && !spec.os) delete container.lifecycle.stopSignal;
+  if (container.securityContext && spec.os?.name === 'linux') delete container.securityContext.windowsOptions;
+  // The kubelet would refuse to start a root container that inherits this.
+  if (container.securityContext?.runAsUser === 0 && spec.securityContext?.runAsNonRoot) {
+    container.securityContext.runAsNonRoot ??= false;
+  }
+}
+
+const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
+
+/** Returns false, and sets nothing, if the annotations would pass the API server's limit. */
+function setAnnotations(pod: Pod, wanted: StringMap, version: KubeVersion): boolean {
+  const present = pod.metadata?.annotations;
+  if (Object.entries(wanted).every(([key, value]) => own(present, key) === value)) return true;
+  const annotations = { ...present, ...wanted };
+  if (!hasRoomFor(annotations, pod, version)) return false;
+  (pod.metadata ??= {}).annotations = annotations;
+  return true;
+}
+
+/** Whether the volume keeps the cluster autoscaler from removing the pod's node. */
+function isLocal({ hostPath, emptyDir }: V1Volume): boolean {
+  return !!hostPath || (!!emptyDir && emptyDir.medium !== 'Memory');
+}
+
+/** Tells the autoscaler that our volumes may be lost. Not one that the client sent: only its author knows what it holds. */
+function markSafeToEvict(pod: Pod, volumes: readonly V1Volume[], context: Context<Pod>): boolean {
+  const received = context.request.object as Pod;
+  const isFromClient = (name: string): boolean =>
+    !!received.spec.volumes?.some((volume) => volume.name === name) &&
+    !suppliedByAdmission(received, ['spec', 'volumes', { name }]);
+  const list = own(pod.metadata?.annotations, SAFE_TO_EVICT);
+  // The autoscaler trims no spaces, so " logs" does not name our volume.
+  const listed = list ? list.split(',') : [];
+  const missing = volumes
+    .filter(isLocal)
+    .map(({ name }) => name)
+    .filter((name) => !listed.includes(name) && !isFromClient(name));
+  return (
+    missing.length === 0 ||
+    setAnnotations(pod, { [SAFE_TO_EVICT]: [...listed, ...missing].join() }, context.kubeVersion)
+  );
+}
+
+function skipOrDeny(reason: string, options: Options, context: Context<Pod>): never {
   if (options.required) context.deny(`it is required here, but ${reason}; change that, or ask for an exception`);
   return context.skip(reason, `nothing was added: ${reason}`);
 }
 
-function obstacle(pod: Pod, missing: readonly Container[], { native, containers }: Options): string | undefined {
+function skipReason(pod: Pod, missing: readonly Container[], { native, containers }: Options): string | undefined {
   const { hostNetwork, restartPolicy = 'Always' } = pod.spec;
   if (!pod.spec.containers?.length) return 'the pod has no containers';
   if (isWindowsPod(original(pod))) return 'the pod runs on Windows, where a Linux container cannot';
@@ -42,22 +145,22 @@ function obstacle(pod: Pod, missing: readonly Container[], { native, containers 
   return missing.map((container) => containerProblem(container, pod)).find(Boolean);
 }
 
-export function offerVolumes(pod: Pod, options: Options): VolumeOffer {
-  const offer = new VolumeOffer(
+export function stepVolumesIn(pod: Pod, options: Options): StepVolumes {
+  const volumes = new StepVolumes(
     pod,
     options.volumes,
     (existing) =>
       options.onVolumeConflict === 'reuse' &&
-      existing.name !== options.carried?.volume.name &&
+      existing.name !== options.fileVolume?.volume.name &&
       (!options.devices.includes(existing.name) || isClaim(existing)) &&
       (!options.envFiles.includes(existing.name) || !!existing.emptyDir),
   );
   const running = runningContainers(pod);
   for (const container of options.injected) {
     const present = containerNamed(running, container.name);
-    if (present) offer.learnFrom(container, present);
+    if (present) volumes.learnFrom(container, present);
   }
-  return offer;
+  return volumes;
 }
 
 /** The API server's own plugin mounts the token into new containers, where the pod and its account allow it. */
@@ -71,17 +174,17 @@ function lacksToken(pod: Pod, container: Container): boolean {
 function addContainers(
   pod: Pod,
   missing: Container[],
-  offer: VolumeOffer,
+  volumes: StepVolumes,
   options: Options,
   context: Context<Pod>,
 ): Container[] {
   let position = missing.length > 0 ? indexFor(options.position, pod.spec.initContainers ?? []) : 0;
   return missing.map((declared) => {
     const container = copyJson(declared);
-    fitInto(pod, container, context.kubeVersion, (message) => context.warn(message));
+    fitInto(pod, container, context);
     for (const use of [...(container.volumeMounts ?? []), ...(container.volumeDevices ?? [])])
-      use.name = offer.ensure(use.name);
-    if (container.env) container.env = offer.withNamesInPod(container.env);
+      use.name = volumes.ensure(use.name);
+    if (container.env) container.env = volumes.withNamesInPod(container.env);
     if (options.needsToken && lacksToken(pod, container)) {
       context.warn(
         `container ${quote(container.name)} needs a service account token, but automountServiceAccountToken is false`,
@@ -96,67 +199,71 @@ function addContainers(
   });
 }
 
-/** Gives the reason why the files cannot be had, if there is one. */
+/** Writes the files' annotations. Returns the reason if the containers cannot have the files. */
 function addFiles(
   pod: Pod,
   added: readonly Container[],
-  offer: VolumeOffer,
-  { carried }: Options,
+  volumes: StepVolumes,
+  { fileVolume }: Options,
   { budget, kubeVersion }: Context<Pod>,
 ): string | undefined {
   // Containers that only share their names with ours read no files.
-  if (!carried || !offer.isInPod(carried.volume.name)) return undefined;
+  if (!fileVolume || !volumes.isInPod(fileVolume.volume.name)) return undefined;
   // A volume of the pod that stands in for ours may be read-only.
-  const nesting = { volumeNamed: (name: string) => offer.volumeNamed(name), isOurs: () => false, budget };
+  const nesting = { volumeNamed: (name: string) => volumes.volumeNamed(name), isOurs: () => false, budget };
   for (const { name, volumeMounts = [] } of added) {
-    const others = volumeMounts.slice(0, -carried.mounts.length);
+    const others = volumeMounts.slice(0, -fileVolume.mounts.length);
     for (const file of volumeMounts.slice(others.length)) {
       const problem = nestingProblem(file, others, nesting);
       if (problem) return `container ${quote(name)} cannot have the file ${quote(file.mountPath)}: ${problem}`;
     }
   }
-  if (setAnnotations(pod, carried.annotations, kubeVersion)) return undefined;
+  if (setAnnotations(pod, fileVolume.annotations, kubeVersion)) return undefined;
   return "its files would take the pod's annotations past their limit of 256 KiB";
 }
 
 export function inject(pod: Pod, missing: Container[], options: Options, context: Context<Pod>): void {
-  const reason = missing.length > 0 && obstacle(pod, missing, options);
-  if (reason) giveUp(reason, options, context);
-  const offer = offerVolumes(pod, options);
-  const added = addContainers(pod, missing, offer, options, context);
-  if (options.equipsApp) equipTargets(pod, offer, options, context);
+  const reason = missing.length > 0 && skipReason(pod, missing, options);
+  if (reason) skipOrDeny(reason, options, context);
+  const volumes = stepVolumesIn(pod, options);
+  const added = addContainers(pod, missing, volumes, options, context);
+  if (options.editsTargets) addToTargets(pod, volumes, options, context);
   // Nothing of ours refers to these, so under another name they would be of no use.
-  for (const { name } of options.unmounted) if (offer.nameOf(name) === name) offer.ensure(name);
-  const envFiles = options.envFiles.map((name) => offer.ensure(name));
+  for (const { name } of options.unmounted) if (volumes.nameOf(name) === name) volumes.ensure(name);
+  const envFiles = options.envFiles.map((name) => volumes.ensure(name));
   const problem =
-    claimProblem(offer.added, pod) ??
+    claimProblem(volumes.added, pod) ??
     deviceProblem(added, pod) ??
     envFileProblem(envFiles, pod) ??
-    addFiles(pod, added, offer, options, context);
-  if (problem) giveUp(problem, options, context);
+    addFiles(pod, added, volumes, options, context);
+  if (problem) skipOrDeny(problem, options, context);
   if (added.length > 0 && overflowsAnnotations(pod, context.kubeVersion)) {
-    giveUp("the pod's annotations leave no room for one that names a container's AppArmor profile", options, context);
+    skipOrDeny(
+      "the pod's annotations leave no room for one that names a container's AppArmor profile",
+      options,
+      context,
+    );
   }
 
-  // Pod Security Admission judges after us, and would refuse the whole pod for what we added.
-  const level = added.length + offer.added.length > 0 && enforcedLevel(context.namespace);
+  // Pod Security Admission runs after every webhook, and would refuse the whole pod for what we added.
+  const level = added.length + volumes.added.length > 0 && enforcedLevel(context.namespace);
   const standard = level && standardIn(context.namespace, context.kubeVersion, level);
   if (standard && level === 'restricted') {
     const missingIn = missingFields(pod, standard);
     for (const container of added) harden(container, missingIn(container));
   }
   const left = standard
-    ? [...containerViolations(added, pod, standard), ...volumeViolations(offer.added, standard)]
+    ? [...containerViolations(added, pod, standard), ...volumeViolations(volumes.added, standard)]
     : [];
   if (left.length > 0) {
-    giveUp(`the namespace enforces Pod Security level ${level}, which forbids ${listSome(left)}`, options, context);
+    skipOrDeny(`the namespace enforces Pod Security level ${level}, which forbids ${listSome(left)}`, options, context);
   }
 
   // No skip: anyone can set the mirror annotation, so it must exempt no one.
-  const barred = secretsBarred(pod);
-  if (barred && refersToSecrets([added, offer.added, options.env, options.envFrom])) context.deny(barred);
+  const forbidden = whySecretsForbidden(pod);
+  if (forbidden && refersToSecrets([added, volumes.added, options.env, options.envFrom])) context.deny(forbidden);
 
-  if (options.safeToEvict && !markSafeToEvict(pod, offer.heldByPod(), context)) {
+  if (options.safeToEvict && !markSafeToEvict(pod, volumes.presentInPod(), context)) {
     context.warn(`${SAFE_TO_EVICT} was left as it is, since the pod's annotations are at their limit of 256 KiB`);
   }
 }

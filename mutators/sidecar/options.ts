@@ -1,16 +1,115 @@
-// A step's options, and what follows from them for any pod.
+// A step's options, the rules that hold between them, and what follows from them for any pod.
+import type { V1Volume } from '@kubernetes/client-node';
 import * as z from 'zod';
-import { crossFieldCheck } from '../../src/kube/cross-field-checks.ts';
+import { crossFieldCheck, uniqueBy, type Report } from '../../src/kube/cross-field-checks.ts';
 import type { Path } from '../../src/kube/json.ts';
 import { withFreeText } from '../../src/kube/model/embedded.ts';
+import { structType, typeAt } from '../../src/kube/model/types.ts';
 import type { Container } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
-import { containerTypes } from '../shared/containers.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
+import { containerTypes, LONG_RUNNING_ONLY } from '../shared/containers.ts';
+import { pullSecretNames } from '../shared/secrets.ts';
+import { containerSchema, envFromSchema, envSchema, mountsSchema } from './container-schema.ts';
+import { appendEnvSchema } from './env.ts';
 import { liftUnchecked } from './field-schemas.ts';
-import { carry, checkFiles, filesSchema } from './files.ts';
-import { checkInjection, injectionFields } from './injection-schema.ts';
+import { checkFiles, filesSchema, fileVolumeOf } from './files.ts';
 import { positionSchema } from './position.ts';
-import { checkRestarts } from './restart-rules.ts';
+import { volumeSchema } from './volume-schema.ts';
+import { isClaim } from './volumes.ts';
+
+const containers = z.array(containerSchema).check(uniqueBy('name')).default([]);
+
+export const injectionFields = {
+  containers: containers.describe('Containers that run beside the app.'),
+  initContainers: containers.describe("Containers that run to their end first, before this step's `containers`."),
+  volumes: z
+    .array(volumeSchema)
+    .check(uniqueBy('name'))
+    .default([])
+    .describe("Every volume that this step's mounts name."),
+  imagePullSecrets: pullSecretNames.default([]).describe("Secrets to add to the pod's `imagePullSecrets`."),
+  env: envSchema.default([]).describe("Variables for the app's containers. Their own win."),
+  appendEnv: appendEnvSchema.default([]).describe("Values to join to those that the app's containers have."),
+  envFrom: envFromSchema.default([]).describe("Sources of variables for the app's containers. Their own win."),
+  volumeMounts: mountsSchema.default([]).describe("Mounts for the app's containers. Their own paths win."),
+};
+
+/** The options that are copied into the pod. Each is named after the field that it goes into. */
+export const INJECTION_TYPES = Object.entries({
+  PodSpec: ['containers', 'initContainers', 'volumes'],
+  Container: ['env', 'envFrom', 'volumeMounts'],
+}).flatMap(([owner, fields]) => fields.map((field) => [field, typeAt(structType(owner), field)] as const));
+
+type Injection = z.output<z.ZodObject<typeof injectionFields>>;
+
+function checkVolumeUse(user: Partial<Container>, path: Path, volumes: readonly V1Volume[], report: Report): void {
+  for (const [index, { valueFrom }] of (user.env ?? []).entries()) {
+    const volume = volumes.find(({ name }) => name === valueFrom?.fileKeyRef?.volumeName);
+    if (volume && !volume.emptyDir) {
+      report([...path, 'env', index, 'valueFrom', 'fileKeyRef', 'volumeName'], 'must name an emptyDir volume');
+    }
+  }
+  for (const list of ['volumeMounts', 'volumeDevices'] as const) {
+    for (const [index, { name }] of (user[list] ?? []).entries()) {
+      const volume = volumes.find((candidate) => candidate.name === name);
+      const at = [...path, list, index, 'name'];
+      if (!volume) {
+        const declared = volumes.length > 0 ? ` (${listSome(volumes.map((known) => known.name))})` : '';
+        const remedy =
+          "declare it there; with onVolumeConflict: reuse, a pod's own volume of that name takes its place";
+        report(at, `${quote(name)} is not among this step's volumes${declared}; ${remedy}`);
+      } else if (list === 'volumeDevices' && !isClaim(volume)) {
+        report(at, 'a device needs a persistentVolumeClaim or ephemeral volume');
+      }
+    }
+  }
+}
+
+function checkInjection(injection: Injection, report: Report): void {
+  const { containers, initContainers, volumes, volumeMounts } = injection;
+  for (const [index, container] of initContainers.entries()) {
+    if (containers.some(({ name }) => name === container.name)) {
+      report(['initContainers', index, 'name'], `${quote(container.name)} is the name of one of containers too`);
+    }
+    for (const field of LONG_RUNNING_ONLY.filter((name) => container[name] && container.restartPolicy !== 'Always')) {
+      report(
+        ['initContainers', index, field],
+        'cannot be set on a container that runs to its end; remove it, or list the container under containers',
+      );
+    }
+    checkVolumeUse(container, ['initContainers', index], volumes, report);
+  }
+  for (const [index, container] of containers.entries()) {
+    checkVolumeUse(container, ['containers', index], volumes, report);
+  }
+  checkVolumeUse({ volumeMounts, env: injection.env }, [], volumes, report);
+  for (const [index, { mountPropagation }] of volumeMounts.entries()) {
+    if (mountPropagation !== 'Bidirectional') continue;
+    report(['volumeMounts', index, 'mountPropagation'], 'Bidirectional would make every unprivileged pod invalid');
+  }
+}
+
+/** Restart policies and rules must suit the list that a container goes into. */
+function checkRestarts({ native, containers, initContainers }: Injection & { native: boolean }, report: Report): void {
+  for (const [list, entries] of Object.entries({ containers, initContainers })) {
+    for (const [index, { restartPolicy, restartPolicyRules = [] }] of entries.entries()) {
+      const refuse = (field: string, message: string): void => report([list, index, field], message);
+      const becomesNative = list === 'containers' && native;
+      if (list === 'containers' && restartPolicy && (restartPolicy === 'Always') !== native) {
+        refuse(
+          'restartPolicy',
+          native ? 'must be Always in a native sidecar' : 'is for native sidecars, but native is false',
+        );
+      } else if (becomesNative || restartPolicy === 'Always') {
+        if (restartPolicyRules.some(({ action }) => action === 'Restart'))
+          refuse('restartPolicyRules', 'cannot have action: Restart in a native sidecar, which always restarts');
+      } else if (restartPolicyRules.length > 0 && !restartPolicy) {
+        refuse('restartPolicyRules', 'needs a restartPolicy beside it, for the exits that no rule names');
+      }
+    }
+  }
+}
 
 export const FOR_TARGETS = ['env', 'appendEnv', 'envFrom', 'volumeMounts'] as const;
 
@@ -58,15 +157,16 @@ export const optionsSchema = z
   .transform((written) => {
     const options = liftUnchecked(written);
     const owner = options.initContainers[0] ?? options.containers[0];
-    const carried = owner && Object.keys(options.files).length > 0 ? carry(options.files, owner.name) : undefined;
-    if (carried) {
+    const fileVolume =
+      owner && Object.keys(options.files).length > 0 ? fileVolumeOf(options.files, owner.name) : undefined;
+    if (fileVolume) {
       const withFiles = (container: Container): Container => ({
         ...container,
-        volumeMounts: [...(container.volumeMounts ?? []), ...carried.mounts],
+        volumeMounts: [...(container.volumeMounts ?? []), ...fileVolume.mounts],
       });
       options.initContainers = options.initContainers.map(withFiles);
       options.containers = options.containers.map(withFiles);
-      options.volumes.push(carried.volume);
+      options.volumes.push(fileVolume.volume);
     }
     const injected = [...options.initContainers, ...options.containers];
     const uses = [options, ...injected].flatMap((user) => user.volumeMounts ?? []);
@@ -76,8 +176,8 @@ export const optionsSchema = z
       .flatMap(({ valueFrom }) => valueFrom?.fileKeyRef?.volumeName ?? []);
     const used = [...uses.map(({ name }) => name), ...devices];
     const unmounted = options.volumes.filter(({ name }) => !used.includes(name));
-    const equipsApp = FOR_TARGETS.some((option) => options[option].length > 0);
-    return { ...options, injected, carried, devices, envFiles, unmounted, equipsApp };
+    const editsTargets = FOR_TARGETS.some((option) => options[option].length > 0);
+    return { ...options, injected, fileVolume, devices, envFiles, unmounted, editsTargets };
   });
 
 export type Options = z.output<typeof optionsSchema>;

@@ -1,9 +1,12 @@
 // Where a step's containers go among the pod's init containers, which start in their order.
 import * as z from 'zod';
+import type { Context } from '../../src/engine/mutator.ts';
 import { mustHold } from '../../src/kube/cross-field-checks.ts';
-import { matchesGlob } from '../../src/kube/glob.ts';
-import type { Container } from '../../src/kube/objects.ts';
+import { matchesAnyGlob } from '../../src/kube/glob.ts';
+import type { Container, Pod } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
+import { quote } from '../../src/kube/text.ts';
+import { injectedAs } from '../shared/containers.ts';
 
 const globs = z
   .array(textThatIs('a container name or glob', (glob) => /^[a-z0-9*-]+$/.test(glob)))
@@ -21,13 +24,13 @@ const end = z.string().meta({ enum: ENDS }).pipe(z.enum(ENDS));
 
 export const positionSchema = z.union([end, relative]);
 
-export type Position = z.output<typeof positionSchema>;
+type InitPosition = z.output<typeof positionSchema>;
 
 /** @param others the pod's init containers, less the step's own */
-export function indexFor(position: Position, others: readonly Container[]): number {
+export function indexFor(position: InitPosition, others: readonly Container[]): number {
   if (typeof position === 'string') return position === 'first' ? 0 : others.length;
   const { after, before } = position;
-  const fits = others.map(({ name }) => (after ?? before ?? []).some((glob) => matchesGlob(glob, name)));
+  const fits = others.map(({ name }) => matchesAnyGlob(after ?? before ?? [], name));
   if (after) return fits.lastIndexOf(true) + 1;
   return fits.includes(true) ? fits.indexOf(true) : others.length;
 }
@@ -36,8 +39,8 @@ export function indexFor(position: Position, others: readonly Container[]): numb
  * The list with ours moved, if a container that came later has put them on the wrong side. What has merely come in
  * between moves nothing, or two steps with one position would swap for ever.
  */
-export function reordered(
-  position: Position,
+function reordered(
+  position: InitPosition,
   list: readonly Container[],
   ours: readonly Container[],
 ): Container[] | undefined {
@@ -47,4 +50,38 @@ export function reordered(
   const index = indexFor(position, others);
   const isMisplaced = position.after ? list.indexOf(first) < index : list.indexOf(last) - (ours.length - 1) > index;
   return isMisplaced ? [...others.slice(0, index), ...ours, ...others.slice(index)] : undefined;
+}
+
+/** Whether one of a step's init containers writes to a volume that the other container mounts. */
+function fillsFor(filler: Container, user: Container, { isInjected }: Context<Pod>): boolean {
+  if (filler.restartPolicy === 'Always' || !isInjected(filler.name)) return false;
+  const used = new Set(user.volumeMounts?.map(({ name }) => name));
+  return !!filler.volumeMounts?.some(({ name, readOnly }) => !readOnly && used.has(name));
+}
+
+/** Moves the step's containers back to their position, since a later step or webhook may have added others. */
+export function keepPosition(
+  pod: Pod,
+  position: InitPosition,
+  injected: readonly Container[],
+  context: Context<Pod>,
+): void {
+  const list = pod.spec.initContainers;
+  if (typeof position === 'string' || !list) return;
+  const ours = injectedAs(injected, pod, context).filter((container) => list.includes(container));
+  const moved = reordered(position, list, ours);
+  if (!moved) return;
+  for (const container of ours) {
+    const wasAhead = new Set(list.slice(0, list.indexOf(container)));
+    const isAhead = new Set(moved.slice(0, moved.indexOf(container)));
+    const bound = list.find((other) => {
+      if (wasAhead.has(other) === isAhead.has(other)) return false;
+      return wasAhead.has(other) ? fillsFor(other, container, context) : fillsFor(container, other, context);
+    });
+    if (!bound) continue;
+    return context.warn(
+      `container ${quote(container.name)} is not at its position: it cannot pass ${quote(bound.name)}, since one fills a volume for the other`,
+    );
+  }
+  pod.spec.initContainers = moved;
 }

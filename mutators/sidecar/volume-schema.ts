@@ -108,9 +108,10 @@ const projected = z.array(struct<V1VolumeProjection>('VolumeProjection', {}, pro
   }),
 );
 
-const nameOrNone = textThatIs('a valid name: use lower-case letters, digits, "-" or "."', (name) => {
-  return name === '' || isDnsSubdomain(name);
-});
+const nameOrNone = textThatIs(
+  'a valid name: use lower-case letters, digits, "-" or "."',
+  (name) => name === '' || isDnsSubdomain(name),
+);
 
 function dataSource(type: string): z.ZodType {
   return struct(type, {}, { apiGroup: nameOrNone }).check(

@@ -1,10 +1,11 @@
-// Bringing volumes into a pod that may have taken their names.
+// Adding a step's volumes to a pod that may have taken their names, and why the API server might refuse the result.
 import type { V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
 import { peek } from '../../src/engine/draft.ts';
 import { jsonEqual } from '../../src/kube/json.ts';
 import { storedForm } from '../../src/kube/model/stored-form.ts';
 import { structType } from '../../src/kube/model/types.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
+import { quote } from '../../src/kube/text.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { directoryOf } from '../shared/mounts.ts';
 
@@ -31,17 +32,17 @@ function alternativeName(name: string, attempt: number): string {
   return name.slice(0, 63 - suffix.length) + suffix;
 }
 
-/** The volumes that one step offers, and what each is called in one pod. */
-export class VolumeOffer {
+/** One step's volumes, and what each is called in one pod. */
+export class StepVolumes {
   private readonly inPod = new Map<string, V1Volume>();
   private readonly names = new Map<string, string>();
   /** Those that `ensure` has put into the pod, under the names that they have there. */
   readonly added: V1Volume[] = [];
 
-  /** @param reuses whether a volume of the pod may stand in for the offered one of its name, whatever its source */
+  /** @param reuses whether a volume of the pod may stand in for the step's one of its name, whatever its source */
   constructor(
     private readonly pod: Pod,
-    private readonly offered: readonly V1Volume[],
+    private readonly declared: readonly V1Volume[],
     private readonly reuses: (existing: V1Volume) => boolean,
   ) {
     for (const volume of pod.spec.volumes ?? []) this.inPod.set(volume.name, volume);
@@ -59,7 +60,7 @@ export class VolumeOffer {
   nameOf(name: string): string {
     const known = this.names.get(name);
     if (known !== undefined) return known;
-    const volume = this.offered.find((candidate) => candidate.name === name);
+    const volume = this.declared.find((candidate) => candidate.name === name);
     if (!volume) return name;
     const found = this.findName(volume);
     this.names.set(name, found);
@@ -68,7 +69,7 @@ export class VolumeOffer {
 
   private findName(volume: V1Volume): string {
     const { name } = volume;
-    const ours = new Set([...this.offered.map((other) => other.name), ...this.names.values()]);
+    const ours = new Set([...this.declared.map((other) => other.name), ...this.names.values()]);
     let source: unknown;
     const isSame = (other: V1Volume): boolean =>
       jsonEqual(other, volume) || jsonEqual(sourceOf(other), (source ??= sourceOf(volume)));
@@ -91,12 +92,12 @@ export class VolumeOffer {
 
   /** The volume that has this name in the pod, or will have once it is added. */
   volumeNamed(name: string): V1Volume | undefined {
-    return this.inPod.get(name) ?? this.offered.find((volume) => this.nameOf(volume.name) === name);
+    return this.inPod.get(name) ?? this.declared.find((volume) => this.nameOf(volume.name) === name);
   }
 
-  /** The offered volumes that the pod has, as it has them. One that merely stands in is not among them. */
-  heldByPod(): V1Volume[] {
-    return this.offered.flatMap((volume) => {
+  /** The step's volumes that the pod has, as it has them. One that merely stands in is not among them. */
+  presentInPod(): V1Volume[] {
+    return this.declared.flatMap((volume) => {
       const held = this.inPod.get(this.nameOf(volume.name));
       return held && jsonEqual(sourceOf(held), sourceOf(volume)) ? held : [];
     });
@@ -109,7 +110,7 @@ export class VolumeOffer {
   /** Makes sure that the pod has the volume, and gives its name there. */
   ensure(name: string): string {
     const given = this.nameOf(name);
-    const volume = !this.inPod.has(given) && this.offered.find((candidate) => candidate.name === name);
+    const volume = !this.inPod.has(given) && this.declared.find((candidate) => candidate.name === name);
     if (volume) {
       const named = { ...volume, name: given };
       (this.pod.spec.volumes ??= []).push(named);
@@ -126,14 +127,45 @@ export class VolumeOffer {
       isSamePath(mountPath, mount.mountPath, budget),
     );
     if (existing) return existing.name === name;
-    if (
-      container.volumeDevices?.some(
-        (device) => device.name === name || isSamePath(device.devicePath, mount.mountPath, budget),
-      )
-    ) {
-      return false;
-    }
+    const devices = container.volumeDevices ?? [];
+    if (devices.some((one) => one.name === name || isSamePath(one.devicePath, mount.mountPath, budget))) return false;
     (container.volumeMounts ??= []).push({ ...mount, name: this.ensure(mount.name) });
     return true;
   }
+}
+
+function volumeNamed(name: string, { spec }: Pod): V1Volume | undefined {
+  return spec.volumes?.find((volume) => volume.name === name);
+}
+
+/** An ephemeral volume's claim is named after the pod and the volume, and no other volume may refer to it. */
+export function claimProblem(added: readonly V1Volume[], pod: Pod): string | undefined {
+  if (!added.some(isClaim)) return undefined;
+  const volumes = pod.spec.volumes ?? [];
+  const claimOf = ({ name }: V1Volume): string => `${pod.metadata?.name ?? ''}-${name}`;
+  if (added.some((volume) => volume.ephemeral && claimOf(volume).length > 253)) {
+    return "the pod's name is too long for the claim of an ephemeral volume";
+  }
+  const created = new Set(volumes.filter(({ ephemeral }) => ephemeral).map(claimOf));
+  const taken = volumes.find(({ persistentVolumeClaim }) => created.has(persistentVolumeClaim?.claimName ?? ''));
+  return taken && `the claim of volume ${quote(taken.name)} has the name that an ephemeral volume's claim would get`;
+}
+
+/** A container of the step's name that came with the pod can have pointed the step's volumes at any of the pod's. */
+export function deviceProblem(added: readonly Container[], pod: Pod): string | undefined {
+  for (const { name: container, volumeDevices = [], volumeMounts = [] } of added) {
+    const uses = [...volumeDevices, ...volumeMounts];
+    for (const { name } of volumeDevices) {
+      const volume = volumeNamed(name, pod);
+      if (volume && isClaim(volume) && uses.filter((use) => use.name === name).length === 1) continue;
+      return `container ${quote(container)} cannot have the pod's volume ${quote(name)} as a device`;
+    }
+  }
+  return undefined;
+}
+
+/** @param names the volumes that a `fileKeyRef` reads from */
+export function envFileProblem(names: readonly string[], pod: Pod): string | undefined {
+  const name = names.find((candidate) => !volumeNamed(candidate, pod)?.emptyDir);
+  return name && `a fileKeyRef needs an emptyDir volume named ${quote(name)}, which the pod lacks`;
 }

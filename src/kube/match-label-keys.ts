@@ -21,16 +21,16 @@ function selectingTerms(
 }
 
 /** The keys for which a new pod is valid only as long as it has no such label. */
-export function barredLabelKeys(pod: Pod, version: KubeVersion): Set<string> {
-  const barred = new Set<string>();
-  if (!pod.spec?.affinity && !pod.spec?.topologySpreadConstraints) return barred;
+export function forbiddenLabelKeys(pod: Pod, version: KubeVersion): Set<string> {
+  const forbidden = new Set<string>();
+  if (!pod.spec?.affinity && !pod.spec?.topologySpreadConstraints) return forbidden;
   for (const term of selectingTerms(pod, version)) {
     if (!term?.matchLabelKeys) continue;
     const { matchLabels, matchExpressions } = term.labelSelector ?? {};
     const selected = new Set([...Object.keys(matchLabels ?? {}), ...(matchExpressions ?? []).map(({ key }) => key)]);
-    for (const key of term.matchLabelKeys) (selected.has(key) ? barred : selected).add(key);
+    for (const key of term.matchLabelKeys) (selected.has(key) ? forbidden : selected).add(key);
   }
-  return barred;
+  return forbidden;
 }
 
 /** A stored pod without those additions, which come after every webhook's edits and so stand last in each selector. */

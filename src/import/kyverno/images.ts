@@ -1,5 +1,5 @@
 // Kyverno's variable `images`: the parts of each container's image reference.
-import { podTemplatePathOf } from '../../../mutators/patch/templates.ts';
+import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
 import { looksLikeRegistry } from '../../kube/image-reference.ts';
 import { own } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';

@@ -1,6 +1,6 @@
 // `patchesJson6902` as edits.
 import * as z from 'zod';
-import type { Position } from '../../../mutators/patch/add-containers.ts';
+import type { Position } from '../../../mutators/patch/merge.ts';
 import { parsePointer } from '../../kube/json-pointer.ts';
 import { quote } from '../../kube/text.ts';
 import { InputError } from '../../yaml/input-error.ts';

@@ -1,5 +1,5 @@
 // `patchStrategicMerge` as edits.
-import { PATCH_DIRECTIVE } from '../../../mutators/patch/directives.ts';
+import { PATCH_DIRECTIVE } from '../../../mutators/patch/merge.ts';
 import { isRecord, withoutKey, type JsonRecord } from '../../kube/json.ts';
 import type { Type } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';

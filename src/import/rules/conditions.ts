@@ -1,5 +1,5 @@
 // Puts each condition of an edit where a step can say it: in `when`, or in the filter of the loop that it is about.
-import { FILLED_BY_ADMISSION } from '../../../mutators/patch/defaulted-fields.ts';
+import { FILLED_BY_ADMISSION } from '../../../mutators/patch/options.ts';
 import { exists, type Loop } from './access.ts';
 import { depthOfRebuilt, termAt, typesAlong, type Edit, type Segment } from './edit.ts';
 import { and, isPresent, not, present } from './logic.ts';

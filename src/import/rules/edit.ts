@@ -1,5 +1,5 @@
 // What a rule does to an object, in terms that all policy languages share.
-import type { Position } from '../../../mutators/patch/add-containers.ts';
+import type { Position } from '../../../mutators/patch/merge.ts';
 import { mapValues } from '../../kube/json.ts';
 import { typeAt, type Type } from '../../kube/model/types.ts';
 import { entryAt, field, mapped, queryOver, type Loop } from './access.ts';

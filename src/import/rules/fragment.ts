@@ -1,6 +1,5 @@
 // Edits as the `defaults` or the `overrides` of a `patch` step.
-import type { Position } from '../../../mutators/patch/add-containers.ts';
-import { PATCH_DIRECTIVE } from '../../../mutators/patch/directives.ts';
+import { PATCH_DIRECTIVE, type Position } from '../../../mutators/patch/merge.ts';
 import type { ContainerType } from '../../../mutators/shared/containers.ts';
 import { typeAt, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import { comprehension, field, isContainerList, mapped } from './access.ts';

@@ -2,7 +2,7 @@
 import type { V1VolumeMount } from '@kubernetes/client-node';
 import { peek } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { matchesGlob } from '../../src/kube/glob.ts';
+import { matchesAnyGlob, matchesGlob } from '../../src/kube/glob.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { newContainers } from '../../src/kube/pod.ts';
 import { containerNamed, typeOfContainer } from '../shared/containers.ts';
@@ -15,12 +15,11 @@ import {
   variablesNeeding,
   volumesFilledBy,
 } from '../shared/mounts.ts';
-import { appendEnv } from './append-env.ts';
-import { addEnv, addEnvFrom } from './env.ts';
+import { addEnv, addEnvFrom, appendEnv } from './env.ts';
 import type { Options } from './options.ts';
-import type { VolumeOffer } from './volumes.ts';
+import type { StepVolumes } from './volumes.ts';
 
-/** In units of work, for each entry that a container is offered. The draft counts only those that it takes. */
+/** In units of work, for each entry that a container is given. The draft counts only those that it takes. */
 const ENTRY_COST = 8;
 
 function isTarget(container: Container, list: string, options: Options, context: Context<Pod>): boolean {
@@ -29,16 +28,16 @@ function isTarget(container: Container, list: string, options: Options, context:
   const wanted = targets.filter((glob) => !glob.startsWith('!'));
   return (
     !containerNamed(injected, name) &&
-    (wanted.length === 0 || wanted.some((glob) => matchesGlob(glob, name))) &&
+    (wanted.length === 0 || matchesAnyGlob(wanted, name)) &&
     !targets.some((glob) => glob.startsWith('!') && matchesGlob(glob.slice(1), name)) &&
     (targetTypes?.includes(typeOfContainer(container, list, context.isInjected)) ?? true)
   );
 }
 
 /** None, unless the container is one of the step's init containers. */
-function ownVolumesFilledBy({ name }: Container, offer: VolumeOffer, options: Options): string[] {
+function ownVolumesFilledBy({ name }: Container, volumes: StepVolumes, options: Options): string[] {
   const declared = containerNamed(options.initContainers, name);
-  return declared ? volumesFilledBy(declared, (volume) => offer.volumeNamed(offer.nameOf(volume))) : [];
+  return declared ? volumesFilledBy(declared, (volume) => volumes.volumeNamed(volumes.nameOf(volume))) : [];
 }
 
 /** The step's volumes that are still empty, each with the name of the container that will fill it. */
@@ -47,24 +46,24 @@ type Unfilled = ReadonlyMap<string, string>;
 const ALL_FILLED: Unfilled = new Map();
 
 /** The mounts that the container has to go without, each with a warning. */
-function harmfulMounts(
+function leftOutMounts(
   container: Container,
   unfilled: Unfilled,
-  offer: VolumeOffer,
+  volumes: StepVolumes,
   { volumeMounts }: Options,
   context: Context<Pod>,
 ): V1VolumeMount[] {
   if (volumeMounts.length === 0) return [];
   const mounts = [...(peek(container, 'volumeMounts') ?? [])];
   const nesting = {
-    volumeNamed: (name: string) => offer.volumeNamed(name),
+    volumeNamed: (name: string) => volumes.volumeNamed(name),
     isOurs: ({ name, mountPath }: V1VolumeMount) =>
-      volumeMounts.some((ours) => ours.mountPath === mountPath && offer.nameOf(ours.name) === name),
+      volumeMounts.some((ours) => ours.mountPath === mountPath && volumes.nameOf(ours.name) === name),
     budget: context.budget,
   };
   return volumeMounts.filter((declared) => {
     if (mounts.some(({ mountPath }) => mountPath === declared.mountPath)) return false;
-    const mount = { ...declared, name: offer.nameOf(declared.name) };
+    const mount = { ...declared, name: volumes.nameOf(declared.name) };
     const filler = unfilled.get(declared.name);
     const problem = filler ? notFilledYet(filler) : nestingProblem(mount, mounts, nesting);
     if (problem) context.warn(leftOutMount(container.name, mount, problem));
@@ -73,16 +72,16 @@ function harmfulMounts(
   });
 }
 
-function equip(
+function addToTarget(
   container: Container,
   unfilled: Unfilled,
-  offer: VolumeOffer,
+  volumes: StepVolumes,
   options: Options,
   context: Context<Pod>,
 ): void {
   const { budget } = context;
   budget.spend(ENTRY_COST * (options.env.length + options.envFrom.length + options.appendEnv.length));
-  const leftOut = harmfulMounts(container, unfilled, offer, options, context);
+  const leftOut = leftOutMounts(container, unfilled, volumes, options, context);
   const lost =
     leftOut.length + unfilled.size > 0
       ? variablesNeeding(leftOut, [...options.env, ...options.appendEnv], budget, [...unfilled.keys()])
@@ -90,35 +89,36 @@ function equip(
   if (lost?.size) context.warn(leftOutVariables(container.name, lost));
 
   // First, so that a variable of `env` which these refer to goes in front of them.
-  for (const appendix of options.appendEnv) {
-    const warning = !lost?.has(appendix.name) && appendEnv(container, appendix, budget);
+  for (const appended of options.appendEnv) {
+    const warning = !lost?.has(appended.name) && appendEnv(container, appended, budget);
     if (warning) context.warn(warning);
   }
   const env = lost ? options.env.filter(({ name }) => !lost.has(name)) : options.env;
-  addEnv(container, offer.withNamesInPod(env), budget);
+  addEnv(container, volumes.withNamesInPod(env), budget);
   addEnvFrom(container, options.envFrom);
   for (const mount of options.volumeMounts) {
     if (leftOut.includes(mount)) continue;
     if (context.oldObject && (mount.subPath || mount.subPathExpr)) {
       context.warn(leftOutMount(container.name, mount, NO_SUBPATH));
-    } else if (!offer.mount(container, mount, budget)) {
+    } else if (!volumes.mount(container, mount, budget)) {
       context.warn(leftOutMount(container.name, mount, 'it has its own use for that path or volume'));
     }
   }
 }
 
-export function equipTargets(pod: Pod, offer: VolumeOffer, options: Options, context: Context<Pod>): void {
+export function addToTargets(pod: Pod, volumes: StepVolumes, options: Options, context: Context<Pod>): void {
   const { oldObject } = context;
   const initContainers = oldObject ? [] : (pod.spec.initContainers ?? []);
   const unfilled = new Map(
-    initContainers.flatMap((filler) => ownVolumesFilledBy(filler, offer, options).map((name) => [name, filler.name])),
+    initContainers.flatMap((filler) => ownVolumesFilledBy(filler, volumes, options).map((name) => [name, filler.name])),
   );
   for (const container of initContainers) {
-    if (isTarget(container, 'initContainers', options, context)) equip(container, unfilled, offer, options, context);
+    if (isTarget(container, 'initContainers', options, context))
+      addToTarget(container, unfilled, volumes, options, context);
     for (const [volume, filler] of unfilled) if (filler === container.name) unfilled.delete(volume);
   }
   const list = oldObject ? 'ephemeralContainers' : 'containers';
   for (const container of oldObject ? newContainers(pod, oldObject) : (pod.spec.containers ?? [])) {
-    if (isTarget(container, list, options, context)) equip(container, ALL_FILLED, offer, options, context);
+    if (isTarget(container, list, options, context)) addToTarget(container, ALL_FILLED, volumes, options, context);
   }
 }
