@@ -28,10 +28,15 @@ function ephemeralProblem({ subPath, subPathExpr }: V1VolumeMount, hasVolume: bo
   return subPath || subPathExpr ? NO_SUBPATH : undefined;
 }
 
-/** The mounts that a fragment gives containers, less those that would keep a container from starting. */
-class MountEdits {
+export class ContainerEdits {
+  /** The containers that the fragment has given resources. */
+  private readonly resized = new Set<Container>();
+
+  /** The fragment's `lifecycle` for each container that it gives one. */
+  private readonly lifecycles = new Map<Container, unknown>();
+
   /** The containers that the fragment has given mounts. */
-  private readonly containers = new Set<Container>();
+  private readonly mounted = new Set<Container>();
 
   /** The fragment's mounts, some of which an earlier round may have made. */
   private readonly mounts = new Set<string>();
@@ -39,15 +44,74 @@ class MountEdits {
   /** The names of the fragment's own volumes, which no step fills for it. */
   private readonly volumes = new Set<unknown>();
 
-  constructor(private readonly context: Context) {}
+  /** @param pod unless the object is of another kind, whose pods are checked when they are created */
+  constructor(
+    readonly pod: Pod | undefined,
+    private readonly types: readonly ContainerType[] | undefined,
+    private readonly context: Context,
+  ) {}
 
-  record(container: Container, mounts: unknown): void {
-    if (mounts) this.containers.add(container);
-    if (Array.isArray(mounts)) for (const mount of mounts as V1VolumeMount[]) this.mounts.add(keyOf(mount));
+  /** Whether `name: "*"` stands for this container of this list. */
+  isChosen(container: JsonRecord, list: string): boolean {
+    const isInjected = (name: string): boolean => !!this.pod && this.context.isInjected(name);
+    return this.types?.includes(typeOfContainer(container as unknown as Container, list, isInjected)) ?? true;
+  }
+
+  record(entry: JsonRecord, { resources, lifecycle, volumeMounts }: JsonRecord): void {
+    const container = entry as unknown as Container;
+    if (resources) this.resized.add(container);
+    if (lifecycle && !this.lifecycles.has(container)) this.lifecycles.set(container, lifecycle);
+    if (volumeMounts) this.mounted.add(container);
+    if (Array.isArray(volumeMounts)) for (const mount of volumeMounts as V1VolumeMount[]) this.mounts.add(keyOf(mount));
   }
 
   recordVolumes(volumes: readonly JsonRecord[]): void {
     for (const { name } of volumes) this.volumes.add(name);
+  }
+
+  /** Reverts or adjusts what would make the pod invalid, keep it from starting or get it evicted. */
+  fit(): void {
+    const { pod, context } = this;
+    if (!pod) return;
+    this.restoreSleeps(pod);
+    this.fitSleeps(pod);
+    this.fitMounts(pod);
+    const limited = [...this.resized].filter((one) => hasDiskLimit(one) && !hasDiskLimit(original(one)));
+    dropCappingDiskLimits(limited, pod, context);
+    // The API server sends an empty one, and would put it back.
+    for (const container of limited) container.resources ??= original(container).resources && {};
+  }
+
+  /** A default that an earlier round has cut gets its length back, once a later step has raised the grace period. */
+  private restoreSleeps(pod: Pod): void {
+    const received = this.context.request.object as Pod;
+    if (this.lifecycles.size === 0 || gracePeriodOf(pod) <= gracePeriodOf(received)) return;
+    const sent = new Map(runningContainers(received).map(({ name, lifecycle }) => [name, lifecycle]));
+    for (const [{ name, lifecycle }, wanted] of this.lifecycles) {
+      for (const hook of HOOKS) {
+        const [sleep, seconds] = [lifecycle?.[hook]?.sleep, valueAt(wanted, [hook, 'sleep', 'seconds'])];
+        const wasCut = sleep?.seconds === gracePeriodOf(received) && !sent.get(name)?.[hook];
+        if (wasCut && typeof seconds === 'number' && seconds > sleep.seconds) sleep.seconds = seconds;
+      }
+    }
+  }
+
+  private fitSleeps(pod: Pod): void {
+    const gracePeriod = gracePeriodOf(pod);
+    const isShorter = gracePeriod < gracePeriodOf(original(pod));
+    for (const container of isShorter ? runningContainers(pod) : this.lifecycles.keys()) {
+      const { name, lifecycle } = container;
+      if (!lifecycle) continue;
+      const before = original(container).lifecycle;
+      for (const hook of shortenSleeps(container, gracePeriod)) {
+        const own = before?.[hook];
+        // An override that has no time to sleep leaves the container's own hook in place.
+        if (own && !own.sleep) lifecycle[hook] ??= copyJson(own);
+        if ((own?.sleep?.seconds ?? 0) <= gracePeriod) continue;
+        this.context.warn(`container ${quote(name)}: the ${hook} sleep was cut to the grace period of ${gracePeriod}s`);
+      }
+      if (!before && Object.keys(lifecycle).length === 0) delete container.lifecycle;
+    }
   }
 
   /** Tells which init container of another step fills a volume only after the container of this name has run. */
@@ -71,8 +135,9 @@ class MountEdits {
     };
   }
 
-  fit(pod: Pod): void {
-    if (this.containers.size === 0) return;
+  /** Leaves out the mounts that would keep a container from starting. */
+  private fitMounts(pod: Pod): void {
+    if (this.mounted.size === 0) return;
     const { context } = this;
     const volumes = new Map(pod.spec.volumes?.map((volume) => [volume.name, volume]));
     const nesting: Nesting = {
@@ -81,7 +146,7 @@ class MountEdits {
       budget: context.budget,
     };
     const awaitedFiller = this.laterFillers(pod, nesting.volumeNamed);
-    for (const container of this.containers) {
+    for (const container of this.mounted) {
       const mounts = container.volumeMounts;
       if (!Array.isArray(mounts)) continue;
       const before = original(container).volumeMounts;
@@ -121,82 +186,5 @@ class MountEdits {
     const kept = env.flatMap((entry) => (!names.has(entry.name) ? entry : isNew(entry) ? [] : original(entry)));
     container.env = kept.length > 0 || original(container).env ? kept : undefined;
     this.context.warn(leftOutVariables(container.name, names));
-  }
-}
-
-export class ContainerEdits {
-  readonly mounts: MountEdits;
-
-  /** The containers that the fragment has given resources. */
-  private readonly resized = new Set<Container>();
-
-  /** The fragment's `lifecycle` for each container that it gives one. */
-  private readonly lifecycles = new Map<Container, unknown>();
-
-  /** @param pod unless the object is of another kind, whose pods are checked when they are created */
-  constructor(
-    readonly pod: Pod | undefined,
-    private readonly types: readonly ContainerType[] | undefined,
-    private readonly context: Context,
-  ) {
-    this.mounts = new MountEdits(context);
-  }
-
-  /** Whether `name: "*"` stands for this container of this list. */
-  isChosen(container: JsonRecord, list: string): boolean {
-    const isInjected = (name: string): boolean => !!this.pod && this.context.isInjected(name);
-    return this.types?.includes(typeOfContainer(container as unknown as Container, list, isInjected)) ?? true;
-  }
-
-  record(entry: JsonRecord, { resources, lifecycle, volumeMounts }: JsonRecord): void {
-    const container = entry as unknown as Container;
-    if (resources) this.resized.add(container);
-    if (lifecycle && !this.lifecycles.has(container)) this.lifecycles.set(container, lifecycle);
-    this.mounts.record(container, volumeMounts);
-  }
-
-  /** Takes back or adjusts what would make the pod invalid, keep it from starting or get it evicted. */
-  fit(): void {
-    const { pod, context } = this;
-    if (!pod) return;
-    this.restoreSleeps(pod);
-    this.fitSleeps(pod);
-    this.mounts.fit(pod);
-    const limited = [...this.resized].filter((one) => hasDiskLimit(one) && !hasDiskLimit(original(one)));
-    dropCappingDiskLimits(limited, pod, context);
-    // The API server sends an empty one, and would put it back.
-    for (const container of limited) container.resources ??= original(container).resources && {};
-  }
-
-  /** A default that an earlier round has cut gets its length back, once a later step has raised the grace period. */
-  private restoreSleeps(pod: Pod): void {
-    const received = this.context.request.object as Pod;
-    if (this.lifecycles.size === 0 || gracePeriodOf(pod) <= gracePeriodOf(received)) return;
-    const sent = new Map(runningContainers(received).map(({ name, lifecycle }) => [name, lifecycle]));
-    for (const [{ name, lifecycle }, wanted] of this.lifecycles) {
-      for (const hook of HOOKS) {
-        const [sleep, seconds] = [lifecycle?.[hook]?.sleep, valueAt(wanted, [hook, 'sleep', 'seconds'])];
-        const wasCut = sleep?.seconds === gracePeriodOf(received) && !sent.get(name)?.[hook];
-        if (wasCut && typeof seconds === 'number' && seconds > sleep.seconds) sleep.seconds = seconds;
-      }
-    }
-  }
-
-  private fitSleeps(pod: Pod): void {
-    const gracePeriod = gracePeriodOf(pod);
-    const isShorter = gracePeriod < gracePeriodOf(original(pod));
-    for (const container of isShorter ? runningContainers(pod) : this.lifecycles.keys()) {
-      const { name, lifecycle } = container;
-      if (!lifecycle) continue;
-      const before = original(container).lifecycle;
-      for (const hook of shortenSleeps(container, gracePeriod)) {
-        const own = before?.[hook];
-        // An override that has no time to sleep leaves the container's own hook in place.
-        if (own && !own.sleep) lifecycle[hook] ??= copyJson(own);
-        if ((own?.sleep?.seconds ?? 0) <= gracePeriod) continue;
-        this.context.warn(`container ${quote(name)}: the ${hook} sleep was cut to the grace period of ${gracePeriod}s`);
-      }
-      if (!before && Object.keys(lifecycle).length === 0) delete container.lifecycle;
-    }
   }
 }

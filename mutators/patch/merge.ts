@@ -197,7 +197,7 @@ function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path:
   const entries = CONTAINER_LISTS.flatMap((list) =>
     recordsIn(wanted[list]).map((entry, index) => ({ list, entry, at: [...path, list, index] })),
   );
-  rules.edits.mounts.recordVolumes(recordsIn(wanted.volumes));
+  rules.edits.recordVolumes(recordsIn(wanted.volumes));
   if (rules.addContainers) addContainers(spec, wanted, rules.addContainers);
   // The most specific entry has the last word among overrides, and the first among defaults.
   entries.sort((left, right) => Number(right.entry.name === '*') - Number(left.entry.name === '*'));

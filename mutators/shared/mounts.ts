@@ -24,6 +24,10 @@ function isWrittenByKubelet({ configMap, secret, projected, downwardAPI }: Parti
   return !!(configMap ?? secret ?? projected ?? downwardAPI);
 }
 
+export function isClaim(volume: V1Volume): boolean {
+  return !!(volume.persistentVolumeClaim ?? volume.ephemeral);
+}
+
 export function isReadOnly({ readOnly }: V1VolumeMount, volume: Partial<V1Volume> = {}): boolean {
   if (readOnly || volume.image || isWrittenByKubelet(volume)) return true;
   return Object.values(volume).some((source) => isRecord(source) && source.readOnly === true);

@@ -9,12 +9,12 @@ import { quote } from '../../src/kube/text.ts';
 import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { containerNamed } from '../shared/containers.ts';
 import { addPullSecrets } from '../shared/secrets.ts';
-import { inject, stepVolumesIn } from './inject.ts';
+import { inject } from './inject.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema } from './options.ts';
 import { keepPosition } from './position.ts';
 import { keepDiskUncapped, keepGuaranteed } from './resources.ts';
 import { addToTargets } from './targets.ts';
-import { envFileProblem } from './volumes.ts';
+import { envFileProblem, StepVolumes } from './volumes.ts';
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
 
@@ -57,14 +57,14 @@ export default defineMutator({
     const running = new Set(runningContainers(original(pod)).map(({ name }) => name));
     const missing = options.injected.filter(({ name }) => !running.has(name));
     if (context.oldObject) {
-      const volumes = stepVolumesIn(pod, options);
+      const volumes = new StepVolumes(pod, options);
       // The variables would point at a sidecar or at files that are not there.
       const envFiles = options.envFiles.map((name) => volumes.nameOf(name));
       const lacksVolume = options.volumeMounts.some(({ name }) => !volumes.isInPod(name));
       if (missing.length > 0 || lacksVolume || envFileProblem(envFiles, pod)) {
         context.skip("the pod was created without this step's containers or volumes");
       }
-      return addToTargets(pod, volumes, options, context);
+      return addToTargets({ pod, options, context, volumes });
     }
 
     const justAdded = missing.length > 0;

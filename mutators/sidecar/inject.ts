@@ -11,7 +11,7 @@ import { listSome, quote } from '../../src/kube/text.ts';
 import { mountsToken } from '../../src/kube/token-volume.ts';
 import type { KubeVersion } from '../../src/kube/version.ts';
 import { contradictingAnnotation } from '../shared/annotations.ts';
-import { containerNamed, gracePeriodOf, isWindowsPod, shortenSleeps } from '../shared/containers.ts';
+import { gracePeriodOf, isWindowsPod, shortenSleeps } from '../shared/containers.ts';
 import { nestingProblem } from '../shared/mounts.ts';
 import {
   containerViolations,
@@ -26,8 +26,8 @@ import { refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import type { Options } from './options.ts';
 import { indexFor } from './position.ts';
 import { sharePodLevelResources } from './resources.ts';
-import { addToTargets } from './targets.ts';
-import { claimProblem, deviceProblem, envFileProblem, isClaim, StepVolumes } from './volumes.ts';
+import { addToTargets, type SidecarRun } from './targets.ts';
+import { claimProblem, deviceProblem, envFileProblem, StepVolumes } from './volumes.ts';
 
 /** Why the API server would refuse the container in this pod, where no adjustment would keep its meaning. */
 function containerProblem(container: Container, pod: Pod): string | undefined {
@@ -129,11 +129,6 @@ function markSafeToEvict(pod: Pod, volumes: readonly V1Volume[], context: Contex
   );
 }
 
-function skipOrDeny(reason: string, options: Options, context: Context<Pod>): never {
-  if (options.required) context.deny(`it is required here, but ${reason}; change that, or ask for an exception`);
-  return context.skip(reason, `nothing was added: ${reason}`);
-}
-
 function skipReason(pod: Pod, missing: readonly Container[], { native, containers }: Options): string | undefined {
   const { hostNetwork, restartPolicy = 'Always' } = pod.spec;
   if (!pod.spec.containers?.length) return 'the pod has no containers';
@@ -145,24 +140,6 @@ function skipReason(pod: Pod, missing: readonly Container[], { native, container
   return missing.map((container) => containerProblem(container, pod)).find(Boolean);
 }
 
-export function stepVolumesIn(pod: Pod, options: Options): StepVolumes {
-  const volumes = new StepVolumes(
-    pod,
-    options.volumes,
-    (existing) =>
-      options.onVolumeConflict === 'reuse' &&
-      existing.name !== options.fileVolume?.volume.name &&
-      (!options.devices.includes(existing.name) || isClaim(existing)) &&
-      (!options.envFiles.includes(existing.name) || !!existing.emptyDir),
-  );
-  const running = runningContainers(pod);
-  for (const container of options.injected) {
-    const present = containerNamed(running, container.name);
-    if (present) volumes.learnFrom(container, present);
-  }
-  return volumes;
-}
-
 /** The API server's own plugin mounts the token into new containers, where the pod and its account allow it. */
 function lacksToken(pod: Pod, container: Container): boolean {
   if (mountsToken(container)) return false;
@@ -171,13 +148,7 @@ function lacksToken(pod: Pod, container: Container): boolean {
   return pod.spec.automountServiceAccountToken === false || (admitted && !pod.spec.containers.some(mountsToken));
 }
 
-function addContainers(
-  pod: Pod,
-  missing: Container[],
-  volumes: StepVolumes,
-  options: Options,
-  context: Context<Pod>,
-): Container[] {
+function addContainers(missing: Container[], { pod, options, context, volumes }: SidecarRun): Container[] {
   let position = missing.length > 0 ? indexFor(options.position, pod.spec.initContainers ?? []) : 0;
   return missing.map((declared) => {
     const container = copyJson(declared);
@@ -200,13 +171,9 @@ function addContainers(
 }
 
 /** Writes the files' annotations. Returns the reason if the containers cannot have the files. */
-function addFiles(
-  pod: Pod,
-  added: readonly Container[],
-  volumes: StepVolumes,
-  { fileVolume }: Options,
-  { budget, kubeVersion }: Context<Pod>,
-): string | undefined {
+function addFiles(added: readonly Container[], { pod, options, context, volumes }: SidecarRun): string | undefined {
+  const { fileVolume } = options;
+  const { budget, kubeVersion } = context;
   // Containers that only share their names with ours read no files.
   if (!fileVolume || !volumes.isInPod(fileVolume.volume.name)) return undefined;
   // A volume of the pod that stands in for ours may be read-only.
@@ -222,42 +189,40 @@ function addFiles(
   return "its files would take the pod's annotations past their limit of 256 KiB";
 }
 
-export function inject(pod: Pod, missing: Container[], options: Options, context: Context<Pod>): void {
-  const reason = missing.length > 0 && skipReason(pod, missing, options);
-  if (reason) skipOrDeny(reason, options, context);
-  const volumes = stepVolumesIn(pod, options);
-  const added = addContainers(pod, missing, volumes, options, context);
-  if (options.editsTargets) addToTargets(pod, volumes, options, context);
-  // Nothing of ours refers to these, so under another name they would be of no use.
-  for (const { name } of options.unmounted) if (volumes.nameOf(name) === name) volumes.ensure(name);
-  const envFiles = options.envFiles.map((name) => volumes.ensure(name));
-  const problem =
-    claimProblem(volumes.added, pod) ??
-    deviceProblem(added, pod) ??
-    envFileProblem(envFiles, pod) ??
-    addFiles(pod, added, volumes, options, context);
-  if (problem) skipOrDeny(problem, options, context);
-  if (added.length > 0 && overflowsAnnotations(pod, context.kubeVersion)) {
-    skipOrDeny(
-      "the pod's annotations leave no room for one that names a container's AppArmor profile",
-      options,
-      context,
-    );
-  }
-
-  // Pod Security Admission runs after every webhook, and would refuse the whole pod for what we added.
+/** Pod Security Admission runs after every webhook, and would refuse the whole pod for what the step added. */
+function meetPodSecurity(added: readonly Container[], { pod, context, volumes }: SidecarRun): string | undefined {
   const level = added.length + volumes.added.length > 0 && enforcedLevel(context.namespace);
-  const standard = level && standardIn(context.namespace, context.kubeVersion, level);
-  if (standard && level === 'restricted') {
+  if (!level) return undefined;
+  const standard = standardIn(context.namespace, context.kubeVersion, level);
+  if (level === 'restricted') {
     const missingIn = missingFields(pod, standard);
     for (const container of added) harden(container, missingIn(container));
   }
-  const left = standard
-    ? [...containerViolations(added, pod, standard), ...volumeViolations(volumes.added, standard)]
-    : [];
-  if (left.length > 0) {
-    skipOrDeny(`the namespace enforces Pod Security level ${level}, which forbids ${listSome(left)}`, options, context);
+  const left = [...containerViolations(added, pod, standard), ...volumeViolations(volumes.added, standard)];
+  if (left.length === 0) return undefined;
+  return `the namespace enforces Pod Security level ${level}, which forbids ${listSome(left)}`;
+}
+
+export function inject(pod: Pod, missing: Container[], options: Options, context: Context<Pod>): void {
+  const skipOrDeny = (reason: string | undefined): void => {
+    if (!reason) return;
+    if (options.required) context.deny(`it is required here, but ${reason}; change that, or ask for an exception`);
+    context.skip(reason, `nothing was added: ${reason}`);
+  };
+  if (missing.length > 0) skipOrDeny(skipReason(pod, missing, options));
+  const volumes = new StepVolumes(pod, options);
+  const run = { pod, options, context, volumes };
+  const added = addContainers(missing, run);
+  if (options.editsTargets) addToTargets(run);
+  // Nothing of ours refers to these, so under another name they would be of no use.
+  for (const { name } of options.unmounted) if (volumes.nameOf(name) === name) volumes.ensure(name);
+  const envFiles = options.envFiles.map((name) => volumes.ensure(name));
+  skipOrDeny(claimProblem(volumes.added, pod) ?? deviceProblem(added, pod) ?? envFileProblem(envFiles, pod));
+  skipOrDeny(addFiles(added, run));
+  if (added.length > 0 && overflowsAnnotations(pod, context.kubeVersion)) {
+    skipOrDeny("the pod's annotations leave no room for one that names a container's AppArmor profile");
   }
+  skipOrDeny(meetPodSecurity(added, run));
 
   // No skip: anyone can set the mirror annotation, so it must exempt no one.
   const forbidden = whySecretsForbidden(pod);

@@ -9,6 +9,7 @@ import type { Container } from '../../src/kube/objects.ts';
 import { textThatIs } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { containerTypes, LONG_RUNNING_ONLY } from '../shared/containers.ts';
+import { isClaim } from '../shared/mounts.ts';
 import { pullSecretNames } from '../shared/secrets.ts';
 import { containerSchema, envFromSchema, envSchema, mountsSchema } from './container-schema.ts';
 import { appendEnvSchema } from './env.ts';
@@ -16,7 +17,6 @@ import { liftUnchecked } from './field-schemas.ts';
 import { checkFiles, filesSchema, fileVolumeOf } from './files.ts';
 import { positionSchema } from './position.ts';
 import { volumeSchema } from './volume-schema.ts';
-import { isClaim } from './volumes.ts';
 
 const containers = z.array(containerSchema).check(uniqueBy('name')).default([]);
 

@@ -19,10 +19,18 @@ import { addEnv, addEnvFrom, appendEnv } from './env.ts';
 import type { Options } from './options.ts';
 import type { StepVolumes } from './volumes.ts';
 
+/** One run of a step on one pod. */
+export interface SidecarRun {
+  readonly pod: Pod;
+  readonly options: Options;
+  readonly context: Context<Pod>;
+  readonly volumes: StepVolumes;
+}
+
 /** In units of work, for each entry that a container is given. The draft counts only those that it takes. */
 const ENTRY_COST = 8;
 
-function isTarget(container: Container, list: string, options: Options, context: Context<Pod>): boolean {
+function isTarget(container: Container, list: string, { options, context }: SidecarRun): boolean {
   const { name } = container;
   const { targets, targetTypes, injected } = options;
   const wanted = targets.filter((glob) => !glob.startsWith('!'));
@@ -34,8 +42,8 @@ function isTarget(container: Container, list: string, options: Options, context:
   );
 }
 
-/** None, unless the container is one of the step's init containers. */
-function ownVolumesFilledBy({ name }: Container, volumes: StepVolumes, options: Options): string[] {
+/** The volumes that a container fills, if it is one of the step's init containers. */
+function ownVolumesFilledBy({ name }: Container, { volumes, options }: SidecarRun): string[] {
   const declared = containerNamed(options.initContainers, name);
   return declared ? volumesFilledBy(declared, (volume) => volumes.volumeNamed(volumes.nameOf(volume))) : [];
 }
@@ -46,13 +54,9 @@ type Unfilled = ReadonlyMap<string, string>;
 const ALL_FILLED: Unfilled = new Map();
 
 /** The mounts that the container has to go without, each with a warning. */
-function leftOutMounts(
-  container: Container,
-  unfilled: Unfilled,
-  volumes: StepVolumes,
-  { volumeMounts }: Options,
-  context: Context<Pod>,
-): V1VolumeMount[] {
+function leftOutMounts(container: Container, unfilled: Unfilled, run: SidecarRun): V1VolumeMount[] {
+  const { volumes, context } = run;
+  const { volumeMounts } = run.options;
   if (volumeMounts.length === 0) return [];
   const mounts = [...(peek(container, 'volumeMounts') ?? [])];
   const nesting = {
@@ -72,16 +76,11 @@ function leftOutMounts(
   });
 }
 
-function addToTarget(
-  container: Container,
-  unfilled: Unfilled,
-  volumes: StepVolumes,
-  options: Options,
-  context: Context<Pod>,
-): void {
+function addToTarget(container: Container, unfilled: Unfilled, run: SidecarRun): void {
+  const { volumes, options, context } = run;
   const { budget } = context;
   budget.spend(ENTRY_COST * (options.env.length + options.envFrom.length + options.appendEnv.length));
-  const leftOut = leftOutMounts(container, unfilled, volumes, options, context);
+  const leftOut = leftOutMounts(container, unfilled, run);
   const lost =
     leftOut.length + unfilled.size > 0
       ? variablesNeeding(leftOut, [...options.env, ...options.appendEnv], budget, [...unfilled.keys()])
@@ -106,19 +105,19 @@ function addToTarget(
   }
 }
 
-export function addToTargets(pod: Pod, volumes: StepVolumes, options: Options, context: Context<Pod>): void {
-  const { oldObject } = context;
+export function addToTargets(run: SidecarRun): void {
+  const { pod } = run;
+  const { oldObject } = run.context;
   const initContainers = oldObject ? [] : (pod.spec.initContainers ?? []);
   const unfilled = new Map(
-    initContainers.flatMap((filler) => ownVolumesFilledBy(filler, volumes, options).map((name) => [name, filler.name])),
+    initContainers.flatMap((filler) => ownVolumesFilledBy(filler, run).map((name) => [name, filler.name])),
   );
   for (const container of initContainers) {
-    if (isTarget(container, 'initContainers', options, context))
-      addToTarget(container, unfilled, volumes, options, context);
+    if (isTarget(container, 'initContainers', run)) addToTarget(container, unfilled, run);
     for (const [volume, filler] of unfilled) if (filler === container.name) unfilled.delete(volume);
   }
   const list = oldObject ? 'ephemeralContainers' : 'containers';
   for (const container of oldObject ? newContainers(pod, oldObject) : (pod.spec.containers ?? [])) {
-    if (isTarget(container, list, options, context)) addToTarget(container, ALL_FILLED, volumes, options, context);
+    if (isTarget(container, list, run)) addToTarget(container, ALL_FILLED, run);
   }
 }

@@ -5,9 +5,12 @@ import { jsonEqual } from '../../src/kube/json.ts';
 import { storedForm } from '../../src/kube/model/stored-form.ts';
 import { structType } from '../../src/kube/model/types.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
+import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
-import { directoryOf } from '../shared/mounts.ts';
+import { containerNamed } from '../shared/containers.ts';
+import { directoryOf, isClaim } from '../shared/mounts.ts';
+import type { Options } from './options.ts';
 
 function sourceOf(volume: V1Volume): unknown {
   // An image may since have been rewritten to a mirror, which keeps the last part of its name.
@@ -15,10 +18,6 @@ function sourceOf(volume: V1Volume): unknown {
   const stored = storedForm({ ...volume, name: undefined, image }, structType('Volume'));
   // The API server keeps `optional: false` and its like, but in a volume they mean the same as no value.
   return JSON.parse(JSON.stringify(stored, (_key, value: unknown) => (value === false ? undefined : value)));
-}
-
-export function isClaim(volume: V1Volume): boolean {
-  return !!(volume.persistentVolumeClaim ?? volume.ephemeral);
 }
 
 function isSamePath(left: string, right: string, budget: WorkBudget): boolean {
@@ -39,17 +38,28 @@ export class StepVolumes {
   /** Those that `ensure` has put into the pod, under the names that they have there. */
   readonly added: V1Volume[] = [];
 
-  /** @param reuses whether a volume of the pod may stand in for the step's one of its name, whatever its source */
   constructor(
     private readonly pod: Pod,
-    private readonly declared: readonly V1Volume[],
-    private readonly reuses: (existing: V1Volume) => boolean,
+    private readonly options: Options,
   ) {
     for (const volume of pod.spec.volumes ?? []) this.inPod.set(volume.name, volume);
+    const running = runningContainers(pod);
+    for (const container of options.injected) {
+      const present = containerNamed(running, container.name);
+      if (present) this.learnFrom(container, present);
+    }
+  }
+
+  /** Whether a volume of the pod may stand in for the step's of the same name, whatever its source. */
+  private reuses(existing: V1Volume): boolean {
+    const { onVolumeConflict, fileVolume, devices, envFiles } = this.options;
+    if (onVolumeConflict !== 'reuse' || existing.name === fileVolume?.volume.name) return false;
+    if (devices.includes(existing.name) && !isClaim(existing)) return false;
+    return !envFiles.includes(existing.name) || !!existing.emptyDir;
   }
 
   /** A container that is in the pod already shows which volumes are ours, even if someone has changed them since. */
-  learnFrom(declared: Container, present: Container): void {
+  private learnFrom(declared: Container, present: Container): void {
     for (const { name, mountPath } of declared.volumeMounts ?? []) {
       const mount = present.volumeMounts?.find((candidate) => candidate.mountPath === mountPath);
       if (mount && this.inPod.has(mount.name)) this.names.set(name, mount.name);
@@ -60,7 +70,7 @@ export class StepVolumes {
   nameOf(name: string): string {
     const known = this.names.get(name);
     if (known !== undefined) return known;
-    const volume = this.declared.find((candidate) => candidate.name === name);
+    const volume = this.options.volumes.find((candidate) => candidate.name === name);
     if (!volume) return name;
     const found = this.findName(volume);
     this.names.set(name, found);
@@ -69,7 +79,7 @@ export class StepVolumes {
 
   private findName(volume: V1Volume): string {
     const { name } = volume;
-    const ours = new Set([...this.declared.map((other) => other.name), ...this.names.values()]);
+    const ours = new Set([...this.options.volumes.map((other) => other.name), ...this.names.values()]);
     let source: unknown;
     const isSame = (other: V1Volume): boolean =>
       jsonEqual(other, volume) || jsonEqual(sourceOf(other), (source ??= sourceOf(volume)));
@@ -92,12 +102,12 @@ export class StepVolumes {
 
   /** The volume that has this name in the pod, or will have once it is added. */
   volumeNamed(name: string): V1Volume | undefined {
-    return this.inPod.get(name) ?? this.declared.find((volume) => this.nameOf(volume.name) === name);
+    return this.inPod.get(name) ?? this.options.volumes.find((volume) => this.nameOf(volume.name) === name);
   }
 
   /** The step's volumes that the pod has, as it has them. One that merely stands in is not among them. */
   presentInPod(): V1Volume[] {
-    return this.declared.flatMap((volume) => {
+    return this.options.volumes.flatMap((volume) => {
       const held = this.inPod.get(this.nameOf(volume.name));
       return held && jsonEqual(sourceOf(held), sourceOf(volume)) ? held : [];
     });
@@ -110,7 +120,7 @@ export class StepVolumes {
   /** Makes sure that the pod has the volume, and gives its name there. */
   ensure(name: string): string {
     const given = this.nameOf(name);
-    const volume = !this.inPod.has(given) && this.declared.find((candidate) => candidate.name === name);
+    const volume = !this.inPod.has(given) && this.options.volumes.find((candidate) => candidate.name === name);
     if (volume) {
       const named = { ...volume, name: given };
       (this.pod.spec.volumes ??= []).push(named);
