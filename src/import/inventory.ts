@@ -1,6 +1,6 @@
 // What the readers have found so far, over all files.
 import { jsonEqual, type JsonRecord } from '../kube/json.ts';
-import type { Source } from './source.ts';
+import type { SourceNode } from './source.ts';
 
 export interface ImportedStep {
   readonly mutator: string;
@@ -17,7 +17,7 @@ export interface ImportedStep {
 
 /** A step's options, and the part of a file that gave them. */
 export interface Settings {
-  readonly source: Source;
+  readonly source: SourceNode;
   readonly options: JsonRecord;
   readonly notes: readonly string[];
 }
@@ -32,11 +32,11 @@ type ImportedPlugin = 'PodNodeSelector' | 'PodTolerationRestriction' | 'DefaultT
 export class Inventory {
   readonly plugins = new Map<ImportedPlugin, Settings>();
   readonly limitRanges: LimitRangeSettings[] = [];
-  readonly kyvernoPolicies: Source[] = [];
-  readonly celPolicies: Source[] = [];
-  readonly policyExceptions: Source[] = [];
-  readonly gatekeeperMutators: Source[] = [];
-  readonly configMaps: Source[] = [];
+  readonly kyvernoPolicies: SourceNode[] = [];
+  readonly celPolicies: SourceNode[] = [];
+  readonly policyExceptions: SourceNode[] = [];
+  readonly gatekeeperMutators: SourceNode[] = [];
+  readonly configMaps: SourceNode[] = [];
   /** One line for each thing that was found and has no step. */
   readonly leftOut = new Set<string>();
 
@@ -54,4 +54,12 @@ export class Inventory {
       );
     }
   }
+}
+
+/** A name that no other step has: the stem, or the stem with a number. It is added to `taken`. */
+export function takeName(stem: string, taken: Set<string>): string {
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+  taken.add(name);
+  return name;
 }

@@ -7,10 +7,8 @@ import { dnsLabel, dnsSubdomain, labelKey, quantity } from '../kube/schemas.ts';
 import { suggest } from '../kube/suggest.ts';
 import { listSome, quote } from '../kube/text.ts';
 import { examine } from '../yaml/findings.ts';
-import type { ImportedStep, Inventory, LimitRangeSettings } from './inventory.ts';
-import type { Source } from './source.ts';
-import { takeName } from './step-names.ts';
-import { withoutEmpty } from './without-empty.ts';
+import { takeName, type ImportedStep, type Inventory, type LimitRangeSettings } from './inventory.ts';
+import { withoutEmpty, type SourceNode } from './source.ts';
 
 const TYPES = ['Container', 'Pod', 'PersistentVolumeClaim'];
 
@@ -45,7 +43,7 @@ function fullName({ name, namespace }: Pick<LimitRangeSettings, 'name' | 'namesp
   return namespace ? `${namespace}/${name}` : name;
 }
 
-export function importLimitRange(source: Source, into: Inventory): void {
+export function importLimitRange(source: SourceNode, into: Inventory): void {
   const { metadata, spec } = source.read(limitRange);
   const identity = { name: metadata?.name ?? 'limits', namespace: metadata?.namespace || undefined };
   const items = spec.limits ?? [];

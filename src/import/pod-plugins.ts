@@ -9,13 +9,12 @@ import { isDnsLabel } from '../kube/names.ts';
 import type { StringMap } from '../kube/objects.ts';
 import { listSome, quote } from '../kube/text.ts';
 import type { ImportedStep, Inventory, Settings } from './inventory.ts';
-import type { Source } from './source.ts';
-import { withoutEmpty } from './without-empty.ts';
+import { withoutEmpty, type SourceNode } from './source.ts';
 
 const CLUSTER_DEFAULT = 'clusterDefaultNodeSelector';
 
 /** The map of PodNodeSelector's file. Go finds the key in any case. */
-export function nodeSelectorsOf(source: Source): Source | undefined {
+export function nodeSelectorsOf(source: SourceNode): SourceNode | undefined {
   const keys = isRecord(source.value) ? Object.keys(source.value) : [];
   const key = keys.find((name) => name.toLowerCase() === 'podnodeselectorpluginconfig');
   return key === undefined ? undefined : source.at(key);
@@ -43,7 +42,7 @@ function whitelistNotes(clusterDefault: StringMap, whitelists: [string, StringMa
   return notes;
 }
 
-export function readPodNodeSelector(configuration: Source): Settings {
+export function readPodNodeSelector(configuration: SourceNode): Settings {
   const source = nodeSelectorsOf(configuration);
   if (!source) {
     throw configuration.error(
@@ -77,7 +76,7 @@ const restriction = z.strictObject({
   whitelist: tolerationList,
 });
 
-export function readPodTolerationRestriction(source: Source): Settings {
+export function readPodTolerationRestriction(source: SourceNode): Settings {
   const { default: add, whitelist: allowed } = source.read(restriction);
   return { source, options: withoutEmpty({ add, allowed }), notes: [] };
 }

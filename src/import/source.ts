@@ -1,11 +1,13 @@
+// Reading the documents that are imported.
 import type * as z from 'zod';
-import { valueAt, type Path } from '../kube/json.ts';
+import { formatPath, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { examine, findingsError } from '../yaml/findings.ts';
 import type { InputError } from '../yaml/input-error.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
+import { Untranslatable } from './rules/term.ts';
 
 /** A part of a user's file, which knows its line. */
-export class Source {
+export class SourceNode {
   constructor(
     readonly file: string,
     private readonly document: YamlDocument,
@@ -21,12 +23,12 @@ export class Source {
     return `${this.file}:${this.document.problemAt(this.path, '').line}`;
   }
 
-  at(...path: Path): Source {
-    return new Source(this.file, this.document, [...this.path, ...path]);
+  at(...path: Path): SourceNode {
+    return new SourceNode(this.file, this.document, [...this.path, ...path]);
   }
 
   /** The first of several spellings that has a value. */
-  find(...keys: string[]): Source | undefined {
+  find(...keys: string[]): SourceNode | undefined {
     return keys.map((key) => this.at(key)).find(({ value }) => value != null && value !== '');
   }
 
@@ -43,6 +45,21 @@ export class Source {
 }
 
 /** One source for each document of a file. */
-export function sourcesIn(text: string, file: string): Source[] {
-  return parseYaml(text, file).map((document) => new Source(file, document));
+export function sourcesIn(text: string, file: string): SourceNode[] {
+  return parseYaml(text, file).map((document) => new SourceNode(file, document));
+}
+
+/** Without the fields that Go reads as unset: null, `""`, and empty lists and maps. */
+export function withoutEmpty(fields: object): JsonRecord {
+  const isEmpty = (value: unknown): boolean =>
+    value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
+}
+
+/** A key that the schema lacks may change what the rule means, so the schemas are strict. */
+export function parseStrictly<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, findings } = examine(schema, value);
+  const [first] = findings;
+  if (!first) return data as T;
+  throw new Untranslatable(first.path.length > 0 ? `${formatPath(first.path)}: ${first.message}` : first.message);
 }

@@ -3,7 +3,7 @@ import { printable } from '../kube/text.ts';
 import { indented, itemLines, toYaml } from '../yaml/write.ts';
 import type { ImportedStep } from './inventory.ts';
 import type { Imported } from './read.ts';
-import { withoutEmpty } from './without-empty.ts';
+import { withoutEmpty } from './source.ts';
 
 export const OPT_IN = [
   'Patchbay acts only on the namespaces that opt in:',

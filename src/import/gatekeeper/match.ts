@@ -2,13 +2,12 @@
 import * as z from 'zod';
 import { requirementsOf, type Requirement } from '../../kube/label-selector.ts';
 import { labelSelector } from '../../kube/schemas.ts';
-import { withoutEmpty } from '../without-empty.ts';
 import { fieldAt } from '../rules/access.ts';
 import { and, isPresent, matchesWildcard, not, or, orElse, relation } from '../rules/logic.ts';
 import { OPERATIONS, type MatchEntry, type Operation, type Variant } from '../rules/steps.ts';
 import { distinctTargets, isServed, targetOf, type Target } from '../rules/target.ts';
-import { constant, FALSE, TRUE, type Term } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
+import { constant, FALSE, TRUE, Untranslatable, type Term } from '../rules/term.ts';
+import { withoutEmpty } from '../source.ts';
 
 const texts = z.array(z.string()).nullish();
 

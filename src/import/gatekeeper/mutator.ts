@@ -6,12 +6,39 @@ import { fieldAt, loopOver, rootVariable } from '../rules/access.ts';
 import { adding, canMerge, editIn, hasKeys, termAt, type Edit, type Segment, type Setting } from '../rules/edit.ts';
 import { concatenation, isPresent, not, orElse, relation } from '../rules/logic.ts';
 import type { Variant } from '../rules/steps.ts';
-import { cel, constant, operand, PRECEDENCE, STRING, type Term } from '../rules/term.ts';
+import { cel, constant, operand, PRECEDENCE, STRING, Untranslatable, type Term } from '../rules/term.ts';
 import type { Rule } from '../rules/translate.ts';
-import { understood, Untranslatable } from '../rules/untranslatable.ts';
-import type { Source } from '../source.ts';
-import { parseLocation, type LocationPart } from './location.ts';
+import { parseStrictly, type SourceNode } from '../source.ts';
 import { applyTo, entriesOf, match, requestsOf } from './match.ts';
+
+/** A field, or the entries of a list that have this value in this key. Without a value, all of them. */
+type LocationPart = string | { readonly key: string; readonly value?: string | number };
+
+const WORD = String.raw`[\w-]+|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
+const PART = new RegExp(String.raw`\s*(${WORD})\s*(?:\[\s*(${WORD})\s*:\s*(\*|${WORD})\s*\]\s*)?(?:\.(?!\s*$)|$)`, 'y');
+
+const MAX_LENGTH = 1000;
+
+function unquoted(word: string): string {
+  return /^["']/.test(word) ? word.slice(1, -1).replace(/\\(.)/g, '$1') : word;
+}
+
+/** Reads a path such as `spec.containers[name: *].env[name: "LOG_LEVEL"]`. */
+function parseLocation(text: string): LocationPart[] {
+  if (text.length > MAX_LENGTH) throw new Untranslatable(`one of its paths has over ${MAX_LENGTH} characters`);
+  const parts: LocationPart[] = [];
+  PART.lastIndex = 0;
+  do {
+    const [, name, key, value] = PART.exec(text) ?? [];
+    if (name === undefined)
+      throw new Untranslatable(`${quote(text)} is not a path like spec.containers[name: *].image`);
+    parts.push(unquoted(name));
+    if (key === undefined || value === undefined) continue;
+    const wanted = /^\d+$/.test(value) ? Number(value) : unquoted(value);
+    parts.push({ key: unquoted(key), value: value === '*' ? undefined : wanted });
+  } while (PART.lastIndex < text.length);
+  return parts;
+}
 
 export const MUTATOR_KINDS = ['Assign', 'AssignImage', 'AssignMetadata', 'ModifySet'] as const;
 
@@ -154,7 +181,7 @@ function addingToSet(setting: Setting, path: Segment[], members: Term[], list: T
 }
 
 function variantsOf(kind: Kind, written: unknown): Variant[] {
-  const fields = understood(spec, written);
+  const fields = parseStrictly(spec, written);
   const location = parseLocation(fields.location);
   if ((kind === 'AssignMetadata') !== (location[0] === 'metadata') || (kind === 'AssignMetadata') === !!fields.applyTo)
     throw new Untranslatable(
@@ -170,7 +197,7 @@ function variantsOf(kind: Kind, written: unknown): Variant[] {
 }
 
 /** In the order in which Gatekeeper runs them: by kind, then by name. It too runs them until nothing changes. */
-export function rulesOfMutators(sources: readonly Source[]): Rule[] {
+export function rulesOfMutators(sources: readonly SourceNode[]): Rule[] {
   return sources
     .map((source) => ({ source, ...source.read(mutator) }))
     .map(({ source, kind, metadata: { name }, spec: written }) => ({

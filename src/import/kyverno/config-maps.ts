@@ -3,24 +3,23 @@ import { isRecord, valueAt, type JsonRecord } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { field, rootVariable } from '../rules/access.ts';
 import { present } from '../rules/logic.ts';
-import { readsOf, STRING, type Term } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
-import type { Source } from '../source.ts';
+import { readsOf, STRING, Untranslatable, type Term } from '../rules/term.ts';
+import type { SourceNode } from '../source.ts';
 
-function metadataOf({ value }: Source, key: string): unknown {
+function metadataOf({ value }: SourceNode, key: string): unknown {
   return valueAt(value, ['metadata', key]);
 }
 
-function dataOf({ value }: Source): JsonRecord {
+export function dataOf({ value }: SourceNode): JsonRecord {
   const data = valueAt(value, ['data']);
   return isRecord(data) ? data : {};
 }
 
 export class ConfigMaps {
   /** By their keys in `values`. */
-  private readonly read = new Map<string, Source>();
+  private readonly read = new Map<string, SourceNode>();
 
-  constructor(private readonly sources: readonly Source[]) {}
+  constructor(private readonly sources: readonly SourceNode[]) {}
 
   /** A manifest without a namespace may be meant for any. */
   data(namespace: string, name: string, phase: number): Term {
@@ -48,12 +47,8 @@ export class ConfigMaps {
   }
 
   /** Those that these steps read, by their keys in `values`. */
-  readBy(places: readonly (readonly unknown[])[]): Map<string, Source> {
+  readBy(places: readonly (readonly unknown[])[]): Map<string, SourceNode> {
     const keys = new Set(places.flatMap(([root, key]) => (root === 'values' ? key : [])));
     return new Map([...this.read].filter(([key]) => keys.has(key)));
   }
-}
-
-export function valuesOf(configMaps: ReadonlyMap<string, Source>): JsonRecord {
-  return Object.fromEntries([...configMaps].map(([key, source]) => [key, dataOf(source)]));
 }

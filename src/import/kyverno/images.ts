@@ -7,8 +7,7 @@ import { field, fieldAt, isContainerList, type Loop } from '../rules/access.ts';
 import { childOf } from '../rules/edit.ts';
 import { guarded, present } from '../rules/logic.ts';
 import type { Target } from '../rules/target.ts';
-import { BOOLEAN, cel, MAP, PRECEDENCE, STRING, textOf, type Term } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
+import { BOOLEAN, cel, MAP, PRECEDENCE, STRING, textOf, Untranslatable, type Term } from '../rules/term.ts';
 
 const REGISTRY = "'^([^/]*[.:A-Z][^/]*|localhost)/'";
 

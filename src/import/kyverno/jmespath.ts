@@ -19,9 +19,9 @@ import {
   operand,
   PRECEDENCE,
   TRUE,
+  Untranslatable,
   type Term,
 } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
 import { callFunction } from './functions.ts';
 
 /** The parser and the translation both recurse. */

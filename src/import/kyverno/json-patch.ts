@@ -8,8 +8,8 @@ import { parseYaml } from '../../yaml/read.ts';
 import { entryAt, field } from '../rules/access.ts';
 import { adding, editIn, keysOfList, termAt, type Edit, type Segment } from '../rules/edit.ts';
 import { asText, isPresent, present } from '../rules/logic.ts';
-import { cel, formOf, INTEGER, textOf, type Term } from '../rules/term.ts';
-import { understood, Untranslatable } from '../rules/untranslatable.ts';
+import { cel, formOf, INTEGER, textOf, Untranslatable, type Term } from '../rules/term.ts';
+import { parseStrictly } from '../source.ts';
 import { indexOfLoop, type Scope } from './scope.ts';
 import { mapStrings, MarkedText } from './variables.ts';
 
@@ -26,7 +26,7 @@ type Operation = z.infer<typeof operations>[number];
 
 function parse({ text }: MarkedText): Operation[] {
   try {
-    return understood(operations, parseYaml(text, 'patchesJson6902')[0]?.value);
+    return parseStrictly(operations, parseYaml(text, 'patchesJson6902')[0]?.value);
   } catch (error) {
     throw error instanceof InputError ? new Untranslatable(error.message.split('\n')[0], { cause: error }) : error;
   }

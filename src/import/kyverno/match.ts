@@ -5,14 +5,13 @@ import { isRecord } from '../../kube/json.ts';
 import { requirementsOf, type LabelSelector } from '../../kube/label-selector.ts';
 import { labelSelector } from '../../kube/schemas.ts';
 import { quote } from '../../kube/text.ts';
-import { withoutEmpty } from '../without-empty.ts';
 import { fieldAt } from '../rules/access.ts';
 import { and, isWildcard, matchesWildcard, or, orElse } from '../rules/logic.ts';
 import type { MatchEntry } from '../rules/steps.ts';
 import { distinctTargets, isServed, targetOf, type Target } from '../rules/target.ts';
-import { constant, TRUE } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
-import { objectName, type Scope } from './scope.ts';
+import { constant, TRUE, Untranslatable, type Term } from '../rules/term.ts';
+import { withoutEmpty } from '../source.ts';
+import type { Scope } from './scope.ts';
 
 const texts = z.array(z.string()).nullish();
 
@@ -107,7 +106,8 @@ function entriesOfFilter({ resources, subjects, roles, clusterRoles }: Filter, s
   if (namespaceSelector && scope.target.kind === 'Namespace')
     throw new Untranslatable("it has a namespaceSelector for Namespaces, on which Kyverno's versions disagree");
 
-  const ownName = objectName(scope).reduceRight((other, one) => orElse(one, other), constant(''));
+  const metadata = (key: string): Term => fieldAt(scope.object, ['metadata', key]);
+  const ownName = orElse(metadata('name'), orElse(metadata('generateName'), constant('')));
   const isNamed = [name ? [name] : [], names ?? []].map((patterns) =>
     patterns.length > 0 ? or(...patterns.map((pattern) => matchesWildcard(ownName, pattern))) : TRUE,
   );

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { isRecord, valueAt } from '../../kube/json.ts';
 import { listSome } from '../../kube/text.ts';
 import type { Inventory } from '../inventory.ts';
+import { Untranslatable } from '../rules/term.ts';
 import type { Rule } from '../rules/translate.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
-import type { Source } from '../source.ts';
+import type { SourceNode } from '../source.ts';
 import type { ConfigMaps } from './config-maps.ts';
 import { variantsOfRule } from './rule.ts';
 
@@ -21,7 +21,7 @@ const policy = z.looseObject({
 
 type Policy = z.infer<typeof policy>;
 
-function checkPolicy({ kind, metadata, spec }: Policy, mutateRules: number, exceptions: readonly Source[]): void {
+function checkPolicy({ kind, metadata, spec }: Policy, mutateRules: number, exceptions: readonly SourceNode[]): void {
   if (kind === 'Policy' && !metadata.namespace)
     throw new Untranslatable('its Policy does not say which namespace it is for; set metadata.namespace');
   if (spec.admission === false) throw new Untranslatable('its policy does not act on admission');
@@ -45,7 +45,7 @@ function isMutating({ mutate }: Record<string, unknown>): boolean {
   return mutate != null && !(isRecord(mutate) && Object.keys(mutate).length === 0);
 }
 
-export function rulesOfPolicy(source: Source, configMaps: ConfigMaps, into: Inventory): Rule[] {
+export function rulesOfPolicy(source: SourceNode, configMaps: ConfigMaps, into: Inventory): Rule[] {
   const fields = source.read(policy);
   const { kind, metadata, spec } = fields;
   const rules = spec.rules ?? [];
@@ -74,7 +74,7 @@ export function rulesOfPolicy(source: Source, configMaps: ConfigMaps, into: Inve
 export const CEL_POLICY_KINDS = ['MutatingPolicy.policies.kyverno.io', 'NamespacedMutatingPolicy.policies.kyverno.io'];
 
 /** It is never imported, but must not go unnoticed by someone who is about to remove Kyverno. */
-export function ruleOfCelPolicy(source: Source): Rule {
+export function ruleOfCelPolicy(source: SourceNode): Rule {
   const { kind, metadata } = source.read(policy.pick({ kind: true, metadata: true }));
   return {
     name: metadata.name,

@@ -31,9 +31,9 @@ import {
   listType,
   textOf,
   TRUE,
+  Untranslatable,
   type Term,
 } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
 import { contains, hasType } from './functions.ts';
 import type { Scope } from './scope.ts';
 import { termOfValue } from './variables.ts';

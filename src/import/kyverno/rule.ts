@@ -1,20 +1,71 @@
-// One mutate rule of Kyverno, as its variants.
+// One mutate rule of Kyverno, with its `context`, as its variants.
 import * as z from 'zod';
 import type { JsonRecord } from '../../kube/json.ts';
+import { structType } from '../../kube/model/types.ts';
+import { quote } from '../../kube/text.ts';
 import { loopOver, rootVariable } from '../rules/access.ts';
 import type { Edit } from '../rules/edit.ts';
-import { and } from '../rules/logic.ts';
+import { and, orElse } from '../rules/logic.ts';
 import { OPERATIONS, type Variant } from '../rules/steps.ts';
-import { FALSE, formOf, MISSING } from '../rules/term.ts';
-import { understood, Untranslatable } from '../rules/untranslatable.ts';
+import { FALSE, formOf, MISSING, textOf, Untranslatable, type Term } from '../rules/term.ts';
+import { parseStrictly } from '../source.ts';
 import type { ConfigMaps } from './config-maps.ts';
-import { contextEntries, withContext } from './context.ts';
 import { jsonPatchEdits } from './json-patch.ts';
 import { bothEntries, entriesOf, matchBlock, targetsOf } from './match.ts';
 import { conditionsOf, preconditions } from './preconditions.ts';
-import { inPhase, type Scope } from './scope.ts';
+import { inPhase, NAMESPACE, withMembers, type Scope } from './scope.ts';
 import { strategicMergeEdits } from './strategic-merge.ts';
-import { termOfExpression } from './variables.ts';
+import { termOfExpression, termOfText, termOfValue } from './variables.ts';
+
+const contextEntries = z
+  .array(z.looseObject({ name: z.string() }))
+  .max(100)
+  .nullish();
+
+const computed = { jmesPath: z.string().optional(), default: z.unknown().optional() };
+const variable = z.strictObject({ value: z.unknown().optional(), ...computed });
+const configMap = z.strictObject({ name: z.string(), namespace: z.string().default('default') });
+const ownApiCall = z.strictObject({ urlPath: z.string(), method: z.literal('GET').optional(), ...computed });
+
+function narrowed(
+  start: Term | undefined,
+  { jmesPath, default: fallback }: z.infer<typeof variable>,
+  scope: Scope,
+): Term {
+  const term = jmesPath ? termOfExpression(jmesPath, scope, start) : start;
+  if (!term) throw new Untranslatable('one of its variables has neither value nor jmesPath');
+  return fallback == null ? term : orElse(term, termOfValue(fallback, scope));
+}
+
+function termOfEntry(entry: Record<string, unknown>, scope: Scope): Term {
+  if (entry.variable) {
+    const fields = parseStrictly(variable, entry.variable);
+    return narrowed(fields.value == null ? undefined : termOfValue(fields.value, scope), fields, scope);
+  }
+  if (entry.configMap) {
+    const fields = parseStrictly(configMap, entry.configMap);
+    const [namespace, name] = [fields.namespace, fields.name].map((text) => textOf(termOfText(text, scope)));
+    if (!namespace || !name) throw new Untranslatable('it chooses a ConfigMap for each request');
+    const data = scope.configMaps.data(namespace, name, scope.phase);
+    return withMembers(`the ConfigMap ${quote(name)}`, (key) => (key === 'data' ? data : undefined));
+  }
+  // The request's own namespace is the one object that a step is given.
+  const call = ownApiCall.safeParse(entry.apiCall).data;
+  const [prefix, name, rest] = (call && termOfText(call.urlPath, scope).parts) ?? [];
+  if (call && prefix && name && !rest && textOf(prefix) === '/api/v1/namespaces/' && name.text === NAMESPACE.text)
+    return narrowed(rootVariable('namespaceObject', structType('Namespace'), scope.phase), call, scope);
+  const need = entry.imageRegistry ? 'an image registry' : 'an API call';
+  throw new Untranslatable(`its variable ${quote(entry.name)} needs ${need}, and a step does no I/O`);
+}
+
+/** Each entry sees those before it. */
+function withContext(outer: Scope, entries: z.infer<typeof contextEntries>): Scope {
+  return (entries ?? []).reduce((scope, entry) => {
+    let term: Term | undefined;
+    const read = (phase: number): Term => (term ??= termOfEntry(entry, inPhase(scope, phase)));
+    return { ...scope, context: new Map(scope.context).set(entry.name, read) };
+  }, outer);
+}
 
 const patches = {
   patchStrategicMerge: z.record(z.string(), z.unknown()).nullish(),
@@ -55,7 +106,7 @@ function editsOf(written: z.infer<typeof mutate>, scope: Scope, nextPhase: () =>
   if (patchesJson6902) return jsonPatchEdits(patchesJson6902, scope);
 
   return loops!.flatMap((entry) => {
-    const fields = understood(foreach, entry);
+    const fields = parseStrictly(foreach, entry);
     const outer = inPhase(scope, nextPhase());
     const given = termOfExpression(fields.list, outer);
     // The patch names entries of the object's own list, so the loop goes through that.
@@ -80,7 +131,7 @@ function editsOf(written: z.infer<typeof mutate>, scope: Scope, nextPhase: () =>
 
 /** @param namespace the one that a Policy is confined to */
 export function variantsOfRule(written: JsonRecord, namespace: string | undefined, configMaps: ConfigMaps): Variant[] {
-  const fields = understood(rule, written);
+  const fields = parseStrictly(rule, written);
   if (fields.mutate.targets?.length) throw new Untranslatable('it changes other objects than the one being admitted');
   return targetsOf(fields.match).flatMap((target) =>
     OPERATIONS.flatMap((operation) => {

@@ -1,14 +1,24 @@
 // The variables that a Kyverno rule can read, as terms.
 import { own } from '../../kube/json.ts';
-import { structType } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';
-import { field, fieldAt, rootVariable, type Loop } from '../rules/access.ts';
+import { field, rootVariable, type Loop } from '../rules/access.ts';
 import type { Setting } from '../rules/edit.ts';
 import { choose } from '../rules/logic.ts';
 import type { Operation } from '../rules/steps.ts';
 import type { Target } from '../rules/target.ts';
-import { BOOLEAN, cel, constant, INTEGER, listType, MAP, MISSING, STRING, textOf, type Term } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
+import {
+  BOOLEAN,
+  cel,
+  constant,
+  INTEGER,
+  listType,
+  MAP,
+  MISSING,
+  STRING,
+  textOf,
+  Untranslatable,
+  type Term,
+} from '../rules/term.ts';
 import type { ConfigMaps } from './config-maps.ts';
 import { imagesOf } from './images.ts';
 
@@ -40,7 +50,7 @@ export function withMembers(name: string, member: (key: string) => Term | undefi
 }
 
 const USERNAME = cel(STRING)`request.userInfo.username`;
-const NAMESPACE = cel(STRING)`request.namespace`;
+export const NAMESPACE = cel(STRING)`request.namespace`;
 
 function objectOf({ object, target }: Scope): Term {
   if (target.kind === 'Namespace') return object;
@@ -64,14 +74,6 @@ function requestOf(scope: Scope): Term {
     userInfo: withMembers('request.userInfo', (key) => own(userInfo, key)),
   };
   return withMembers('request', (key) => own(members, key));
-}
-
-export function namespaceObject(phase: number): Term {
-  return rootVariable('namespaceObject', structType('Namespace'), phase);
-}
-
-export function isOwnNamespace(name: Term): boolean {
-  return name.text === NAMESPACE.text;
 }
 
 function ofServiceAccount(index: number): Term {
@@ -100,8 +102,4 @@ function variableOf(scope: Scope, name: string): Term | undefined {
 /** What a JMESPath expression starts from. */
 export function variablesOf(scope: Scope): Term {
   return withMembers("Kyverno's variables", (name) => variableOf(scope, name));
-}
-
-export function objectName({ object }: Scope): [name: Term, generateName: Term] {
-  return [fieldAt(object, ['metadata', 'name']), fieldAt(object, ['metadata', 'generateName'])];
 }

@@ -2,8 +2,7 @@
 import { isRecord, mapValues } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { concatenation } from '../rules/logic.ts';
-import { constant, listOf, mapOf, type Term } from '../rules/term.ts';
-import { Untranslatable } from '../rules/untranslatable.ts';
+import { constant, listOf, mapOf, Untranslatable, type Term } from '../rules/term.ts';
 import { keepsImageParts } from './images.ts';
 import { translateJmesPath } from './jmespath.ts';
 import { variablesOf, type Scope } from './scope.ts';

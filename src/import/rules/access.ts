@@ -2,7 +2,7 @@
 import { own } from '../../kube/json.ts';
 import { structType, typeAt, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import { and, not, orElse, present, relation } from './logic.ts';
-import { ANY, EACH, type Read } from './places.ts';
+import { ANY, EACH, type Read } from './paths.ts';
 import {
   BOOLEAN,
   constant,

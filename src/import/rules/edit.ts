@@ -4,9 +4,19 @@ import { mapValues } from '../../kube/json.ts';
 import { typeAt, type Type } from '../../kube/model/types.ts';
 import { entryAt, field, mapped, queryOver, type Loop } from './access.ts';
 import { and, choose, isSame, orElse, present, relation } from './logic.ts';
-import { ANY, NEW, type Place } from './places.ts';
-import { BOOLEAN, cel, constant, listOf, operand, PRECEDENCE, readsOf, type Term } from './term.ts';
-import { Untranslatable } from './untranslatable.ts';
+import { ANY, NEW, type AccessPath } from './paths.ts';
+import {
+  BOOLEAN,
+  cel,
+  constant,
+  listOf,
+  mapOf,
+  operand,
+  PRECEDENCE,
+  readsOf,
+  Untranslatable,
+  type Term,
+} from './term.ts';
 
 /** `over` is the loop that a computed key or entry comes from. */
 export type Segment = string | { readonly each: Loop } | { readonly key: Term; readonly over?: Loop } | EntrySegment;
@@ -103,7 +113,7 @@ export function depthOfRebuilt(root: Type, { path, action }: Pick<Edit, 'path' |
   return depth < 0 ? undefined : depth;
 }
 
-export function placesWrittenBy({ path }: Edit): Place[] {
+export function pathsWrittenBy({ path }: Edit): AccessPath[] {
   const place = ['object', ...path.map((segment) => (typeof segment === 'string' ? segment : ANY))];
   const added = path.flatMap((segment, index) =>
     typeof segment === 'object' && 'position' in segment ? [[...place.slice(0, index + 1), NEW]] : [],
@@ -149,4 +159,33 @@ export function adding(setting: Setting, path: Edit['path'], entries: readonly T
   return [
     editIn(setting, path, 'set', { ...choose(isThere, current, longer), type: added.type, settles: 'idempotent' }),
   ];
+}
+
+function idOfLoop(loop: Loop | undefined): string[] {
+  return loop ? [loop.list.text, loop.variable.text, loop.filter.text] : [];
+}
+
+/** The same for segments that lead to the same places. */
+export function idOf(segment: Segment): string {
+  if (typeof segment === 'string') return JSON.stringify(segment);
+  if ('each' in segment) return JSON.stringify(idOfLoop(segment.each));
+  if (bareIndexOf(segment) !== undefined) return String(bareIndexOf(segment));
+  return JSON.stringify([('key' in segment ? segment.key : mapOf(segment.entry)).text, ...idOfLoop(segment.over)]);
+}
+
+/** The edits by their first segment, each with the rest of its path. */
+export function branchesOf(edits: readonly Edit[]): [Segment, Edit[]][] {
+  const branches = new Map<string, [Segment, Edit[]]>();
+  for (const { path, ...edit } of edits) {
+    const [segment, ...rest] = path as [Segment, ...Segment[]];
+    const branch = branches.get(idOf(segment)) ?? [segment, []];
+    branch[1].push({ ...edit, path: rest });
+    branches.set(idOf(segment), branch);
+  }
+  return [...branches.values()];
+}
+
+/** The edit that ends here. It is alone on its branch, since edits of one value go into separate steps. */
+export function leafOf(edits: readonly Edit[]): Edit | undefined {
+  return edits.find(({ path }) => path.length === 0);
 }

@@ -14,9 +14,9 @@ import {
   termOf,
   textOf,
   TRUE,
+  Untranslatable,
   type Term,
 } from './term.ts';
-import { Untranslatable } from './untranslatable.ts';
 
 function joined(operator: 'and' | 'or', conditions: readonly (Term | undefined)[]): Term {
   const [neutral, decisive] = operator === 'and' ? [TRUE, FALSE] : [FALSE, TRUE];

@@ -1,13 +1,93 @@
 // A policy engine makes a rule's edits once, in order. A step makes its edits at once, and again in each round. This
 // divides a rule's edits into steps so that both come to the same, and refuses where they might not.
+import { FILLED_BY_ADMISSION } from '../../../mutators/patch/options.ts';
 import type { Type } from '../../kube/model/types.ts';
-import { rootVariable } from './access.ts';
-import { namesOf, type PlacedEdit } from './conditions.ts';
-import { depthOfRebuilt, placesWrittenBy, termAt, type Edit } from './edit.ts';
-import { formatPlace, isSamePlace, overlaps, type Place, type Read } from './places.ts';
-import { formOf, readsOf, type Term } from './term.ts';
-import { idOf } from './tree.ts';
-import { Untranslatable } from './untranslatable.ts';
+import { exists, rootVariable, type Loop } from './access.ts';
+import { depthOfRebuilt, idOf, pathsWrittenBy, termAt, typesAlong, type Edit, type Segment } from './edit.ts';
+import { and, isPresent, not, present } from './logic.ts';
+import { formatAccessPath, isSamePath, overlaps, type AccessPath, type Read } from './paths.ts';
+import { FALSE, formOf, readsOf, Untranslatable, type Term } from './term.ts';
+
+/** An edit whose path holds its loops, each with its filter. */
+export interface PlacedEdit extends Edit {
+  /** What must hold of the object as a whole. */
+  readonly condition: Term;
+}
+
+function needs(term: Term | undefined, { variable }: Loop): boolean {
+  return !!term?.variables.includes(variable.text);
+}
+
+function namesOf(segment: Segment): Term[] {
+  if (typeof segment === 'string' || 'each' in segment) return [];
+  return 'key' in segment ? [segment.key] : Object.values(segment.entry);
+}
+
+/** A default of `patch` yields to, or replaces, more than the field's own value in these places. */
+function needsOwnTest(edit: Edit, object: Term): boolean {
+  const { path } = edit;
+  const isInCompleteEntry = typesAlong(object.type, path.slice(0, -1)).some(({ isComplete }) => isComplete);
+  const isAdmissions = path.length === 2 && FILLED_BY_ADMISSION.includes(path[1] as string);
+  return isInCompleteEntry || isAdmissions || depthOfRebuilt(object.type, edit) !== undefined;
+}
+
+/** Says as conditions what a fragment cannot say by itself. */
+function withOwnConditions(edit: Edit, object: Term): Edit {
+  let { action, value } = edit;
+  const when = [...edit.when];
+  if (action === 'default' && needsOwnTest(edit, object)) {
+    // The test only stands for the default, so nothing depends on what it reads.
+    when.push({ ...not(isPresent(termAt(object, edit.path))), reads: [] });
+    action = 'set';
+  }
+  if (value?.guard && depthOfRebuilt(object.type, edit) !== undefined) {
+    when.push({ ...value.guard, reads: [] });
+    value = present(value);
+  }
+  for (const [index, segment] of edit.path.entries()) {
+    if (typeof segment === 'string' || !('each' in segment)) continue;
+    // The maps that lead to a list are not to be made for a list that is not there.
+    const { guard } = termAt(object, edit.path.slice(0, Math.max(index - 1, 0)));
+    if (guard) when.push({ ...guard, reads: [] });
+  }
+  return { ...edit, action, value, when };
+}
+
+/**
+ * Puts each condition of an edit where a step can say it: in `when`, or in the filter of the loop that it is about. It
+ * returns nothing for an edit that could never be made.
+ */
+export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
+  const edit = withOwnConditions(given, object);
+  const path = [...edit.path];
+  let conditions = edit.when;
+  const placed: Loop[] = [];
+
+  for (const loop of edit.loops.toReversed()) {
+    const filter = and(...conditions.filter((condition) => needs(condition, loop)));
+    conditions = conditions.filter((condition) => !needs(condition, loop));
+    const filtered = { ...loop, filter };
+    const index = path.findIndex((segment) => {
+      const isItsEntry = typeof segment === 'object' && 'each' in segment && segment.each === loop;
+      return isItsEntry || namesOf(segment).some((name) => needs(name, loop));
+    });
+    const segment = path[index];
+    if (typeof segment === 'object') {
+      if ('over' in segment) throw new Untranslatable('it makes one list or map from two nested loops');
+      path[index] = 'each' in segment ? { each: filtered } : { ...segment, over: filtered };
+      placed.push(filtered);
+    } else if (
+      needs(edit.value, loop) ||
+      placed.some(({ list, filter: inner }) => needs(inner, loop) || needs(list, loop))
+    ) {
+      throw new Untranslatable('each turn of one of its loops writes over the last');
+    } else conditions = [...conditions, exists(filtered)];
+  }
+
+  const condition = and(...conditions);
+  const isNever = condition === FALSE || placed.some(({ filter }) => filter === FALSE) || edit.value?.guard === FALSE;
+  return isNever ? [] : [{ ...edit, path, condition }];
+}
 
 /** The terms that say what is written, and where. */
 function valuesOf({ path, value }: Edit): Term[] {
@@ -20,7 +100,7 @@ export function readsOfEdit(edit: Edit): Read[] {
 }
 
 export function isWrittenBy({ place }: Read, edit: Edit): boolean {
-  return placesWrittenBy(edit).some((written) => overlaps(place, written));
+  return pathsWrittenBy(edit).some((written) => overlaps(place, written));
 }
 
 /** Whether one step cannot say both. */
@@ -60,18 +140,19 @@ export function divideIntoSteps(root: Type, edits: readonly PlacedEdit[]): Place
   return steps;
 }
 
-function placeOf(edit: Edit): Place {
-  return placesWrittenBy(edit)[0]!;
+function writtenPathOf(edit: Edit): AccessPath {
+  return pathsWrittenBy(edit)[0]!;
 }
 
 /** Whether the writer gives the edit's own field a start with which the edit has nothing to do. */
 export function isDoneAfter(root: Type, edit: Edit, writer: Edit): boolean {
   const head = writer.value?.newStart?.head;
-  if (head === undefined || writer.action !== 'set' || !isSamePlace(placeOf(edit), placeOf(writer))) return false;
+  if (head === undefined || writer.action !== 'set' || !isSamePath(writtenPathOf(edit), writtenPathOf(writer)))
+    return false;
   const { text } = termAt(rootVariable('object', root, 0), edit.path);
   const { newStart, reads = [] } = edit.value ?? {};
   // A value that is made from another field would go on to copy that.
-  const isOwn = reads.every(({ place }) => isSamePlace(place, placeOf(edit)));
+  const isOwn = reads.every(({ place }) => isSamePath(place, writtenPathOf(edit)));
   return [...edit.when, isOwn ? newStart?.when : undefined].some((one) => one?.ifStarting?.(text, head) === false);
 }
 
@@ -81,14 +162,14 @@ function isShiftedBy(edit: Edit, other: Edit): boolean {
     const index = typeof segment === 'object' && 'index' in segment ? segment.index : undefined;
     const theirs = other.path[depth];
     if (index === undefined || typeof theirs !== 'object' || 'index' in theirs) return false;
-    if (!overlaps(placeOf(edit).slice(0, depth + 1), placeOf(other))) return false;
+    if (!overlaps(writtenPathOf(edit).slice(0, depth + 1), writtenPathOf(other))) return false;
     if (other.action === 'delete') return other.path.length === depth + 1;
     return 'position' in theirs && theirs.position === (index < 0 ? 'last' : 'first');
   });
 }
 
 function isFromItself(edit: Edit): boolean {
-  return !!edit.value && readsOf(edit.value).some(({ place }) => isSamePlace(place, placeOf(edit)));
+  return !!edit.value && readsOf(edit.value).some(({ place }) => isSamePath(place, writtenPathOf(edit)));
 }
 
 /** Whether `checkBeside` can find fault with it. Few edits qualify, which keeps a large import quick. */
@@ -102,24 +183,26 @@ export function mayActAnew(edit: Edit): boolean {
  * @param isLater whether the other may come after it
  */
 export function checkBeside(root: Type, edit: Edit, other: Edit, otherName: string, isLater: boolean): void {
-  const place = placeOf(edit);
+  const place = writtenPathOf(edit);
   if (isLater && isShiftedBy(edit, other))
     throw new Untranslatable(
-      `it finds ${formatPlace(place)} by a position, and ${otherName} moves that list's entries`,
+      `it finds ${formatAccessPath(place)} by a position, and ${otherName} moves that list's entries`,
     );
-  if (edit === other || !isFromItself(edit) || !overlaps(place, placeOf(other))) return;
+  if (edit === other || !isFromItself(edit) || !overlaps(place, writtenPathOf(other))) return;
   if (formOf(edit.value!.type) === 'list' && other.path.length > edit.path.length + 1)
     throw new Untranslatable(
-      `it adds to ${formatPlace(place)}, and would not know its entry again once ${otherName} has changed it`,
+      `it adds to ${formatAccessPath(place)}, and would not know its entry again once ${otherName} has changed it`,
     );
   const isPrefix = edit.value!.newStart && !edit.value!.settles;
   if (isPrefix && isFromItself(other) && !isDoneAfter(root, edit, other))
-    throw new Untranslatable(`it and ${otherName} both rewrite ${formatPlace(place)}, and might do so in each round`);
+    throw new Untranslatable(
+      `it and ${otherName} both rewrite ${formatAccessPath(place)}, and might do so in each round`,
+    );
 }
 
 function settles(edit: Edit, term: Term, read: Read, writer: Edit): boolean {
   if (term.settles === 'choice') return writer.value?.text === term.text;
-  return term.settles === 'idempotent' && writer === edit && isSamePlace(read.place, placeOf(edit));
+  return term.settles === 'idempotent' && writer === edit && isSamePath(read.place, writtenPathOf(edit));
 }
 
 /** @param matched what the rule's `match` and `except` read */
@@ -134,7 +217,7 @@ export function checkRounds(root: Type, steps: readonly (readonly Edit[])[], mat
         const read = seenTooSoon(readsOf(term)).find((one) => !settles(edit, term, one, writer));
         if (!read) continue;
         throw new Untranslatable(
-          `it computes a value from ${formatPlace(read.place)}, which it also changes, so each round of the chain might change it again`,
+          `it computes a value from ${formatAccessPath(read.place)}, which it also changes, so each round of the chain might change it again`,
         );
       }
       // A condition may be about what its own step changes: the next round then does the same, or nothing.
@@ -145,7 +228,9 @@ export function checkRounds(root: Type, steps: readonly (readonly Edit[])[], mat
         ({ phase }) => !isSameStep || phase > 0,
       );
       if (read)
-        throw new Untranslatable(`one part of it depends on ${formatPlace(read.place)}, which another part changes`);
+        throw new Untranslatable(
+          `one part of it depends on ${formatAccessPath(read.place)}, which another part changes`,
+        );
     }
   }
 }

@@ -4,17 +4,15 @@ import { formatPointer } from '../../kube/json-pointer.ts';
 import { isWithin, type JsonRecord } from '../../kube/json.ts';
 import { requirementsOf, type LabelSelector } from '../../kube/label-selector.ts';
 import type { StringMap } from '../../kube/objects.ts';
-import { withoutEmpty } from '../without-empty.ts';
+import { withoutEmpty } from '../source.ts';
 import { rootVariable } from './access.ts';
-import { placeConditions, type PlacedEdit } from './conditions.ts';
 import type { Edit } from './edit.ts';
 import { fragmentOf, type Needs } from './fragment.ts';
 import { and } from './logic.ts';
-import { checkRounds, divideIntoSteps, readsOfEdit } from './order.ts';
-import type { Read } from './places.ts';
+import { checkRounds, divideIntoSteps, placeConditions, readsOfEdit, type PlacedEdit } from './order.ts';
+import type { Read } from './paths.ts';
 import type { Target } from './target.ts';
-import { asOption, BOOLEAN, cel, PRECEDENCE, readsOf, TRUE, type Term } from './term.ts';
-import { Untranslatable } from './untranslatable.ts';
+import { asOption, BOOLEAN, cel, PRECEDENCE, readsOf, TRUE, Untranslatable, type Term } from './term.ts';
 
 /** Each edit is held against each other one. */
 const MAX_EDITS = 500;
@@ -71,11 +69,10 @@ function optionsOf(target: Target, edits: readonly Edit[], allowsWildcard: boole
   const object = rootVariable('object', target.type, 0);
   const needs: Needs = {};
   const lists = new Set(edits.flatMap(({ path }) => path.filter((key) => /^(initC|c)ontainers$/.test(key as string))));
+  const walk = { needs, allowsWildcard: lists.size === 0 || (lists.size === 1 && allowsWildcard) };
   const fragment = (own: readonly Edit[]): unknown => {
     if (own.length === 0) return undefined;
-    const written = asOption(
-      fragmentOf(object, own, needs, lists.size === 0 || (lists.size === 1 && allowsWildcard)),
-    ) as JsonRecord;
+    const written = asOption(fragmentOf(object, own, walk)) as JsonRecord;
     const debugging = needs.containerTypes?.includes('ephemeral') && (written.spec as JsonRecord).ephemeralContainers;
     return debugging ? { spec: { containers: debugging } } : written;
   };

@@ -3,7 +3,7 @@ import { BUILT_IN_RESOURCES, formatApiResource, pluralOf } from '../../kube/api-
 import { structType, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';
 import { isWildcard } from './logic.ts';
-import { Untranslatable } from './untranslatable.ts';
+import { Untranslatable } from './term.ts';
 
 export interface Target {
   readonly kind: string;

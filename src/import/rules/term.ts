@@ -1,8 +1,10 @@
 // A CEL expression under construction, with what is known of it before any request.
 import { isRecord, mapValues } from '../../kube/json.ts';
 import { fieldsOf, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
-import type { Read } from './places.ts';
-import { Untranslatable } from './untranslatable.ts';
+import type { Read } from './paths.ts';
+
+/** Why no step would do exactly what a rule does. The message speaks of the rule as "it". */
+export class Untranslatable extends Error {}
 
 export const PRECEDENCE = { choice: 0, or: 1, and: 2, relation: 3, sum: 4, product: 5, unary: 6, member: 7 } as const;
 

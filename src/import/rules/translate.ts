@@ -3,13 +3,12 @@ import { parseConfig } from '../../config/load.ts';
 import { UNKNOWN_TYPE } from '../../kube/model/types.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
-import type { ImportedStep } from '../inventory.ts';
-import { takeName } from '../step-names.ts';
+import { takeName, type ImportedStep } from '../inventory.ts';
 import type { Edit } from './edit.ts';
 import { checkBeside, isDoneAfter, isWrittenBy, mayActAnew } from './order.ts';
-import { formatPlace, type Read } from './places.ts';
+import { formatAccessPath, type Read } from './paths.ts';
 import { addsContainer, readsOfVariant, stepsOf, type StepFields, type Variant } from './steps.ts';
-import { Untranslatable } from './untranslatable.ts';
+import { Untranslatable } from './term.ts';
 
 export interface Rule {
   readonly name: string;
@@ -29,7 +28,7 @@ interface Translated {
   readonly steps: readonly StepFields[];
 }
 
-export interface Translation {
+interface Translation {
   readonly steps: ImportedStep[];
   /** One line for each rule that has no step. */
   readonly leftOut: string[];
@@ -100,7 +99,7 @@ async function translated(
     const read = readBefore({ variants, reads }, other);
     if (!read) continue;
     throw new Untranslatable(
-      `it reads ${formatPlace(read.place)} before rule ${other.rule.name} changes that, and a step would see the change in the chain's next round`,
+      `it reads ${formatAccessPath(read.place)} before rule ${other.rule.name} changes that, and a step would see the change in the chain's next round`,
     );
   }
   return { rule, variants, reads, steps };
@@ -115,7 +114,9 @@ function notesOn(own: Translated, later: readonly Translated[]): string[] {
   for (const other of own.rule.runsOnceIn ? later : []) {
     const read = readBefore(own, other);
     if (read)
-      notes.push(`${own.rule.name} reads ${formatPlace(read.place)}, and sees there what ${other.rule.name} writes.`);
+      notes.push(
+        `${own.rule.name} reads ${formatAccessPath(read.place)}, and sees there what ${other.rule.name} writes.`,
+      );
   }
   return [...new Set(notes)];
 }
@@ -148,16 +149,14 @@ export async function translateRules(rules: readonly Rule[], taken: Set<string>)
   const steps = kept.flatMap((own, index) => {
     const { name, title: origin, onError } = own.rule;
     const notes = notesOn(own, kept.slice(index + 1));
-    return own.steps.map((step, position) => {
-      return {
-        mutator: 'patch',
-        name: takeName(stemOf(name), taken),
-        onError,
-        ...step,
-        origin,
-        notes: position === 0 ? notes : [],
-      };
-    });
+    return own.steps.map((step, position) => ({
+      mutator: 'patch',
+      name: takeName(stemOf(name), taken),
+      onError,
+      ...step,
+      origin,
+      notes: position === 0 ? notes : [],
+    }));
   });
   return { steps, leftOut, reads: kept.flatMap(({ reads }) => reads.flat()) };
 }

@@ -8,26 +8,26 @@ export const ANY = Symbol('any');
 export const NEW = Symbol('new');
 
 /** From `object`, `values` or another variable. */
-export type Place = readonly (string | symbol)[];
+export type AccessPath = readonly (string | symbol)[];
 
 export interface Read {
-  readonly place: Place;
+  readonly place: AccessPath;
   /** It sees the rule's edits of earlier phases, and no others. */
   readonly phase: number;
 }
 
 /** A loop reaches the entries that later steps add, as with every mutator, so a new entry does not disturb it. */
-export function overlaps(read: Place, written: Place): boolean {
+export function overlaps(read: AccessPath, written: AccessPath): boolean {
   return read.slice(0, written.length).every((part, index) => {
     return part === written[index] || part === ANY || written[index] === ANY;
   });
 }
 
-export function isSamePlace(left: Place, right: Place): boolean {
+export function isSamePath(left: AccessPath, right: AccessPath): boolean {
   return left.length === right.length && overlaps(left, right);
 }
 
-export function formatPlace(place: Place): string {
+export function formatAccessPath(place: AccessPath): string {
   return place
     .slice(1)
     .map((part, index) => (typeof part === 'symbol' ? '[*]' : `${index > 0 ? '.' : ''}${part}`))
