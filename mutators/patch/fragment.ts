@@ -1,5 +1,5 @@
 // A part of an object, as a config gives it. A wrong type in a patch makes the API server answer 500 whatever the
-// failure policy, so the slips that YAML invites are refused here.
+// failure policy, so the mistakes that YAML invites are refused here.
 import * as z from 'zod';
 import { COMPUTED_EMPTY_LIST } from '../../src/engine/template.ts';
 import { countKeys, isRecord, mapValues, own, type JsonRecord, type Path } from '../../src/kube/json.ts';

@@ -32,7 +32,7 @@ function endsOf(text: string, head: number, tail: number): string {
 
 const indexes = new WeakMap<object, GlobIndex>();
 
-/** A step's options are frozen, so their index is made once. */
+/** The index of a map. A step's options are frozen, so theirs is built once. */
 function indexOf(map: object): GlobIndex {
   const known = indexes.get(map);
   if (known) return known;

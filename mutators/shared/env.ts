@@ -2,7 +2,7 @@
 import type { V1EnvVar } from '@kubernetes/client-node';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 
-/** `$$` is an escaped `$`, so `$$(NAME)` refers to nothing. */
+/** The names in a value's `$(NAME)` references. `$$` is an escaped `$`, so `$$(NAME)` refers to nothing. */
 export function referencesIn(value: string | undefined, budget: WorkBudget): string[] {
   if (typeof value !== 'string' || !value.includes('$(')) return [];
   budget.spend(value.length >> 1);

@@ -7,7 +7,7 @@ import { listSome, quote } from '../../src/kube/text.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { referencesIn } from './env.ts';
 
-/** With one slash at each end, so that a path lies in another exactly if it starts with it. */
+/** The path, normalized and with one slash at each end, so that it starts with each path that it lies in. */
 export function directoryOf(path: string): string {
   if (typeof path === 'string' && path.startsWith('/') && !/\/[/.]|\/$/.test(path)) return `${path}/`;
   // Not `posix.normalize`, which copies all that it has so far for each `..`.
@@ -40,7 +40,7 @@ export function volumesFilledBy(container: Container, volumeNamed: Nesting['volu
   return writable.map(({ name }) => name);
 }
 
-/** As far as the pod shows. What a `subPath` of a claim or an `emptyDir` is, nobody can tell. */
+/** Whether the pod shows that a file is mounted. It does not for a `subPath` of a claim or an `emptyDir`. */
 function isFile({ subPath, subPathExpr }: V1VolumeMount, volume: Partial<V1Volume> = {}): boolean {
   if (volume.hostPath) return /File|Socket|Device/.test(volume.hostPath.type ?? '');
   const part = subPath || subPathExpr;

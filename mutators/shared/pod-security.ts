@@ -42,7 +42,7 @@ const CAPABILITIES = {
 };
 const RESTRICTED_VOLUMES = words('configMap csi downwardAPI emptyDir ephemeral persistentVolumeClaim projected secret');
 
-/** Each with the first version of the standard that allows it. */
+/** Names, each with the first version of the standard that allows it. */
 type Allowed = Record<string, KubeVersion>;
 
 const SELINUX_TYPES: Allowed = {
@@ -242,7 +242,7 @@ export function missingFields(
   };
 }
 
-/** It writes to the container alone, so that no other container inherits anything from it. */
+/** Sets the missing fields on the container and not on the pod, so that no other container inherits anything from it. */
 export function harden(container: Container, missing: SecurityContext | undefined): void {
   if (missing) container.securityContext = Object.assign(container.securityContext ?? {}, missing);
 }

@@ -14,7 +14,7 @@ export const pointerText = textThatIs(
   'a JSON Pointer: write it like /spec/replicas, with ~1 for a "/" inside a key and ~0 for a "~"',
   (text) => text.startsWith('/') && !/\/(\/|$)|~(?![01])/.test(text),
 )
-  // Left alone, this slip would be a pointer that finds nothing.
+  // This typo would make a pointer that finds nothing.
   .refine((text) => !/\/(labels|annotations|nodeSelector)\/[^/]+\.[^/]+\/[^/]+$/.test(text), {
     error: 'a "/" inside a key is written ~1, as in /metadata/labels/example.com~1team',
   })

@@ -21,7 +21,7 @@ function metadataDiffers(object: KubeObject, oldObject: KubeObject, field: strin
   return !jsonEqual(object.metadata?.[field] ?? empty, oldObject.metadata?.[field] ?? empty);
 }
 
-/** The opposite of `isHousekeeping`. */
+/** In CEL, the opposite of `isHousekeeping`. */
 export const IS_NOT_HOUSEKEEPING =
   `!has(oldObject.metadata.deletionTimestamp) && (!(${metadataDiffersCel('finalizers', '[]')} || ` +
   `${metadataDiffersCel('ownerReferences', '[]')}) || ${CHANGES_CONTENT})`;
@@ -38,7 +38,7 @@ export function isHousekeeping(object: KubeObject, oldObject: KubeObject): boole
   );
 }
 
-/** The opposite of `isCleanUp`. */
+/** In CEL, the opposite of `isCleanUp`. */
 export const IS_NOT_CLEAN_UP = `(!has(oldObject.metadata.deletionTimestamp) && (${CHANGES_LABELS_OR_ANNOTATIONS})) || ${CHANGES_SECTION}`;
 
 /**

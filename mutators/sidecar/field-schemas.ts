@@ -1,5 +1,5 @@
 // Schemas for Kubernetes' structs, and the parts that containers and volumes share. They hold a config to the API
-// server's own rules, so that a slip is found at load and not as a 422 on every pod.
+// server's own rules, so that a mistake is found at load and not as a 422 on every pod.
 import type { V1ResourceFieldSelector } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { crossFieldCheck } from '../../src/kube/cross-field-checks.ts';

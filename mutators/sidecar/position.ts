@@ -19,7 +19,7 @@ const relative = z
 
 const ENDS = ['last', 'first'] as const;
 
-/** A string first, so that a slip in a map is reported as the map's. */
+/** A string first, so that a mistake in a map is reported as the map's. */
 const end = z.string().meta({ enum: ENDS }).pipe(z.enum(ENDS));
 
 export const positionSchema = z.union([end, relative]);

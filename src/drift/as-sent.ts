@@ -56,10 +56,10 @@ export function recordsAuthorship(pod: Pod): boolean {
   return fieldSetsOf(pod).some(isFromCreator);
 }
 
-/** Whether someone has written to this place since the pod was created, as `kubectl set image` and a resize do. */
-export function wasEditedLater(pod: Pod, place: FieldPath): boolean {
+/** Whether someone has written to this path since the pod was created, as `kubectl set image` and a resize do. */
+export function wasEditedLater(pod: Pod, path: FieldPath): boolean {
   const later = fieldSetsOf(pod).filter((fields) => !isFromCreator(fields));
-  return isManaged(later, segmentsOf(place));
+  return isManaged(later, segmentsOf(path));
 }
 
 /** Our volume has a name like `data-patchbay` only where `data` was taken, if not by the client then by a webhook. */

@@ -1,5 +1,5 @@
-// A pod in the shape of its managedFields, where a list's entries go by their keys. A place in one pod is then the same
-// place in another, whatever other webhooks have put in between.
+// A pod in the shape of its managedFields, where a list's entries go by their keys. A path then means the same
+// field in every version of the pod, whatever other webhooks have put in between.
 import { formatPointer } from '../kube/json-pointer.ts';
 import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { entryKeysOf, type Segment } from '../kube/managed-fields.ts';
@@ -49,12 +49,12 @@ export function segmentOf(key: string, parent: Type): Segment {
   return parent.name === 'list' ? (JSON.parse(key.replace(REPEAT_NUMBER, '')) as Segment) : key;
 }
 
-function parentTypesOf(place: FieldPath): Type[] {
-  return place.map((_, depth) => place.slice(0, depth).reduce(typeAt, POD));
+function parentTypesOf(path: FieldPath): Type[] {
+  return path.map((_, depth) => path.slice(0, depth).reduce(typeAt, POD));
 }
 
-export function segmentsOf(place: FieldPath): Segment[] {
-  return parentTypesOf(place).map((parent, depth) => segmentOf(place[depth]!, parent));
+export function segmentsOf(path: FieldPath): Segment[] {
+  return parentTypesOf(path).map((parent, depth) => segmentOf(path[depth]!, parent));
 }
 
 function nodeOf(value: unknown, type: Type): unknown {
@@ -88,20 +88,20 @@ export function withTree(pod: Pod, tree: Branch): Pod {
   return { ...pod, metadata: { ...pod.metadata, labels, annotations }, spec };
 }
 
-export function nodeAt(root: unknown, place: FieldPath): unknown {
-  return place.reduce((node, key) => (node instanceof Branch ? node.get(key) : undefined), root);
+export function nodeAt(root: unknown, path: FieldPath): unknown {
+  return path.reduce((node, key) => (node instanceof Branch ? node.get(key) : undefined), root);
 }
 
 /** The keys of a branch, or none. */
-export function keysAt(root: Branch, place: FieldPath): string[] {
-  const node = nodeAt(root, place);
+export function keysAt(root: Branch, path: FieldPath): string[] {
+  const node = nodeAt(root, path);
   return node instanceof Branch ? [...node.keys()] : [];
 }
 
-/** What an object has at each step of the way to a place, without the cost of its whole tree. */
-export function valuesOnTheWay(pod: KubeObject, place: FieldPath): unknown[] {
+/** What an object has at each step of the way to a path, without the cost of its whole tree. */
+export function valuesAlong(pod: KubeObject, path: FieldPath): unknown[] {
   let [value, type]: [unknown, Type] = [pod, POD];
-  return place.map((key) => {
+  return path.map((key) => {
     if (Array.isArray(value)) value = keyedEntries(value, type).find(([other]) => other === key)?.[1];
     else value = isRecord(value) ? own(value, key) : undefined;
     type = typeAt(type, key);
@@ -117,42 +117,42 @@ function isAlike(left: unknown, right: unknown, parent: Type, key: string): bool
 }
 
 /**
- * The places where `to` has something that `from` lacks or has otherwise. A new struct is one place. A new list or map is
+ * The paths where `to` has something that `from` lacks or has otherwise. A new struct is one path. A new list or map is
  * as many as it has entries, since those may have different authors.
  */
-export function changedPlaces(from: Branch | undefined, to: Branch, within: FieldPath = []): FieldPath[] {
-  const places: FieldPath[] = [];
+export function changedPaths(from: Branch | undefined, to: Branch, within: FieldPath = []): FieldPath[] {
+  const paths: FieldPath[] = [];
   for (const [key, node] of to) {
     const other = from?.get(key);
     if (node instanceof Branch && (other instanceof Branch || (other === undefined && node.type.item))) {
-      for (const place of changedPlaces(other, node, [...within, key])) places.push(place);
+      for (const path of changedPaths(other, node, [...within, key])) paths.push(path);
     } else if (!isAlike(other, node, to.type, key)) {
-      places.push([...within, key]);
+      paths.push([...within, key]);
     }
   }
-  return places;
+  return paths;
 }
 
-export function isAlikeAt(left: Branch, right: Branch, place: FieldPath): boolean {
-  const [one, other] = [nodeAt(left, place), nodeAt(right, place)];
+export function isAlikeAt(left: Branch, right: Branch, path: FieldPath): boolean {
+  const [one, other] = [nodeAt(left, path), nodeAt(right, path)];
   if (one instanceof Branch && other instanceof Branch)
-    return changedPlaces(one, other).length + changedPlaces(other, one).length === 0;
-  const parent = nodeAt(left, place.slice(0, -1));
-  return isAlike(one, other, parent instanceof Branch ? parent.type : POD, place.at(-1) ?? '');
+    return changedPaths(one, other).length + changedPaths(other, one).length === 0;
+  const parent = nodeAt(left, path.slice(0, -1));
+  return isAlike(one, other, parent instanceof Branch ? parent.type : POD, path.at(-1) ?? '');
 }
 
-/** Gives `target` what `source` has at the place, which may be nothing. A place whose parent is missing is left so. */
-export function copyPlace(source: Branch, target: Branch, place: FieldPath): void {
-  const [parent, key = '', node] = [nodeAt(target, place.slice(0, -1)), place.at(-1), nodeAt(source, place)];
+/** Gives `target` what `source` has at the path, which may be nothing. A path whose parent is missing is left so. */
+export function copyAt(source: Branch, target: Branch, path: FieldPath): void {
+  const [parent, key = '', node] = [nodeAt(target, path.slice(0, -1)), path.at(-1), nodeAt(source, path)];
   if (!(parent instanceof Branch)) return;
   if (node === undefined) parent.delete(key);
   else parent.set(key, node);
 }
 
 /** As `patch` spells pointers: `/spec/containers/app/image`. An entry that is its own key is left out, being a value. */
-export function pointerTo(place: FieldPath): string {
-  const end = parentTypesOf(place).findIndex(({ mergeKeys }) => mergeKeys?.length === 0);
-  const segments = segmentsOf(end < 0 ? place : place.slice(0, end));
+export function pointerTo(path: FieldPath): string {
+  const end = parentTypesOf(path).findIndex(({ mergeKeys }) => mergeKeys?.length === 0);
+  const segments = segmentsOf(end < 0 ? path : path.slice(0, end));
   const firstKeyOf = (keys: JsonRecord): string => String((Object.values(keys)[0] as string | number) ?? '');
   return formatPointer(segments.map((segment) => (isRecord(segment) ? firstKeyOf(segment) : segment)));
 }
@@ -164,8 +164,8 @@ export function containersOf(tree: Branch): FieldPath[] {
   return CONTAINER_LISTS.flatMap((list) => keysAt(tree, list).map((key) => [...list, key]));
 }
 
-/** For a place inside a container: that container, and the way from there. */
-export function splitAtContainer(place: FieldPath): { container: FieldPath; field: FieldPath } | undefined {
-  const isInside = place.length > 3 && CONTAINER_LISTS.some((list) => list.every((key, at) => key === place[at]));
-  return isInside ? { container: place.slice(0, 3), field: place.slice(3) } : undefined;
+/** For a path inside a container: that container, and the way from there. */
+export function splitAtContainer(path: FieldPath): { container: FieldPath; field: FieldPath } | undefined {
+  const isInside = path.length > 3 && CONTAINER_LISTS.some((list) => list.every((key, at) => key === path[at]));
+  return isInside ? { container: path.slice(0, 3), field: path.slice(3) } : undefined;
 }

@@ -10,9 +10,9 @@ import type { KubeObject, Pod } from '../kube/objects.ts';
 import { listSome, printable, quote, shorten } from '../kube/text.ts';
 import { podAsCreated, withoutLaterMetadata } from './as-created.ts';
 import { podAsSent, recordsAuthorship } from './as-sent.ts';
-import { changedPlaces, nodeAt, pointerTo } from './field-tree.ts';
+import { changedPaths, nodeAt, pointerTo } from './field-tree.ts';
 import { isForeignEdit, type Comparison } from './foreign-edits.ts';
-import { rewrittenValues, surplusValues, valuesFrom, type OlderValue } from './older-values.ts';
+import { leftoverValues, rewrittenValues, valuesFrom, type OlderValue } from './older-values.ts';
 import { contentOf, editorsOf, replay, type Replay } from './replay.ts';
 import { tenantStepsFor } from './tenant-steps.ts';
 
@@ -59,7 +59,12 @@ function replayAsSent(config: Config, created: Pod, sent: Pod, given: Environmen
 }
 
 /** Why a step that changed the pod would not run on it again, if that is certain. */
-function whyGone(name: string, step: Step | undefined, run: Replay | undefined, known: Evidence): string | undefined {
+function whyNoLongerRun(
+  name: string,
+  step: Step | undefined,
+  run: Replay | undefined,
+  known: Evidence,
+): string | undefined {
   if (!step) return 'it is not in the config';
   if (!step.takes.mutate.has('CREATE pods')) return 'it does not edit new pods';
   const now = known.readmitted.find((result) => result.name === name);
@@ -75,16 +80,16 @@ function whyGone(name: string, step: Step | undefined, run: Replay | undefined, 
 function isOnlyRenamed(comparison: Comparison, applied: readonly string[]): boolean {
   const { stored, run } = comparison;
   if (editorsOf(run).every(({ step: { name } }) => applied.includes(name))) return false;
-  const places = [...changedPlaces(stored, run.after), ...changedPlaces(run.after, stored)];
-  return places.every((place) => isForeignEdit(place, comparison));
+  const paths = [...changedPaths(stored, run.after), ...changedPaths(run.after, stored)];
+  return paths.every((path) => isForeignEdit(path, comparison));
 }
 
 /** Of the values, only images and amounts are shown: any other may be a secret. */
-function describe({ place, change }: OlderValue, { stored, run }: Comparison): string {
-  const [has, wanted] = [nodeAt(stored, place), nodeAt(run.after, place)];
-  const isShown = change === 'replace' && place[0] === 'spec' && ['image', 'resources'].includes(place[3] ?? '');
+function describe({ path, change }: OlderValue, { stored, run }: Comparison): string {
+  const [has, wanted] = [nodeAt(stored, path), nodeAt(run.after, path)];
+  const isShown = change === 'replace' && path[0] === 'spec' && ['image', 'resources'].includes(path[3] ?? '');
   const values = isShown ? ` (${quote(has)} with ${quote(wanted)})` : '';
-  return `${change} ${printable(shorten(pointerTo(place), 200))}${values}`;
+  return `${change} ${printable(shorten(pointerTo(path), 200))}${values}`;
 }
 
 function olderValues(
@@ -100,7 +105,7 @@ function olderValues(
   const isMissed = (name: string): boolean =>
     readmitted.some((step) => step.name === name && step.outcome === 'changed');
   const found = rewrittenValues(config, comparison, given, ran);
-  if (isAlone) found.push(...surplusValues(comparison));
+  if (isAlone) found.push(...leftoverValues(comparison));
 
   // A new step may take the place of one that ran, and then finds nothing to do in the stored pod.
   const hasNewStep = editorsOf(run).some(({ step: { name } }) => !ran(name) && !isMissed(name));
@@ -129,7 +134,7 @@ export function outdatedSteps(config: Config, known: Evidence, given: Environmen
   const steps = [...(tenantSteps ?? []), ...config.steps];
   for (const name of applied.filter((other) => !inherited.includes(other) && !isUnknown(other))) {
     const step = steps.find((candidate) => candidate.name === name);
-    const why = whyGone(name, step, run, known);
+    const why = whyNoLongerRun(name, step, run, known);
     if (why) results.set(name, { name, outcome: 'unmatched', reason: `no longer run: ${why}` });
   }
   // Tenants' steps run first. Without them, the platform's would fill what they had filled.

@@ -8,7 +8,7 @@ import { jsonEqual } from '../kube/json.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import type { Placeholders } from '../simulate/placeholders.ts';
-import { Branch, nodeAt, treeOf, valuesOnTheWay, type FieldPath } from './field-tree.ts';
+import { Branch, nodeAt, treeOf, valuesAlong, type FieldPath } from './field-tree.ts';
 import { recreation } from './recreation.ts';
 
 export interface Replay {
@@ -48,11 +48,11 @@ export function editorsOf({ steps }: Replay): StepReport[] {
  * The step that put a value in its place, or else one that changed it. A default of the API server's counts for the step
  * that wrote the nearest thing around it.
  */
-export function authorOf(run: Replay, place: FieldPath): string {
+export function authorOf(run: Replay, path: FieldPath): string {
   let best = { name: '', rank: -1 };
   for (const { step, edits } of editorsOf(run)) {
     for (const edit of edits) {
-      const [before, after] = [valuesOnTheWay(edit.before, place), valuesOnTheWay(edit.after, place)];
+      const [before, after] = [valuesAlong(edit.before, path), valuesAlong(edit.after, path)];
       const depth = after.findLastIndex((value, at) => !jsonEqual(before[at], value));
       const rank = 2 * depth + Number(before[depth] === undefined);
       if (rank > best.rank) best = { name: step.name, rank };

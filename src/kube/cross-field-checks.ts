@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { isRecord, setOwn, type JsonRecord, type Path } from './json.ts';
 import { quote } from './text.ts';
 
-/** At load, it stands for an option that an expression computes. */
+/** Stands for an option that an expression computes, while the config is checked at load. */
 export const UNKNOWN = Symbol('computed');
 
 const READ_UNKNOWN = new Error('a check has read a value that only a request can supply');

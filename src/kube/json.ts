@@ -29,7 +29,7 @@ export function withoutKey(map: JsonRecord, omitted: string): JsonRecord {
   return copy;
 }
 
-/** Unlike `Object.keys`, it makes no list. */
+/** The number of keys, without the array that `Object.keys` allocates. */
 export function countKeys(map: object): number {
   let count = 0;
   for (const key in map) if (Object.prototype.hasOwnProperty.call(map, key)) count++;

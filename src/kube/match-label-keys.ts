@@ -16,7 +16,7 @@ function selectingTerms(
     ...(side?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
     ...(side?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
   ]);
-  // Before 1.34, a spread constraint's keys are the scheduler's business alone.
+  // Before 1.34, a spread constraint's keys are read only by the scheduler.
   return [...affinityTerms, ...((isAtLeast(version, '1.34') && spec.topologySpreadConstraints) || [])];
 }
 
@@ -33,7 +33,7 @@ export function forbiddenLabelKeys(pod: Pod, version: KubeVersion): Set<string> 
   return forbidden;
 }
 
-/** A stored pod without those additions, which come after every webhook's edits and so stand last in each selector. */
+/** A stored pod without the requirements that the API server merged in. They come after all webhooks, so they are last. */
 export function withoutMergedLabelKeys(stored: Pod): Pod {
   const hasKeys = selectingTerms(stored, NEWEST_VERSION).some((term) => term.matchLabelKeys ?? term.mismatchLabelKeys);
   if (!hasKeys) return stored;

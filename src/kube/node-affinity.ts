@@ -6,7 +6,7 @@ import type { Pod, PodSpec } from './objects.ts';
 type NodeRequirement = V1NodeSelectorRequirement;
 export type NodeTerm = V1NodeSelectorTerm;
 
-/** From a pod's spec. */
+/** The path of the terms in a pod's spec. */
 export const REQUIRED_TERMS = [
   'affinity',
   'nodeAffinity',
@@ -24,7 +24,7 @@ export function setRequiredTerms(spec: PodSpec, nodeSelectorTerms: NodeTerm[]): 
     nodeSelectorTerms;
 }
 
-/** Such a term matches no node, so adding a requirement to it would widen the pod's choice. */
+/** An empty term matches no node, so adding a requirement to it would widen the pod's choice. */
 export function isEmptyTerm({ matchExpressions, matchFields }: NodeTerm): boolean {
   return !matchExpressions?.length && !matchFields?.length;
 }
@@ -62,7 +62,7 @@ export function pinTo(nodeName: string): NodeRequirement {
   return { key: 'metadata.name', operator: 'In', values: [nodeName] };
 }
 
-/** The DaemonSet controller goes by the first such requirement. */
+/** The node that a term pins its pod to. The DaemonSet controller reads the first requirement on `metadata.name`. */
 export function nodeNamedBy({ matchFields }: NodeTerm): string | undefined {
   const values = matchFields?.find(({ key, operator }) => key === 'metadata.name' && operator === 'In')?.values;
   return values?.length === 1 ? values[0] : undefined;
@@ -74,7 +74,7 @@ export function pinnedNodeOf(spec: PodSpec | undefined): string | undefined {
   return nodes.size === 1 ? [...nodes][0] : undefined;
 }
 
-/** Of any group, since other projects' DaemonSets pin their pods as Kubernetes' do. */
+/** The owner may be of any API group, since other projects' DaemonSets pin their pods as Kubernetes' do. */
 export function isDaemonSetPod({ metadata }: Pick<Pod, 'metadata'>): boolean {
   return metadata?.ownerReferences?.some(({ kind }) => kind === 'DaemonSet') ?? false;
 }

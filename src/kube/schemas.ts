@@ -29,7 +29,7 @@ export const namespaceGlob = textThatIs(
   (glob) => /^[a-z0-9*-]+$/.test(glob),
 );
 
-/** The API server reads `Mi` alone as zero; in a config it is a slip. */
+/** The API server reads `Mi` alone as zero; in a config it is a mistake. */
 export const quantity = z
   .union([z.string(), z.number()])
   .refine((value) => /^[+.]*\d/.test(String(value)) && parseQuantity(value) !== undefined, {

@@ -5,13 +5,13 @@ import { recognizeAt } from './embedded.ts';
 import type { Gate } from './overlay/gates.ts';
 import { typeAt, UNKNOWN_TYPE, type Type } from './types.ts';
 
-/** What a field, or the value that it has, takes of a cluster. */
+/** What a field, or the value that it has, needs of a cluster. */
 export interface Requirement {
   readonly path: Path;
   /** The first version that has it, if only behind its gate. */
   readonly since?: KubeVersion;
   readonly gate?: Gate;
-  /** The field was told by its name and shape, in a place that the model does not know. */
+  /** The field was recognized by its name and shape, in a place that the model does not know. */
   readonly isInferred: boolean;
 }
 
@@ -20,7 +20,7 @@ function gatesOn(value: unknown, type: Type): readonly Gate[] {
   return type.gates?.filter(({ values }) => !values || scalars.some((entry) => values.match(entry as string))) ?? [];
 }
 
-/** Outer fields come first. A symbol stands for what an expression has yet to compute. */
+/** The versions and feature gates that a value needs, outer fields first. A symbol is an unevaluated expression. */
 export function* requirementsIn(value: unknown, type: Type, path: Path, isInferred = false): Generator<Requirement> {
   const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
   for (const [key, part] of parts) {
@@ -46,7 +46,7 @@ export function availabilityOf(
   return !gate || (gate.on && isAtLeast(version, gate.on)) ? 'available' : 'gated';
 }
 
-/** For a field as a whole, whatever its value. */
+/** The availability of a field as a whole, whatever its value. */
 export function fieldAvailability(
   struct: Type,
   field: string,
