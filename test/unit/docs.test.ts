@@ -8,6 +8,7 @@ import { configSchema } from '../../src/config/schema.ts';
 import * as api from '../../src/index.ts';
 import { admitCreation } from '../../src/simulate/creation.ts';
 import { stepSchema } from '../../src/steps/schema.ts';
+import { clusterOf } from '../support/calls.ts';
 import { patchbay, ROOT } from '../support/processes.ts';
 import { pod } from '../support/requests.ts';
 
@@ -29,9 +30,9 @@ test.each(configs)('the config at %s loads, and runs on a pod', async (place, te
     /^kind:/m.test(text) ? text : `apiVersion: patchbay.k8s/v1\nkind: Config\n${text}`,
     place,
   );
-  const [{ verdict }] = await admitCreation(config, pod(), { namespace: 'shop' });
+  const [{ verdict }] = admitCreation(config, pod(), { namespace: 'shop', cluster: clusterOf() });
   const { steps } = verdict;
-  expect(steps.filter(({ outcome }) => outcome === 'failed').map(({ reason }) => reason)).toEqual([]);
+  expect(steps.filter(({ outcome }) => outcome === 'failed').map(({ result }) => result.message)).toEqual([]);
 });
 
 describe.each(builtInMutators)('$name', ({ name, options }) => {

@@ -46,19 +46,22 @@ test('one that waits for its own share holds nobody else up', () => {
 
 test('whatever is asked, the pool is never overdrawn, and everybody is served in the end', () =>
   holds(
-    fc.property(fc.array(fc.tuple(fc.constantFrom(...'abc'), fc.integer({ min: 1, max: 12 }), fc.boolean())), (asks) => {
-      const [pool, holders] = [new Pool(10), []];
-      let served = 0;
-      for (const [owner, amount, thenRelease] of asks) {
-        const hold = () => {
-          served++;
-          if (holders.push([owner, amount]) > 1) expect(pool.used).toBeLessThanOrEqual(10);
-        };
-        if (pool.tryTake(owner, amount)) hold();
-        else pool.wait(owner, amount, hold);
-        if (thenRelease) pool.release(...holders.shift());
-      }
-      while (holders.length > 0) pool.release(...holders.shift());
-      expect([served, pool.used]).toEqual([asks.length, 0]);
-    }),
+    fc.property(
+      fc.array(fc.tuple(fc.constantFrom(...'abc'), fc.integer({ min: 1, max: 12 }), fc.boolean())),
+      (asks) => {
+        const [pool, holders] = [new Pool(10), []];
+        let served = 0;
+        for (const [owner, amount, thenRelease] of asks) {
+          const hold = () => {
+            served++;
+            if (holders.push([owner, amount]) > 1) expect(pool.used).toBeLessThanOrEqual(10);
+          };
+          if (pool.tryTake(owner, amount)) hold();
+          else pool.wait(owner, amount, hold);
+          if (thenRelease) pool.release(...holders.shift());
+        }
+        while (holders.length > 0) pool.release(...holders.shift());
+        expect([served, pool.used]).toEqual([asks.length, 0]);
+      },
+    ),
   ));

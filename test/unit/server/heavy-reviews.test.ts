@@ -61,7 +61,11 @@ test('the heavy reviews of clients that have left are dropped', async () => {
     socket.write(`POST /mutate HTTP/1.1\r\nHost: patchbay\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
   await Promise.race(clients.map(({ socket }) => once(socket, 'data')));
   for (const { socket } of clients) socket.destroy();
-  const lines = () => webhook.output().split('\n').filter((line) => line.includes('"namespace":"leaving"'));
+  const lines = () =>
+    webhook
+      .output()
+      .split('\n')
+      .filter((line) => line.includes('"namespace":"leaving"'));
   await eventually('a line for each', () => lines().length === 12);
   expect(lines().filter((line) => line.includes('the client left')).length).toBeGreaterThan(6);
 });

@@ -40,7 +40,17 @@ async function postInChunks(text) {
 test('a body of exactly the limit is patched, and one byte more is refused', async () => {
   expect(patchIn(await webhook.post('/mutate', ofSize(LIMITS.bodyBytes)))).toHaveLength(2);
   const { status, body } = await webhook.post('/mutate', ofSize(LIMITS.bodyBytes + 1));
-  expect([status, body]).toEqual([413, { apiVersion: 'v1', kind: 'Status', status: 'Failure', reason: 'RequestEntityTooLarge', message: 'the body is larger than the limit of 32 MiB', code: 413 }]);
+  expect([status, body]).toEqual([
+    413,
+    {
+      apiVersion: 'v1',
+      kind: 'Status',
+      status: 'Failure',
+      reason: 'RequestEntityTooLarge',
+      message: 'the body is larger than the limit of 32 MiB',
+      code: 413,
+    },
+  ]);
 });
 
 test('a length past the limit is refused before the body is sent', async () => {
@@ -86,7 +96,8 @@ test("a pod's other lists and maps have a limit too, which other kinds do not", 
 /** Uploads that hold all the room for large bodies, as two namespaces can together. */
 async function fillLargePool(replica) {
   const hogs = [];
-  for (const namespace of ['hog-1', 'hog-2']) hogs.push(await unfinishedUpload(replica, LIMITS.bodyBytes, headOfReview(namespace)));
+  for (const namespace of ['hog-1', 'hog-2'])
+    hogs.push(await unfinishedUpload(replica, LIMITS.bodyBytes, headOfReview(namespace)));
   // Their heads have been read by the time that a later request is answered.
   expect((await replica.post('/mutate', small)).status).toBe(200);
   return () => hogs.forEach(({ socket }) => socket.destroy());
@@ -123,7 +134,9 @@ describe('when large reviews fill their pool', () => {
 });
 
 test("one namespace's large reviews leave room for another's largest", async () => {
-  const hogs = await Promise.all(Array.from({ length: 5 }, () => unfinishedUpload(webhook, LIMITS.bodyBytes, headOfReview('hog'))));
+  const hogs = await Promise.all(
+    Array.from({ length: 5 }, () => unfinishedUpload(webhook, LIMITS.bodyBytes, headOfReview('hog'))),
+  );
   expect((await webhook.post('/mutate', ofSize(LIMITS.bodyBytes))).status).toBe(200);
   expect(hogs.filter(({ received }) => received().includes('HTTP/1.1 4'))).toEqual([]);
   for (const { socket } of hogs) socket.destroy();

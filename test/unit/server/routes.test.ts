@@ -107,7 +107,10 @@ describe('refusals', () => {
     ['annotations that are text', withRequest({ object: pod({}, { annotations: SECRET }) }), /annotations/],
   ])('%s gets a 400 with a short reason', async (_, body, reason) => {
     const answer = await webhook.post('/mutate', body);
-    expect([answer.status, answer.body]).toEqual([400, expect.objectContaining({ kind: 'Status', code: 400, message: expect.stringMatching(reason) })]);
+    expect([answer.status, answer.body]).toEqual([
+      400,
+      expect.objectContaining({ kind: 'Status', code: 400, message: expect.stringMatching(reason) }),
+    ]);
     expect(answer.body.message.length).toBeLessThan(200);
     expect(answer.text).not.toContain(SECRET);
   });
