@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { defineMutator } from '../src/engine/mutator.ts';
-import { parseDuration } from '../src/kube/duration.ts';
 import { own } from '../src/kube/json.ts';
 import { hasFinished } from '../src/kube/pod.ts';
 import { textThatIs } from '../src/kube/schemas.ts';
 import { quote } from '../src/kube/text.ts';
-import { parseTime } from '../src/kube/time.ts';
+import { parseDuration, parseTime } from '../src/kube/time.ts';
 
 const HOLD_ANNOTATION = 'patchbay.k8s/hold-eviction-until';
 

@@ -1,7 +1,6 @@
 // What scripts/generate.js writes, by path.
 import { builtInMutators } from '../mutators/index.ts';
-import { configSchema, JOINED_KEYS } from '../src/config/schema.ts';
-import { CUSTOM_RESOURCE, TEMPLATE_PATH, workloadsSchema } from '../src/config/workloads.ts';
+import { configSchema, CUSTOM_RESOURCE, JOINED_KEYS, TEMPLATE_PATH, workloadsSchema } from '../src/config/schema.ts';
 import { aggregatedRolesOf, definitionOf, handlesOf } from '../src/custom-resources/definition.ts';
 import { CUSTOM_KINDS } from '../src/custom-resources/index.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/api-resources.ts';

@@ -1,8 +1,7 @@
 // A step's options, and the parts of an object that they may not reach.
 import * as z from 'zod';
 import { DESPITE_UNKNOWNS } from '../../src/kube/cross-field-checks.ts';
-import { parsePointer, type Pointer } from '../../src/kube/json-pointer.ts';
-import { isRecord, valueAt, type Path } from '../../src/kube/json.ts';
+import { isRecord, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
 import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
 import { typeAt, type Type } from '../../src/kube/model/types.ts';
 import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';

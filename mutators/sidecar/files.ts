@@ -16,7 +16,7 @@ const filePath = textThatIs(
 
 export const filesSchema = z.record(filePath, z.string());
 
-export interface FileVolume {
+interface FileVolume {
   readonly annotations: StringMap;
   readonly volume: V1Volume;
   readonly mounts: V1VolumeMount[];

@@ -1,12 +1,14 @@
-// The two ways for the service to find its API server. Neither falls back on an ambient kubeconfig.
-import { basename, dirname, resolve } from 'node:path';
+// Finds the API server and the credentials for it. `serve` never falls back on an ambient kubeconfig.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 // Not the package's index, which would bring every typed client along.
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { InputError } from '../yaml/input-error.ts';
-import { readTextFile } from '../yaml/text-file.ts';
-import { parseYaml } from '../yaml/read.ts';
 import { isRecord, valueAt } from '../kube/json.ts';
-import { messageOf, quote } from '../kube/text.ts';
+import { messageOf, quote, suggest } from '../kube/text.ts';
+import { InputError } from '../yaml/input-error.ts';
+import { parseYaml } from '../yaml/read.ts';
+import { readTextFile } from '../yaml/text-file.ts';
 
 /** The library ignores kubectl's `tokenFile`, but has a provider that follows a token as it rotates. */
 function followTokenFiles(document: unknown, folder: string): void {
@@ -48,7 +50,7 @@ function whyIncomplete(kubeConfig: KubeConfig): string | undefined {
 }
 
 /** A file that may be only a part of a whole, or empty, as kubectl allows. Throws an `InputError`. */
-export async function readKubeConfig(file: string): Promise<KubeConfig> {
+async function readKubeConfig(file: string): Promise<KubeConfig> {
   // Parsed here, since the library's parser quotes the lines around a mistake, tokens included.
   const document = parseYaml(await readTextFile(file), file)[0]?.value ?? {};
   if (!isRecord(document)) throw new InputError([{ file, message: 'is not a kubeconfig' }]);
@@ -66,7 +68,7 @@ export async function readKubeConfig(file: string): Promise<KubeConfig> {
 }
 
 /** Throws an `InputError` about `file` unless the current context is complete. */
-export async function withContextChecked(kubeConfig: KubeConfig, file: string): Promise<KubeConfig> {
+async function withContextChecked(kubeConfig: KubeConfig, file: string): Promise<KubeConfig> {
   const message = whyIncomplete(kubeConfig);
   if (message) throw new InputError([{ file, message }]);
   return withFilesChecked(kubeConfig);
@@ -81,4 +83,42 @@ export function kubeConfigInCluster(): Promise<KubeConfig> {
   const kubeConfig = new KubeConfig();
   kubeConfig.loadFromCluster();
   return withFilesChecked(kubeConfig);
+}
+
+export interface ClusterChoice {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+}
+
+/** Where names repeat, the first file wins: the library's look-ups take the first match. */
+function merge(configs: readonly KubeConfig[], context: string | undefined): KubeConfig {
+  const merged = new KubeConfig();
+  merged.loadFromOptions({
+    clusters: configs.flatMap(({ clusters }) => clusters),
+    users: configs.flatMap(({ users }) => users),
+    contexts: configs.flatMap(({ contexts }) => contexts),
+    currentContext: context ?? configs.find(({ currentContext }) => currentContext)?.currentContext ?? '',
+  });
+  return merged;
+}
+
+/**
+ * As kubectl: `--kubeconfig`, else the files of KUBECONFIG, else ~/.kube/config, else a pod's own service account. The
+ * library's own search refuses two files that use the same name, fails on a missing one, and ends up at localhost:8080.
+ */
+export async function findKubeConfig({ kubeconfig, context }: ClusterChoice): Promise<KubeConfig> {
+  const { KUBECONFIG, KUBERNETES_SERVICE_HOST } = process.env;
+  const usual = KUBECONFIG ? KUBECONFIG.split(delimiter).filter(Boolean) : [join(homedir(), '.kube', 'config')];
+  const files = kubeconfig ? [kubeconfig] : usual.filter((file) => existsSync(file));
+  const config = merge(await Promise.all(files.map(readKubeConfig)), context);
+  const file = kubeconfig ?? usual.join(delimiter);
+  const names = [...new Set(config.contexts.map(({ name }) => name))];
+  if (names.length === 0) {
+    if (!kubeconfig && !context && KUBERNETES_SERVICE_HOST) return kubeConfigInCluster();
+    throw new InputError([{ file, message: 'no cluster is set up here; set KUBECONFIG, or give --kubeconfig' }]);
+  }
+  if (context && !names.includes(context)) {
+    throw new InputError([{ file, message: `has no context ${quote(context)}; ${suggest(context, names)}` }]);
+  }
+  return withContextChecked(config, file);
 }

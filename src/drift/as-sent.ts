@@ -1,16 +1,25 @@
-// A stored pod as it first reached the steps. managedFields is recorded before admission, so it tells which fields the
-// client sent; the owner's template also tells their values, which admission may have overwritten.
+// A stored object as it was created, a pod as it first reached the steps, and the request that would create either again.
+// managedFields is recorded before admission, so it tells which fields the client sent; the owner's template also tells
+// their values, which admission may have overwritten.
 import { Snapshot } from '../engine/snapshot.ts';
+import type { AdmissionRequest } from '../kube/admission.ts';
+import { parseApiResource } from '../kube/api-resources.ts';
+import { suppliedByAdmission } from '../kube/authorship.ts';
+import { controllerOf, controllerUser } from '../kube/controllers.ts';
+import { own, type JsonRecord } from '../kube/json.ts';
+import { workloadOf } from '../kube/kinds.ts';
 import {
   fieldSetsAt,
   fieldSetsOf,
   hasNoParts,
   isManaged,
   managedEntries,
+  managedKeys,
   type FieldSet,
 } from '../kube/managed-fields.ts';
+import { withoutMergedLabelKeys } from '../kube/match-label-keys.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
-import type { KubeObject, Pod } from '../kube/objects.ts';
+import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
 import {
   afterBuiltInAdmission,
@@ -19,8 +28,55 @@ import {
   withRuntimeClass,
 } from '../simulate/built-in-admission.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
-import { podAsCreated, withoutLaterMetadata } from './as-created.ts';
+import { requestOf, type User } from '../simulate/requests.ts';
 import { Branch, isRepeat, segmentOf, segmentsOf, treeOf, withTree, type FieldPath } from './field-tree.ts';
+
+function without<T extends object>(fields: T, keys: readonly string[]): T {
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key))) as T;
+}
+
+const SET_BY_THE_SERVER = ['uid', 'resourceVersion', 'generation', 'creationTimestamp'];
+
+export function asCreated(stored: KubeObject): KubeObject {
+  const object = { ...without(stored, ['status']), metadata: without(stored.metadata ?? {}, SET_BY_THE_SERVER) };
+  const wasBound = own(object.metadata.annotations, 'pv.kubernetes.io/bound-by-controller') !== undefined;
+  if (stored.kind !== 'PersistentVolumeClaim' || !wasBound) return object;
+  return { ...object, spec: without(stored.spec as JsonRecord, ['volumeName']) };
+}
+
+/** The API server cuts a prefix to 58 characters, and adds five of its own. */
+function hasGeneratedName({ metadata: { name = '', generateName } = {} }: Pod): boolean {
+  const prefix = generateName?.slice(0, 58);
+  return !!prefix && name.startsWith(prefix) && /^[b-z2-9]{5}$/.test(name.slice(prefix.length));
+}
+
+export function podAsCreated(stored: Pod): Pod {
+  const pod = asCreated(stored);
+  // A binding leaves no trace in managedFields.
+  const scheduled = suppliedByAdmission(stored, ['spec', 'nodeName']) ? ['nodeName'] : [];
+  return {
+    ...pod,
+    metadata: without(pod.metadata ?? {}, hasGeneratedName(stored) ? ['name'] : []),
+    spec: without(withoutMergedLabelKeys(stored).spec, ['ephemeralContainers', ...scheduled]),
+  };
+}
+
+const COPIED_FROM_THE_NODE = ['topology.kubernetes.io/zone', 'topology.kubernetes.io/region'];
+
+/** Without the labels and annotations that people, network plugins and the binding gave the pod while it ran. */
+export function withoutLaterMetadata(pod: Pod): Pod {
+  const metadata = { ...pod.metadata };
+  const all = fieldSetsOf(pod);
+  const creators = all.filter((fields) => isManaged([fields], ['spec', 'containers']));
+  for (const field of ['labels', 'annotations'] as const) {
+    const keysOf = (managers: readonly FieldSet[]): string[] => managedKeys(fieldSetsAt(managers, ['metadata', field]));
+    const original = new Set(keysOf(creators));
+    const later = [...keysOf(all), ...COPIED_FROM_THE_NODE].filter((key) => !original.has(key));
+    const values: StringMap | undefined = metadata[field];
+    if (values && creators.length > 0) metadata[field] = without(values, later);
+  }
+  return { ...pod, metadata };
+}
 
 /** @param fieldSets what each manager has here; empty if none has anything */
 function sentPart(stored: unknown, template: unknown, fieldSets: readonly FieldSet[], isEntry = false): unknown {
@@ -93,4 +149,29 @@ export function podAsSent(
   if (spec.priorityClassName === priorityClassName) Object.assign(spec, { priority, preemptionPolicy });
   const defaults = resourceDefaultsOf(limitRanges);
   return defaults ? withResourceDefaults(received, defaults) : received;
+}
+
+/** Nothing records who created an object, but its owner tells for most pods. */
+export function creatorOf(object: KubeObject): User | undefined {
+  const owner = controllerOf(object);
+  if (owner?.kind === 'Node') return { name: `system:node:${owner.name}`, groups: ['system:nodes'] };
+  const controller = owner && workloadOf(owner)?.controller;
+  return controller ? { name: controllerUser(controller) } : undefined;
+}
+
+/**
+ * The request that would create a stored object again.
+ *
+ * @param resource in kubectl's spelling; a custom kind's plural cannot be told from the object
+ * @param placeholders stand for all that is not known of the original request
+ */
+export function recreation(object: KubeObject, resource: string, placeholders = PLACEHOLDERS): AdmissionRequest {
+  const unknown = `unknown-${placeholders.ordinal + 1}`;
+  const user = creatorOf(object) ?? { name: unknown, groups: [unknown] };
+  const request = requestOf({ operation: 'CREATE', object, namespace: '', user }, placeholders);
+  return {
+    ...request,
+    resource: { ...request.resource, ...parseApiResource(resource) },
+    userInfo: { ...request.userInfo, uid: placeholders.uid },
+  };
 }

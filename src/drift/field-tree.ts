@@ -1,7 +1,6 @@
 // A pod in the shape of its managedFields, where a list's entries go by their keys. A path then means the same
 // field in every version of the pod, whatever other webhooks have put in between.
-import { formatPointer } from '../kube/json-pointer.ts';
-import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
+import { formatPointer, isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { entryKeysOf, type Segment } from '../kube/managed-fields.ts';
 import { storedText } from '../kube/model/stored-form.ts';
 import { structType, typeAt, type Type } from '../kube/model/types.ts';

@@ -12,8 +12,7 @@ import { storedForm } from '../kube/model/stored-form.ts';
 import { structType } from '../kube/model/types.ts';
 import type { Pod } from '../kube/objects.ts';
 import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
-import { podAsCreated, withoutLaterMetadata } from './as-created.ts';
-import { recreation } from './recreation.ts';
+import { podAsCreated, recreation, withoutLaterMetadata } from './as-sent.ts';
 
 export function dependsOnCreator(step: Step): boolean {
   const { mutator, computed } = step;

@@ -8,8 +8,8 @@ import { jsonEqual } from '../kube/json.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import type { Placeholders } from '../simulate/placeholders.ts';
+import { recreation } from './as-sent.ts';
 import { Branch, nodeAt, treeOf, valuesAlong, type FieldPath } from './field-tree.ts';
-import { recreation } from './recreation.ts';
 
 export interface Replay {
   readonly input: Pod;

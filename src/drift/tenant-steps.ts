@@ -10,9 +10,8 @@ import { recordedNames } from '../engine/record.ts';
 import { originOfName, type Step } from '../engine/step.ts';
 import { decide } from '../engine/verdict.ts';
 import type { Pod } from '../kube/objects.ts';
-import { podAsSent } from './as-sent.ts';
+import { creatorOf, podAsSent, recreation } from './as-sent.ts';
 import { readmitPod, resultOf, type Readmission } from './missed-steps.ts';
-import { creatorOf, recreation } from './recreation.ts';
 
 /** Nothing records who made a pod that has no built-in controller, but a tenant's step ran only for a trusted user. */
 function hadTrustedCreator(pod: Pod): boolean {

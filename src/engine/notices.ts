@@ -22,7 +22,7 @@ export interface Notice {
 }
 
 /** The line that kubectl shows after `Warning:`. */
-export function lineOf({ step, isAudit, text }: Notice): string {
+function lineOf({ step, isAudit, text }: Notice): string {
   return `patchbay${isAudit ? ' audit' : ''}: ${step === undefined ? '' : `${step}: `}${text()}`;
 }
 

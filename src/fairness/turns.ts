@@ -15,7 +15,7 @@ interface Flow {
 }
 
 /** Whoever asks for turns. It has one at a time at most. */
-export interface Claimant {
+interface Claimant {
   readonly flow: string;
 }
 

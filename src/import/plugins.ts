@@ -1,8 +1,7 @@
 // The built-in admission plugins of Kubernetes 1.34. A test holds docs/admission-plugins.md to this table, and the
 // table to the API server's own list.
 import { own } from '../kube/json.ts';
-import { suggest } from '../kube/suggest.ts';
-import { quote } from '../kube/text.ts';
+import { quote, suggest } from '../kube/text.ts';
 
 interface Plugin {
   /** The mutator that can do its job. Without one, it stays in the API server. */

@@ -1,20 +1,100 @@
 // Compares running pods with what the config would make of them, as far as each step can be checked after the fact.
-import { podAsSent } from '../drift/as-sent.ts';
+import {
+  creatorOf,
+  podAsCreated,
+  podAsSent,
+  recordsAuthorship,
+  recreation,
+  withoutLaterMetadata,
+} from '../drift/as-sent.ts';
 import { dependsOnCreator, type Readmission } from '../drift/missed-steps.ts';
-import { creatorOf, recreation } from '../drift/recreation.ts';
+import { outdatedSteps } from '../drift/outdated-steps.ts';
+import { Templates } from '../drift/templates.ts';
 import { readmitWithTenant, trustingCreatorOf, whyTenantUnchecked, withoutTenantSteps } from '../drift/tenant-steps.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
 import { APPLIED_ANNOTATION, recordedNames } from '../engine/record.ts';
 import type { StepResult } from '../engine/report.ts';
 import type { Step } from '../engine/step.ts';
+import { fieldSetsBesideStatus } from '../kube/managed-fields.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
+import { listSome } from '../kube/text.ts';
+import { tokenVolumeOf } from '../kube/token-volume.ts';
 import { admitAlone, type Admission } from '../simulate/creation.ts';
 import { Drifts } from './drifts.ts';
-import { OutdatedPods } from './outdated-pods.ts';
 import type { Owners } from './owners.ts';
 import type { ExplainedPod, Report, ScannedNamespace } from './report.ts';
 import type { Surroundings } from './surroundings.ts';
+
+interface Findings {
+  /** What the steps make of the pod as it is now. */
+  readonly readmitted: readonly StepResult[];
+  /** The steps that depend on something unknown. */
+  readonly unchecked: readonly Step[];
+  readonly knowsNamespace: boolean;
+}
+
+/** Equal for two replicas of which admission has made the same. */
+function fingerprintOf(pod: Pod, { readmitted }: Findings): string {
+  const { metadata, spec } = withoutLaterMetadata(podAsCreated(pod));
+  const text = JSON.stringify([{ ...metadata, managedFields: fieldSetsBesideStatus(pod) }, spec, readmitted]);
+  const token = tokenVolumeOf(spec);
+  return token ? text.replaceAll(token, '') : text;
+}
+
+class OutdatedPods {
+  /** Pods are listed by name, so replicas follow each other. */
+  private last?: { readonly fingerprint: string; readonly steps: StepResult[] };
+  readonly templates = new Templates();
+
+  constructor(
+    private readonly baseline: Config | undefined,
+    private readonly surroundings: Surroundings,
+    private readonly notes: Set<string>,
+  ) {}
+
+  stepsOf(config: Config, pod: Pod, findings: Findings, given: Environment): StepResult[] {
+    const fingerprint = fingerprintOf(pod, findings);
+    if (this.last?.fingerprint !== fingerprint)
+      this.last = { fingerprint, steps: this.find(config, pod, findings, given) };
+    return this.last.steps;
+  }
+
+  private find(config: Config, pod: Pod, findings: Findings, given: Environment): StepResult[] {
+    const { readmitted, unchecked, knowsNamespace } = findings;
+    const { limitRanges, otherMutators } = this.surroundings;
+    const applied = recordedNames(pod);
+    const ranUnchecked = unchecked.filter(({ name }) => applied.includes(name));
+    if (!config.annotate) this.notes.add('With annotate: false, pods do not tell of steps that are gone.');
+    if (!recordsAuthorship(pod))
+      this.notes.add('Some pods have no managedFields, so nothing tells their own values from older defaults.');
+
+    // Whoever created the pod, a step that has changed it did apply.
+    const steps = config.steps.flatMap((step): Step[] => {
+      if (!unchecked.includes(step)) return [step];
+      const mode = step.enforceIn ? 'enforce' : step.mode;
+      return ranUnchecked.includes(step)
+        ? [{ ...step, match: undefined, except: undefined, enforceIn: undefined, mode }]
+        : [];
+    });
+    const evidence = {
+      pod,
+      readmitted,
+      template: this.templates.of(pod),
+      limitRanges: limitRanges && (limitRanges.get(pod.metadata?.namespace ?? '') ?? []),
+      isAlone: otherMutators?.length === 0,
+      isReplayable: knowsNamespace || !ranUnchecked.some(({ needsNamespace }) => needsNamespace),
+      baseline: this.baseline,
+    };
+    const { results, replacesValue } = outdatedSteps({ ...config, steps }, evidence, given);
+    if (otherMutators?.length && replacesValue) {
+      this.notes.add(
+        `Pods are also edited by ${listSome(otherMutators)}. If a new pod is outdated at once, one of those overwrites the step's value.`,
+      );
+    }
+    return results;
+  }
+}
 
 export interface RunningPodSettings {
   readonly surroundings: Surroundings;

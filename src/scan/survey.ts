@@ -1,19 +1,18 @@
 // Takes a cluster's objects one at a time, and keeps only what would happen if they were created again.
-import { asCreated } from '../drift/as-created.ts';
+import { asCreated, recreation } from '../drift/as-sent.ts';
 import { resultOf } from '../drift/missed-steps.ts';
-import { recreation } from '../drift/recreation.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
 import type { StepResult } from '../engine/report.ts';
 import { Snapshot } from '../engine/snapshot.ts';
-import { valueAt } from '../kube/json.ts';
+import { formatPointer, valueAt } from '../kube/json.ts';
 import { workloadOf } from '../kube/kinds.ts';
 import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
 import { hasFinished } from '../kube/pod.ts';
 import type { KubeVersion } from '../kube/version.ts';
+import { differingAdmissions } from '../simulate/comparison.ts';
 import { admitAlone, admitCreation, isAllowed, type Admission } from '../simulate/creation.ts';
 import { isKeptClaim } from '../simulate/workloads.ts';
-import { differenceOf } from './differences.ts';
 import type { Modes } from './modes.ts';
 import { ownerFrom, Owners } from './owners.ts';
 import { References } from './references.ts';
@@ -28,6 +27,19 @@ import {
   type ScannedNamespace,
 } from './report.ts';
 import { RunningPods, type RunningPodSettings } from './running-pods.ts';
+
+/** What differs in a pod or a claim is told at its template. Two denials are alike, whatever their reasons. */
+function differenceOf(
+  identity: Identity,
+  old: readonly Admission[],
+  now: readonly Admission[],
+): Difference | undefined {
+  const [allowed, baseline] = [isAllowed(now), { allowed: isAllowed(old) }];
+  const pairs = allowed && baseline.allowed ? differingAdmissions(old, now) : [];
+  const paths = pairs.flatMap((pair) => pair.paths.map((path) => formatPointer(pair.admission.path) + path));
+  if (paths.length === 0 && allowed === baseline.allowed) return undefined;
+  return { ...identity, paths: [...new Set(paths)].sort(compareText), allowed, baseline };
+}
 
 interface SurveySettings extends RunningPodSettings {
   readonly modes: Modes;

@@ -4,7 +4,7 @@ import type { Verdict } from '../engine/verdict.ts';
 import type { PatchOperation } from '../kube/json-patch.ts';
 import { own } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
-import { STATUS_REASONS } from './refusal.ts';
+import { STATUS_REASONS } from './limits.ts';
 import type { Review } from './review.ts';
 
 // Past this many characters in all, the API server cuts every warning short and drops the rest without a word.

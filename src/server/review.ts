@@ -3,8 +3,7 @@ import * as z from 'zod';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import { formatPath, isRecord } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { LIMITS } from './limits.ts';
-import { Refusal } from './refusal.ts';
+import { LIMITS, Refusal } from './limits.ts';
 
 export interface Review {
   readonly apiVersion: string;

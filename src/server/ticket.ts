@@ -3,8 +3,7 @@
 import type { EventEmitter } from 'node:events';
 import { Pool } from '../fairness/pool.ts';
 import { Turns } from '../fairness/turns.ts';
-import { LIMITS } from './limits.ts';
-import { Refusal } from './refusal.ts';
+import { LIMITS, Refusal } from './limits.ts';
 
 /** What a turn is taken to last beforehand, for its place in the queue. It is charged what it really takes. */
 const EXPECTED_MS = { light: 0, heavy: 100, sheddable: 50 };
@@ -25,7 +24,7 @@ export class Capacity {
 }
 
 /** The response, which closes early if the client goes. */
-export type Client = Pick<EventEmitter, 'once' | 'off'> & { readonly closed: boolean };
+type Client = Pick<EventEmitter, 'once' | 'off'> & { readonly closed: boolean };
 
 interface Reservation {
   readonly pool: Pool;

@@ -1,8 +1,7 @@
 // Bytes in and bytes out, each within bounded time and memory.
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { LIMITS, MIB } from './limits.ts';
-import { Refusal } from './refusal.ts';
+import { LIMITS, MIB, Refusal } from './limits.ts';
 import { namespaceIn } from './review.ts';
 import type { Ticket } from './ticket.ts';
 

@@ -7,8 +7,7 @@ import { builtInResourceOf, groupVersionOf } from '../kube/kinds.ts';
 import { fieldsOf, hasForm, rootTypeOf, structType, typeAt, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quantity } from '../kube/schemas.ts';
-import { suggest } from '../kube/suggest.ts';
-import { quote } from '../kube/text.ts';
+import { quote, suggest } from '../kube/text.ts';
 import { examine, type Finding } from '../yaml/findings.ts';
 
 /** They only put into words what is wrong with a value. */

@@ -1,8 +1,7 @@
 // Turns zod's issues into messages that say what to write instead.
 import type * as z from 'zod';
 import { formatPath, isRecord, valueAt, type Path } from '../kube/json.ts';
-import { suggest } from '../kube/suggest.ts';
-import { messageOf, quote } from '../kube/text.ts';
+import { messageOf, quote, suggest } from '../kube/text.ts';
 import { InputError, type Problem } from './input-error.ts';
 import type { YamlDocument } from './read.ts';
 

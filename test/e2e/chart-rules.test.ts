@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { builtInMutators } from '../../mutators/index.ts';
-import { workloadsOf } from '../../src/config/workloads.ts';
+import { workloadsOf } from '../../src/config/schema.ts';
 import { webhookConfigurations } from '../../src/registration/webhooks.ts';
 import { parseYaml } from '../../src/yaml/read.ts';
 import { podCreation, podUpdate, resolveHandles } from '../../src/engine/handles.ts';

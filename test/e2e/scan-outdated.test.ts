@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { ApiClient } from '../../src/cluster/client.ts';
-import { findKubeConfig } from '../../src/cluster/find-kubeconfig.ts';
+import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
 import { scanCluster } from '../../src/scan/cluster.ts';
 import { differingPaths } from '../../src/kube/model/stored-form.ts';
 import { ENFORCE, startControlPlane } from '../support/control-plane.ts';

@@ -2,7 +2,7 @@
 // The tests follow one cluster through time, so they depend on their order.
 import { tableRows } from '../../src/cli/scan/findings.ts';
 import { ApiClient } from '../../src/cluster/client.ts';
-import { findKubeConfig } from '../../src/cluster/find-kubeconfig.ts';
+import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
 import { previewOf, readInput } from '../../src/preview/run.ts';
 import { scanCluster } from '../../src/scan/cluster.ts';
 import { collectionPath, ENFORCE, startControlPlane } from '../support/control-plane.ts';

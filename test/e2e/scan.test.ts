@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { ApiClient } from '../../src/cluster/client.ts';
-import { findKubeConfig } from '../../src/cluster/find-kubeconfig.ts';
+import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
 import { listAll } from '../../src/cluster/list.ts';
 import { AUDIT, ENFORCE, serverIsAtLeast, startControlPlane } from '../support/control-plane.ts';
 import { describeWithControllers, startControllers } from '../support/controller-manager.ts';

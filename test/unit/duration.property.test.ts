@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { parseDuration } from '../../src/kube/duration.ts';
+import { parseDuration } from '../../src/kube/time.ts';
 import { holds } from '../support/property.ts';
 
 test.each([

@@ -1,5 +1,5 @@
 // Durations, which are an int of nanoseconds.
-import { parseDurationNanos } from '../../kube/duration.ts';
+import { parseDurationNanos } from '../../kube/time.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from '../../config/files.ts';
 import { parseConfigFiles } from '../../config/load.ts';
-import { loopholesOf } from '../../config/loopholes.ts';
 import { readValuesFiles } from '../../config/values.ts';
 import { versionProblems } from '../../config/versions.ts';
+import { warningsOfConfig } from '../../config/warnings.ts';
 import { CUSTOM_KINDS, customKindOf } from '../../custom-resources/index.ts';
 import type { Config } from '../../engine/config.ts';
 import { count, listSome, printable } from '../../kube/text.ts';
@@ -36,7 +36,7 @@ function checkVersion(fields: Pick<Config, 'versionedFields'>, kubeVersion: Kube
 
 async function checkConfig(sources: readonly SourceFile[], flags: CheckFlags): Promise<Config> {
   const config = await parseConfigFiles(sources, { values: await readValuesFiles(flags) });
-  for (const { file = flags.config, message } of loopholesOf(config, new Date())) warn({ file, message });
+  for (const { file = flags.config, message } of warningsOfConfig(config, new Date())) warn({ file, message });
   const errors = checkVersion(config, flags.kubeVersion);
   if (errors.length > 0) throw new InputError(errors);
   console.log(printable(`${flags.config}: ${count(config.steps.length, 'step')}, no errors`));

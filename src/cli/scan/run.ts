@@ -1,5 +1,5 @@
 import { ApiClient } from '../../cluster/client.ts';
-import { findKubeConfig, type ClusterChoice } from '../../cluster/find-kubeconfig.ts';
+import { findKubeConfig, type ClusterChoice } from '../../cluster/kubeconfig.ts';
 import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
 import { isDnsLabel } from '../../kube/names.ts';

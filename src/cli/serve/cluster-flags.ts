@@ -1,8 +1,8 @@
 // The flags of `serve` that concern a cluster. Every command loads this file, so it imports nothing heavy.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { CertificateSettings } from '../../cluster/certificates/controller.ts';
-import { parseDuration } from '../../kube/duration.ts';
 import { isDnsLabel, isDnsSubdomain } from '../../kube/names.ts';
+import { parseDuration } from '../../kube/time.ts';
 import { UsageError } from '../exit.ts';
 import { objectName } from '../flags.ts';
 

@@ -50,7 +50,7 @@ function positionIn(sorted: readonly Stored[], name: string): number {
 
 const encode = (spec: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(spec ?? null));
 
-export interface StoreSettings {
+interface StoreSettings {
   /** Only so many count, by name. */
   readonly perNamespace: number;
   /** Only these may use the last quarter of the room, so that a few namespaces cannot take it all. */

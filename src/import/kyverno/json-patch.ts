@@ -1,7 +1,7 @@
 // `patchesJson6902` as edits.
 import * as z from 'zod';
 import type { Position } from '../../../mutators/patch/merge.ts';
-import { parsePointer } from '../../kube/json-pointer.ts';
+import { parsePointer } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { InputError } from '../../yaml/input-error.ts';
 import { parseYaml } from '../../yaml/read.ts';

@@ -1,7 +1,6 @@
 // A rule's edits, for each kind and operation that it matches, as `patch` steps.
 import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
-import { formatPointer } from '../../kube/json-pointer.ts';
-import { isWithin, type JsonRecord } from '../../kube/json.ts';
+import { formatPointer, isWithin, type JsonRecord } from '../../kube/json.ts';
 import { requirementsOf, type LabelSelector } from '../../kube/label-selector.ts';
 import type { StringMap } from '../../kube/objects.ts';
 import { withoutEmpty } from '../source.ts';

@@ -24,9 +24,8 @@ import {
   type Dependent,
   type Provenance,
 } from '../workloads.ts';
-import { triggeredContainersOf, withoutPendingImages } from './pending-images.ts';
 import { Simulator } from './simulator.ts';
-import { mayJudgeImages, OPERATOR, unknownBehind } from './unknowns.ts';
+import { mayJudgeImages, OPERATOR, triggeredContainersOf, unknownBehind, withoutPendingImages } from './unknowns.ts';
 
 export interface Denial {
   readonly report: StepReport;

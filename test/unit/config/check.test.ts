@@ -1,4 +1,4 @@
-import { loopholesOf } from '../../../src/config/loopholes.ts';
+import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { patchbay, scratchFolder } from '../../support/processes.ts';
 import { configDocument, configOf } from '../../support/requests.ts';
 
@@ -7,7 +7,7 @@ const fromTenant = '${{ object.metadata.annotations.cpu }}';
 const copying = (...fromNamespace) => ({ mutator: 'labels', options: { fromNamespace } });
 const guard = { mutator: 'require', options: { that: '${{ has(object.spec.os) }}', message: 'name the OS' } };
 const warningsFor = async (step) =>
-  loopholesOf(await configOf([{ mutator: 'privileged', ...step }]), new Date('2027-01-01')).map(
+  warningsOfConfig(await configOf([{ mutator: 'privileged', ...step }]), new Date('2027-01-01')).map(
     ({ message }) => message,
   );
 

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadConfigFrom } from '../../../src/config/load.ts';
-import { loopholesOf } from '../../../src/config/loopholes.ts';
+import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit, loadConfig } from '../../../src/index.ts';
 import { runTests } from '../../../src/testing/run.ts';
 import { projects } from '../../support/command.ts';
@@ -123,14 +123,14 @@ describe('values', () => {
     const values = { text: '${{ 1 }}', metadata: { a: 1 } };
     const config = await configOf([labelStep('a', { a: `\${{ ${expression} }}` })], { values });
     expect(await labelsBy(config)).toEqual({ a: expected });
-    expect(JSON.stringify(loopholesOf(config, new Date()))).not.toContain('is not set');
+    expect(JSON.stringify(warningsOfConfig(config, new Date()))).not.toContain('is not set');
   });
 
   test('check warns of one that is read but not set', async () => {
     const conditions = ['values.a.typo', 'has(values.b) && values.b.c', "'b' in values && values.b", 'values.a.on'];
     const match = conditions.map((when) => ({ when }));
     const config = await configOf([labelStep('a', undefined, { match })], { values: { a: { on: true } } });
-    expect(loopholesOf(config, new Date()).map(({ message }) => message)).toEqual([
+    expect(warningsOfConfig(config, new Date()).map(({ message }) => message)).toEqual([
       'step a: values.a.typo is not set, so the expression fails, in: values.a.typo',
     ]);
   });
@@ -206,7 +206,7 @@ describe('a top-level except', () => {
   });
 
   test('is warned of once, in its own file', async () => {
-    expect(loopholesOf(await load(files), new Date())).toEqual([
+    expect(warningsOfConfig(await load(files), new Date())).toEqual([
       { file: at('b.yaml'), message: expect.stringMatching(/^except\[0\] ended on 2020-01-01/) },
       { file: at('b.yaml'), message: expect.stringMatching(/^except\[3\] depends on annotations alone/) },
     ]);

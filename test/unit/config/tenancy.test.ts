@@ -1,5 +1,5 @@
 // What `check` and the validating entry say of NamespaceConfigs and StepExceptions.
-import { loopholesOf } from '../../../src/config/loopholes.ts';
+import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { customKindOf, findingsOf, whyIdle } from '../../../src/custom-resources/index.ts';
 import { describeFindings } from '../../../src/custom-resources/kind.ts';
 import { configOf, IMAGE } from '../../support/requests.ts';
@@ -164,6 +164,6 @@ test.each([
   [{ groups: ['system:authenticated'] }, /^tenants\.groups takes in system:authenticated/],
   [{ match: { when: 'values.open' } }, /^tenants\.match: values\.open is not set/],
 ])('check on the tenants %j', async (tenants, expected) => {
-  const warnings = loopholesOf(await configOf([], { tenants: { mutators: ['labels'], ...tenants } }), new Date());
+  const warnings = warningsOfConfig(await configOf([], { tenants: { mutators: ['labels'], ...tenants } }), new Date());
   expect(warnings.map(({ message }) => message).join()).toMatch(expected);
 });

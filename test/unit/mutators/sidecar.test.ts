@@ -1,5 +1,5 @@
 import { schemaOf } from '../../../mutators/sidecar/field-schemas.ts';
-import { loopholesOf } from '../../../src/config/loopholes.ts';
+import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
@@ -185,7 +185,7 @@ describe('check, on a sidecar that would stop a HorizontalPodAutoscaler', () => 
     [agentWith({}), [patch()], 'memory'],
     [agentWith({}), [patch({ containerTypes: ['app'] })], 'cpu or memory'],
   ])('%j beside %j lacks %s', async (options, others, missing) => {
-    expect(loopholesOf(await load(options, ...others), new Date()).map(({ message }) => message)).toEqual(
+    expect(warningsOfConfig(await load(options, ...others), new Date()).map(({ message }) => message)).toEqual(
       missing ? [expect.stringContaining(`step sidecar: container "agent" has no ${missing} request`)] : [],
     );
   });

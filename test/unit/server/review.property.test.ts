@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { loadConfig } from '../../../src/config/load.ts';
 import { patchOf } from '../../../src/engine/verdict.ts';
-import { Refusal } from '../../../src/server/refusal.ts';
+import { Refusal } from '../../../src/server/limits.ts';
 import { encodeResponse } from '../../../src/server/response.ts';
 import { estimateMemory, parseReview } from '../../../src/server/review.ts';
 import { verdictOf } from '../../support/calls.ts';

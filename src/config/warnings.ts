@@ -47,7 +47,7 @@ function admitsController(entry: MatchEntry): boolean {
   );
 }
 
-function* matchLoopholes(field: string, match: Step['match'], judgesPods: boolean): Generator<string> {
+function* matchWarnings(field: string, match: Step['match'], judgesPods: boolean): Generator<string> {
   const clauses = match?.map(tenantClause) ?? [];
   if (clauses.length > 0 && clauses.every(Boolean)) {
     yield `${field} depends on ${clauses[0]}, so a tenant can write an object that does not match; match by namespace instead`;
@@ -57,7 +57,7 @@ function* matchLoopholes(field: string, match: Step['match'], judgesPods: boolea
   }
 }
 
-function* exceptLoopholes(entry: MatchEntry, index: number, judgesPods: boolean): Generator<string> {
+function* exceptWarnings(entry: MatchEntry, index: number, judgesPods: boolean): Generator<string> {
   if ((entry.namespaces && !entry.namespaces.includes('*')) || entry.namespaceSelector?.length) return;
   const clause = tenantClause(entry);
   if (entry.users ?? entry.groups ?? (entry.when && namesController(entry.when))) {
@@ -72,7 +72,7 @@ function* ended({ until }: MatchEntry, index: number, now: Date): Generator<stri
   if (until && until <= now) yield `except[${index}] ended on ${formatTime(until)}; remove it`;
 }
 
-function* expressionLoopholes({ mutator, match = [], onError, computed }: Step): Generator<string> {
+function* expressionWarnings({ mutator, match = [], onError, computed }: Step): Generator<string> {
   const restricting = mutator.handles.flatMap(({ phase, onlyIf = [] }) =>
     phase === 'mutate' ? [] : onlyIf.flatMap(({ anyOf }) => anyOf),
   );
@@ -99,7 +99,7 @@ function judgedCreations({ targets }: Step): string[] {
     .map(({ resource }) => resource);
 }
 
-function* stepLoopholes(step: Step, { values = {} }: Config, now: Date): Generator<string> {
+function* stepWarnings(step: Step, { values = {} }: Config, now: Date): Generator<string> {
   const { match = [], enforceIn = [], computed } = step;
   const except = step.except?.filter(({ origin }) => !origin) ?? [];
   for (const [index, entry] of except.entries()) yield* ended(entry, index, now);
@@ -109,37 +109,37 @@ function* stepLoopholes(step: Step, { values = {} }: Config, now: Date): Generat
   const judged = judgedCreations(step);
   if (judged.length === 0) return;
   const judgesPods = judged.includes('pods');
-  yield* matchLoopholes('match', step.match, judgesPods);
-  yield* matchLoopholes('enforceIn', step.enforceIn, judgesPods);
-  for (const [index, entry] of except.entries()) yield* exceptLoopholes(entry, index, judgesPods);
-  yield* expressionLoopholes(step);
+  yield* matchWarnings('match', step.match, judgesPods);
+  yield* matchWarnings('enforceIn', step.enforceIn, judgesPods);
+  for (const [index, entry] of except.entries()) yield* exceptWarnings(entry, index, judgesPods);
+  yield* expressionWarnings(step);
 }
 
 /** Told once, though the entry is every step's. */
-function* topLevelLoopholes(entry: MatchEntry, { steps, values = {} }: Config, now: Date): Generator<string> {
+function* topLevelWarnings(entry: MatchEntry, { steps, values = {} }: Config, now: Date): Generator<string> {
   const index = entry.origin?.index ?? 0;
   yield* ended(entry, index, now);
   for (const surprise of surprises(entry.when ? [entry.when] : [], values)) yield `except[${index}]: ${surprise}`;
   const judged = steps.flatMap(judgedCreations);
-  if (judged.length > 0) yield* exceptLoopholes(entry, index, judged.includes('pods'));
+  if (judged.length > 0) yield* exceptWarnings(entry, index, judged.includes('pods'));
 }
 
-function* customKindLoopholes(kind: CustomKind, config: Config): Generator<string> {
+function* customKindWarnings(kind: CustomKind, config: Config): Generator<string> {
   const { warnings = [], expressions = [] } = kind.checkSettings?.(settingsOf(kind, config)) ?? {};
   yield* warnings;
   for (const surprise of surprises(expressions, config.values ?? {})) yield `${kind.configKey}.match: ${surprise}`;
 }
 
-export function loopholesOf(config: Config, now: Date): { file?: string; message: string }[] {
+export function warningsOfConfig(config: Config, now: Date): { file?: string; message: string }[] {
   const topLevel = (config.except ?? []).flatMap((entry) =>
-    [...topLevelLoopholes(entry, config, now)].map((message) => ({ file: entry.origin?.file, message })),
+    [...topLevelWarnings(entry, config, now)].map((message) => ({ file: entry.origin?.file, message })),
   );
   const inSteps = config.steps.flatMap((step) =>
-    [...stepLoopholes(step, config, now), ...missingRequests(step, config.steps)].map((warning) => ({
+    [...stepWarnings(step, config, now), ...missingRequests(step, config.steps)].map((warning) => ({
       file: step.file,
       message: `step ${step.name}: ${warning}`,
     })),
   );
-  const ofKinds = customKindsOf(config).flatMap((kind) => [...customKindLoopholes(kind, config)]);
+  const ofKinds = customKindsOf(config).flatMap((kind) => [...customKindWarnings(kind, config)]);
   return [...topLevel, ...ofKinds.map((message) => ({ message })), ...inSteps];
 }
