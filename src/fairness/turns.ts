@@ -40,11 +40,15 @@ export class Turns {
   private poll: NodeJS.Timeout | undefined;
 
   /**
-   * Starts a turn, unless somebody else should go first.
+   * Starts a turn, unless somebody else should go first. A short turn goes on with more short work, so that a queue
+   * holds no requests that are half done.
    *
    * @param expectedMs 0 for work that is not known to be long
    */
   tryTake(claimant: Claimant, expectedMs: number): boolean {
+    const { current } = this;
+    if (expectedMs === 0 && current?.claimant === claimant && performance.now() < current.startedAt + SLICE_MS)
+      return true;
     const now = this.end(claimant);
     if (this.current || this.waiters.length > 0 || now > (this.sliceEndsAt ?? now)) return false;
     const flow = this.join(claimant);

@@ -66,6 +66,23 @@ test('namespaces get equal time, and not equal numbers of turns', async () => {
   expect(order.slice(0, 25).filter((name) => name === 'a')).toHaveLength(5);
 });
 
+test.each([
+  ['goes on with light work', 1, 'light', ['a: parse', 'a', 'b: parse', 'b']],
+  ['ends before heavy work', 1, 'heavy', ['a: parse', 'b: parse', 'a', 'b']],
+  ['ends once it is long', 20, 'light', ['a: parse', 'b: parse', 'a', 'b']],
+])('a turn %s', async (_, parseMs, weight, expected) => {
+  for (const name of ['a', 'b']) {
+    const before = async (ticket) => {
+      await ticket.takeTurn('light');
+      order.push(`${name}: parse`);
+      workedMs += parseMs;
+    };
+    void request(name, weight === 'heavy' ? 100 : 1, { before });
+  }
+  await jest.runAllTimersAsync();
+  expect(order).toEqual(expected);
+});
+
 test('a namespace that was idle has saved up nothing', async () => {
   await request('idle', 1);
   times(100, (index) => request('busy', 5, { during: () => index === 50 && times(20, () => request('idle', 5)) }));
