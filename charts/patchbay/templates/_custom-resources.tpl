@@ -3,7 +3,7 @@
 {{- $config := include "patchbay.config" . | fromJson }}
 {{- $kinds := list }}
 {{- range $key, $kind := (.Files.Get "files/custom-resources.json" | fromJson).kinds }}
-  {{- if get $config $key }}{{ $kinds = append $kinds $kind }}{{ end }}
+  {{- if kindIs "map" (get $config $key) }}{{ $kinds = append $kinds $kind }}{{ end }}
 {{- end }}
 {{- toJson $kinds }}
 {{- end }}
