@@ -13,7 +13,9 @@ export interface Notice {
     | 'ignored-object'
     | 'stage-skipped'
     | 'no-effect'
-    | 'not-simulated';
+    | 'not-simulated'
+    | 'broken-selector'
+    | 'edit-left-out';
   /** Absent if it is about no one step. */
   readonly step?: string;
   /** It tells of what would happen if a step or the namespace were enforced. */
@@ -21,9 +23,14 @@ export interface Notice {
   readonly text: () => string;
 }
 
+/** The warning without Patchbay's name, for its own commands to print. */
+export function textOf({ step, isAudit, text }: Notice): string {
+  return `${isAudit ? 'audit: ' : ''}${step === undefined ? '' : `${step}: `}${text()}`;
+}
+
 /** The line that kubectl shows after `Warning:`. */
-function lineOf({ step, isAudit, text }: Notice): string {
-  return `patchbay${isAudit ? ' audit' : ''}: ${step === undefined ? '' : `${step}: `}${text()}`;
+export function lineOf(notice: Notice): string {
+  return `patchbay${notice.isAudit ? '' : ':'} ${textOf(notice)}`;
 }
 
 export function warningLines(notices: readonly Notice[]): string[] {

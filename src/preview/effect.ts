@@ -1,25 +1,34 @@
-// What the verdicts on a manifest, its pods and its claims come to together.
+// Combines the verdicts on a manifest, its pods and its claims.
 import { keyOf } from '../engine/attributes.ts';
 import type { Config } from '../engine/config.ts';
-import { warningLines } from '../engine/notices.ts';
+import type { Notice } from '../engine/notices.ts';
 import type { Outcome } from '../engine/outcome.ts';
 import { reasonOf, type StepResult } from '../engine/report.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
 import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
-import { selectorWarnings } from './selector.ts';
-import { withEdits } from './write-back.ts';
+import { editsInOrder, withEdits } from './write-back.ts';
+import { formatRequirement, meetsRequirement } from '../kube/label-selector.ts';
+import { isDaemonSetPod, pinnedNodeOf } from '../kube/node-affinity.ts';
+import { ownershipRequirements } from '../simulate/workloads.ts';
+
+interface StepEffect extends Omit<StepResult, 'reason'> {
+  /** Called only if the reason is printed, since it costs a diff for each edit. */
+  readonly reason: () => string;
+}
 
 export interface Effect {
   readonly allowed: boolean;
-  /** Of a denial; otherwise empty. */
+  /** The denial's message, or empty. */
   readonly message: string;
-  readonly warnings: readonly string[];
-  /** The pods are admitted, but their own controller no longer counts them. One of the warnings says so. */
-  readonly breaksSelector: boolean;
-  readonly steps: readonly StepResult[];
+  readonly notices: readonly Notice[];
+  readonly steps: readonly StepEffect[];
   /** The manifest after the change, without the API server's defaults. */
   readonly object: KubeObject;
+}
+
+export function stepResultsOf({ steps }: Effect): StepResult[] {
+  return steps.map((step) => ({ ...step, reason: step.reason() }));
 }
 
 export function labelOf({ label }: Admission): string {
@@ -38,7 +47,7 @@ const BY_PRECEDENCE: Outcome[] = [
 ];
 
 /** For each step, the outcome that takes precedence among the requests that it handles. */
-function summarize(config: Config, admissions: readonly Admission[]): StepResult[] {
+function stepEffectsOf(config: Config, admissions: readonly Admission[]): StepEffect[] {
   const platform = new Map(config.steps.map((step) => [step.name, step]));
   const reported = admissions.flatMap(({ verdict }) => verdict.steps.map(({ step }) => step.name));
   // Tenants' steps run first, and have a report only for the requests that they handle.
@@ -50,26 +59,56 @@ function summarize(config: Config, admissions: readonly Admission[]): StepResult
     );
     const reports = (handled.length > 0 ? handled : admissions.slice(0, 2).slice(-1)).flatMap((admission) => {
       const report = admission.verdict.steps.find(({ step }) => step.name === name);
-      return report ? { outcome: report.outcome, reason: labelOf(admission) + reasonOf(report) } : [];
+      return report ? { admission, report } : [];
     });
     const outcome =
-      BY_PRECEDENCE.find((candidate) => reports.some((report) => report.outcome === candidate)) ?? 'unmatched';
-    const reasons = reports.filter((report) => report.outcome === outcome).map(({ reason }) => reason);
-    return { name, outcome, reason: [...new Set(reasons)].join('; ') };
+      BY_PRECEDENCE.find((candidate) => reports.some(({ report }) => report.outcome === candidate)) ?? 'unmatched';
+    const decisive = reports.filter(({ report }) => report.outcome === outcome);
+    const reason = (): string =>
+      [...new Set(decisive.map(({ admission, report }) => labelOf(admission) + reasonOf(report)))].join('; ');
+    return { name, outcome, reason };
+  });
+}
+
+/** A condition that a pod must meet for its controller to count it. */
+interface OwnershipRule {
+  holds(pod: KubeObject): boolean;
+  readonly loss: string;
+  readonly remedy: string;
+}
+
+function ownershipRulesOf(workload: KubeObject, sent: Pod): OwnershipRule[] {
+  const rules = ownershipRequirements(workload, sent).map((requirement): OwnershipRule => ({
+    holds: ({ metadata }) => meetsRequirement(requirement, metadata?.labels),
+    loss: `matches the ${workload.kind}'s selector (${formatRequirement(requirement)})`,
+    remedy: `leave the label ${requirement.key} alone`,
+  }));
+  if (!isDaemonSetPod(sent)) return rules;
+  const nodeOf = ({ spec }: Partial<Pod>): string | undefined => spec?.nodeName || pinnedNodeOf(spec);
+  const holds = (pod: KubeObject): boolean => nodeOf(pod) === nodeOf(sent);
+  return [...rules, { holds, loss: 'names its node', remedy: 'keep matchFields in every required node affinity term' }];
+}
+
+function brokenSelectorNotices(admissions: readonly Admission[]): Notice[] {
+  const [workload, pod] = admissions;
+  if (!workload || pod?.role !== 'pod' || !pod.request.object) return [];
+  return ownershipRulesOf(workload.verdict.object, pod.request.object as Pod).flatMap((rule): Notice[] => {
+    if (rule.holds(pod.verdict.object)) return [];
+    const edits = editsInOrder(pod);
+    const step = edits[edits.findLastIndex(({ after }) => rule.holds(after)) + 1]?.step;
+    const text = `the pod no longer ${rule.loss}, so its controller would create pods without end; ${rule.remedy}, or exempt this workload`;
+    return [{ type: 'broken-selector', step, text: () => text }];
   });
 }
 
 export function effectOf(config: Config, manifest: KubeObject, admissions: readonly Admission[]): Effect {
   const denials = admissions.filter(({ verdict }) => !verdict.allowed);
   const allowed = denials.length === 0;
-  const selector = selectorWarnings(admissions);
-  const warnings = warningLines(admissions.flatMap(({ verdict }) => verdict.notices));
   return {
     allowed,
     message: denials.map((admission) => labelOf(admission) + admission.verdict.message).join('; '),
-    warnings: [...new Set([...warnings, ...selector])],
-    breaksSelector: selector.length > 0,
-    steps: summarize(config, admissions),
+    notices: [...admissions.flatMap(({ verdict }) => verdict.notices), ...brokenSelectorNotices(admissions)],
+    steps: stepEffectsOf(config, admissions),
     object: allowed ? withEdits(manifest, admissions) : manifest,
   };
 }

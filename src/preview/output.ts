@@ -1,26 +1,37 @@
-// The results for a program to read.
-import type { YamlDocument } from '../yaml/read.ts';
+// `-o json` and `-o yaml`.
+import { warningLines } from '../engine/notices.ts';
 import { diff } from '../kube/json-patch.ts';
 import { isRecord, valueAt, type Path } from '../kube/json.ts';
+import { nameOf } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { exactly, type DocumentContents, type Manifest, type ManifestFile } from '../simulate/manifests.ts';
 import { carry } from '../yaml/changes.ts';
 import { editYaml } from '../yaml/edit.ts';
-import { exactly, type DocumentContents, type Manifest, type ManifestFile } from '../simulate/manifests.ts';
+import type { YamlDocument } from '../yaml/read.ts';
 import { toJson, toYaml } from '../yaml/write.ts';
-import { canBeApplied, type Result } from './results.ts';
+import { stepResultsOf } from './effect.ts';
+import type { ObjectPreview } from './object-preview.ts';
 
-export function jsonOutput(results: readonly Result[]): string {
-  const entries = results.map(({ manifest, name, namespace, effect, baseline }) => {
-    const { allowed, message, warnings, steps } = effect;
-    const [patch, object] = [diff(manifest.object, effect.object), exactly(manifest, effect.object)];
-    const comparison = baseline && {
-      differs: baseline.differs,
-      baseline: { allowed: baseline.effect.allowed, object: exactly(manifest, baseline.effect.object) },
-    };
-    const { kind } = manifest.object;
-    return { kind, name, namespace, allowed, message, warnings, steps, patch, object, ...comparison };
-  });
-  return `${toJson(entries)}\n`;
+/** One entry of the array that `-o json` prints, indented as such. */
+export function jsonEntry({ manifest, namespace, effect, baseline, isRelevant }: ObjectPreview): string {
+  const entry = {
+    kind: manifest.object.kind,
+    name: nameOf(manifest.object),
+    namespace,
+    allowed: effect.allowed,
+    message: effect.message,
+    warnings: warningLines(effect.notices),
+    steps: stepResultsOf(effect),
+    patch: diff(manifest.object, effect.object),
+    object: exactly(manifest, effect.object),
+    differs: baseline && isRelevant,
+    baseline: baseline && { allowed: baseline.effect.allowed, object: exactly(manifest, baseline.effect.object) },
+  };
+  return `  ${toJson(entry, '  ')}`;
 }
+
+/** Returns the object to print for a manifest, or undefined to leave it out. */
+type OutputOf = (manifest: Manifest) => KubeObject | undefined;
 
 /**
  * What becomes of a document or of a List's item: itself, another value, or nothing.
@@ -38,45 +49,45 @@ function replaced(value: unknown, path: Path, replacements: ReadonlyMap<string, 
 function documentText(
   written: string,
   document: YamlDocument,
-  { manifests, unreadable }: DocumentContents,
-  applicable: Map<Manifest, Result>,
+  contents: DocumentContents,
+  outputOf: OutputOf,
 ): string | undefined {
-  const replacements = new Map<string, unknown[]>(unreadable.map((path) => [path.join(), []]));
-  for (const manifest of manifests) {
+  const replacements = new Map<string, unknown[]>(contents.unreadable.map((path) => [path.join(), []]));
+  let hasOutput = false;
+  for (const manifest of contents.manifests) {
     const { path, object } = manifest;
-    const output = applicable.get(manifest)?.output;
+    const output = outputOf(manifest);
+    if (output) hasOutput = true;
     if (output === object) continue;
     replacements.set(path.join(), output ? [carry(valueAt(document.exact, path), object, output)] : []);
   }
   if (replacements.size === 0 && !document.isJson) return written;
-  if (replacements.size > 0 && !manifests.some((manifest) => applicable.has(manifest))) return undefined;
+  if (replacements.size > 0 && !hasOutput) return undefined;
   const [value] = replaced(document.exact, [], replacements);
   // kubectl reads JSON that follows YAML as YAML, which has other escapes.
   return document.isJson ? toYaml(value) : editYaml(document, value);
 }
 
-function fileText({ text, documents }: ManifestFile, applicable: Map<Manifest, Result>): string {
-  const parts: string[] = [];
-  let at = 0;
-  for (const { document, contents } of documents) {
-    const { start, end } = document;
-    const spelled = contents && documentText(text.slice(start, end), document, contents, applicable);
-    // Separators and documents of mere comments lie between, but nothing does between JSON values.
-    if (spelled)
-      parts.push(parts.length > 0 && at === start ? '---\n' : text.slice(at, start).replace(/^\s+/, ''), spelled);
-    at = end;
+/** Writes the input with the changes made, a document at a time. */
+export function writeYaml(files: readonly ManifestFile[], outputOf: OutputOf, write: (text: string) => void): void {
+  let isFirstFile = true;
+  for (const { text, documents } of files) {
+    let [at, last] = [0, ''];
+    for (const { document, contents } of documents) {
+      const { start, end } = document;
+      const edited = contents && documentText(text.slice(start, end), document, contents, outputOf);
+      if (edited) {
+        // Separators and documents of mere comments lie between two documents, but nothing does between JSON values.
+        const part = (last && at === start ? '---\n' : text.slice(at, start).trimStart()) + edited;
+        // The first file needs a separator if it starts with a brace, or kubectl would take all of the output for JSON.
+        if (!last && (isFirstFile ? /^\s*\{/.test(part) : !part.startsWith('---'))) write('---\n');
+        write((last = part));
+      }
+      at = end;
+    }
+    if (!last) continue;
+    const rest = text.slice(at).trimStart();
+    write((rest || last).endsWith('\n') ? rest : `${rest}\n`);
+    isFirstFile = false;
   }
-  if (parts.length === 0) return '';
-  const result = parts.join('') + text.slice(at).replace(/^\s+/, '');
-  return result.endsWith('\n') ? result : `${result}\n`;
-}
-
-/** The input with the changes made. What is denied or broken is left out, so that no cluster gets it from here. */
-export function yamlOutput(files: readonly ManifestFile[], results: readonly Result[]): string {
-  const applicable = new Map(results.filter(canBeApplied).map((result) => [result.manifest, result]));
-  const texts = files.map((file) => fileText(file, applicable)).filter((text) => text !== '');
-  // kubectl takes all that starts with a brace for JSON.
-  const needsSeparator = (text: string, index: number): boolean =>
-    index === 0 ? /^\s*\{/.test(text) : !text.startsWith('---');
-  return texts.map((text, index) => (needsSeparator(text, index) ? `---\n${text}` : text)).join('');
 }

@@ -6,21 +6,33 @@ import type { Pod, PodSpec } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import { BUILT_IN_SECONDS, NOT_READY, matchesNoExecute, noExecuteToleration, UNREACHABLE } from '../kube/toleration.ts';
-import { canBeApplied, titleOf, type Result } from './results.ts';
+import type { ObjectPreview } from './object-preview.ts';
 
 interface PodEdit {
   readonly written: Partial<PodSpec>;
   readonly output: Partial<PodSpec>;
-  /** As the webhook leaves it. */
+  /** The spec as the webhook leaves it. */
   readonly admitted: Partial<PodSpec>;
-  /** The pull secrets of the pod's ServiceAccount, if the input has that. */
-  readonly accountSecrets: PodSpec['imagePullSecrets'];
+  /** The pod's ServiceAccount, as `namespace/name`. */
+  readonly account: string;
 }
 
-function losesPullSecrets({ written, output, accountSecrets }: PodEdit): boolean {
-  const names = new Set(output.imagePullSecrets?.map(({ name }) => name));
-  if (written.imagePullSecrets?.length || names.size === 0) return false;
-  return accountSecrets?.some((secret) => !names.has(secret?.name)) ?? true;
+function podEditsOf({ manifest, output, admissions, namespace }: ObjectPreview): PodEdit[] {
+  return admissions.flatMap(({ role, request, verdict, path }) => {
+    if (output === manifest.object || groupKindOf(request.object ?? {}) !== 'Pod') return [];
+    const specIn = (object: unknown): Partial<PodSpec> => valueAt(object, [...path, 'spec']) ?? {};
+    return {
+      // The webhook's edits to a workload itself are in its template just as early.
+      written: specIn(role === 'pod' ? admissions[0]?.verdict.object : manifest.object),
+      output: specIn(output),
+      admitted: (verdict.object as Pod).spec,
+      account: `${namespace}/${(request.object as Pod).spec.serviceAccountName}`,
+    };
+  });
+}
+
+function pullSecretsOf({ imagePullSecrets }: Partial<PodSpec>): unknown[] {
+  return imagePullSecrets?.map((secret) => secret?.name) ?? [];
 }
 
 /** An injected container gets a LimitRange's defaults after the steps' either way. */
@@ -48,60 +60,48 @@ function losesDefaultTolerations({ output, admitted }: PodEdit): boolean {
   });
 }
 
-const LOSSES: [(edit: PodEdit) => boolean, string][] = [
-  [
-    losesPullSecrets,
-    "a pod that has imagePullSecrets does not get its ServiceAccount's pull secrets; list those in the manifest too",
-  ],
-  [
-    losesLimitRangeDefaults,
-    "a LimitRange's defaults, which come before the webhook's, no longer apply to the requests and limits that were added",
-  ],
-  [
-    losesDefaultTolerations,
-    `an added toleration keeps the API server from adding its ${BUILT_IN_SECONDS} s ones, so the pod may stay on a failed node for longer`,
-  ],
-];
+/** Collects one warning for each kind of loss, since a step mostly brings the same to every pod. */
+export class PreemptedDefaults {
+  private readonly secretsByAccount = new Map<string, unknown[]>();
+  /** The objects whose pods get their first pull secrets. Their ServiceAccounts may come later in the input. */
+  private readonly withPullSecrets: { title: string; pods: { account: string; secrets: unknown[] }[] }[] = [];
+  private readonly withResources: string[] = [];
+  private readonly withTolerations: string[] = [];
 
-function pullSecretsByAccount(results: readonly Result[]): Map<string, PodEdit['accountSecrets']> {
-  const accounts = results.filter(
-    ({ manifest }) => groupKindOf(manifest.object) === 'ServiceAccount' && manifest.problems.length === 0,
-  );
-  return new Map(
-    accounts.map(({ namespace, output }) => [
-      `${namespace}/${nameOf(output)}`,
-      (output.imagePullSecrets ?? []) as PodEdit['accountSecrets'],
-    ]),
-  );
-}
+  add(preview: ObjectPreview): void {
+    const { manifest, namespace, output, title } = preview;
+    if (groupKindOf(manifest.object) === 'ServiceAccount' && manifest.problems.length === 0)
+      this.secretsByAccount.set(`${namespace}/${nameOf(output)}`, pullSecretsOf(output as Partial<PodSpec>));
+    const edits = preview.isRelevant && preview.canBeApplied ? podEditsOf(preview) : [];
+    const pods = edits
+      .filter(({ written, output }) => !written.imagePullSecrets?.length && output.imagePullSecrets?.length)
+      .map(({ account, output }) => ({ account, secrets: pullSecretsOf(output) }));
+    if (pods.length > 0) this.withPullSecrets.push({ title, pods });
+    if (edits.some(losesLimitRangeDefaults)) this.withResources.push(title);
+    if (edits.some(losesDefaultTolerations)) this.withTolerations.push(title);
+  }
 
-function podEditsOf(
-  { manifest, output, admissions, namespace }: Result,
-  accounts: ReturnType<typeof pullSecretsByAccount>,
-): PodEdit[] {
-  return admissions.flatMap(({ role, request, verdict, path }) => {
-    if (output === manifest.object || groupKindOf(request.object ?? {}) !== 'Pod') return [];
-    const specIn = (object: unknown): Partial<PodSpec> => valueAt(object, [...path, 'spec']) ?? {};
-    return {
-      // The webhook's edits to a workload itself are in its template just as early.
-      written: specIn(role === 'pod' ? admissions[0]?.verdict.object : manifest.object),
-      output: specIn(output),
-      admitted: (verdict.object as Pod).spec,
-      accountSecrets: accounts.get(`${namespace}/${(request.object as Pod).spec.serviceAccountName}`),
-    };
-  });
-}
-
-/**
- * One warning for each kind of loss, since a step mostly brings the same to every pod.
- *
- * @param all the whole input's, among which the ServiceAccounts are
- */
-export function preemptedDefaults(printed: readonly Result[], all: readonly Result[]): string[] {
-  const accounts = pullSecretsByAccount(all);
-  const edited = printed.filter(canBeApplied).map((result) => ({ result, edits: podEditsOf(result, accounts) }));
-  return LOSSES.flatMap(([loses, consequence]) => {
-    const titles = edited.filter(({ edits }) => edits.some(loses)).map(({ result }) => titleOf(result));
-    return titles.length > 0 ? `once this output is applied, ${consequence}: ${listSome(titles)}` : [];
-  });
+  warnings(): string[] {
+    const losingSecrets = this.withPullSecrets.filter(({ pods }) =>
+      pods.some(
+        ({ account, secrets }) => this.secretsByAccount.get(account)?.some((name) => !secrets.includes(name)) ?? true,
+      ),
+    );
+    const warning = (titles: string[], consequence: string): string[] =>
+      titles.length > 0 ? [`warning: once this output is applied, ${consequence}: ${listSome(titles)}`] : [];
+    return [
+      ...warning(
+        losingSecrets.map(({ title }) => title),
+        "a pod that has imagePullSecrets does not get its ServiceAccount's pull secrets; list those in the manifest too",
+      ),
+      ...warning(
+        this.withResources,
+        "a LimitRange's defaults, which come before the webhook's, no longer apply to the requests and limits that were added",
+      ),
+      ...warning(
+        this.withTolerations,
+        `an added toleration keeps the API server from adding its ${BUILT_IN_SECONDS} s ones, so the pod may stay on a failed node for longer`,
+      ),
+    ];
+  }
 }

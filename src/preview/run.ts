@@ -1,8 +1,9 @@
-// Simulates the creation of each manifest of the input.
+// Simulates the creation of the input's objects, one at a time.
 import type { Config } from '../engine/config.ts';
 import type { Reader } from '../engine/reader.ts';
 import { Snapshot } from '../engine/snapshot.ts';
-import { groupKindOf, nameOf } from '../kube/kinds.ts';
+import { jsonEqual } from '../kube/json.ts';
+import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { admitCreation, resourcesReadBy, type Admission, type CreationOptions } from '../simulate/creation.ts';
 import { readManifests, type Manifest, type Manifests } from '../simulate/manifests.ts';
@@ -11,69 +12,11 @@ import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts'
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
 import type { Problem } from '../yaml/input-error.ts';
-import { withAgreedEdits } from './agreed-edits.ts';
-import { effectOf, type Effect } from './effect.ts';
-import type { Result } from './results.ts';
-import { withEdits } from './write-back.ts';
+import { effectOf } from './effect.ts';
+import { summarize, type ObjectPreview, type ObjectSummary, type SimulatedObject } from './object-preview.ts';
+import { withAgreedEdits, withEdits } from './write-back.ts';
 
-/** One of the two simulations of the input. */
-interface Simulation {
-  readonly placeholders: Placeholders;
-  /** The input's objects, with its Namespaces as the steps have left them in this simulation. */
-  readonly objects: ObjectReader;
-}
-
-type PreviewOptions = Omit<CreationOptions, 'cluster'>;
-
-function isNamespace({ object }: Manifest): boolean {
-  return groupKindOf(object) === 'Namespace';
-}
-
-function isUntouched({ steps }: Effect): boolean {
-  return steps.every(({ outcome }) => outcome === 'unmatched' || outcome === 'exempt');
-}
-
-/** A malformed object that no step concerns is kubectl's business, and passes through. Any other has no result. */
-function resultOf(
-  config: Config,
-  manifest: Manifest,
-  given: PreviewOptions,
-  [first, second]: readonly [Simulation, Simulation],
-): Result | undefined {
-  const { object } = manifest;
-  let assumesBareNamespace = false;
-  const simulate = ({ placeholders, objects }: Simulation): Admission[] => {
-    const get: Reader['get'] = (read) => {
-      const found = objects.get(read);
-      if (read.apiResource === 'namespaces') assumesBareNamespace = !found;
-      return found;
-    };
-    const cluster = new Snapshot({ get, list: (read) => objects.list(read) });
-    return admitCreation(config, object, { ...given, cluster, placeholders });
-  };
-  const admissions = simulate(first);
-  const effect = effectOf(config, object, admissions);
-  if (manifest.problems.length > 0 && !isUntouched(effect)) return undefined;
-
-  const again = effect.object === object ? undefined : simulate(second);
-  const other = { admissions: again ?? [], object: withEdits(object, again ?? []) };
-  const agreed = again && withAgreedEdits(config, object, { admissions, object: effect.object }, other);
-  if (isNamespace(manifest)) {
-    first.objects.add(effect.object);
-    second.objects.add(other.object);
-  }
-  return {
-    manifest,
-    name: nameOf(object),
-    namespace: namespaceOf(object, given.namespace),
-    assumesBareNamespace,
-    admissions,
-    effect: { ...effect, warnings: [...effect.warnings, ...(agreed?.warnings ?? [])] },
-    output: agreed?.object ?? object,
-  };
-}
-
-/** Read once, since standard input cannot be read again for a second config. */
+/** The input is read once, since standard input cannot be read again for a second config. */
 export interface Input extends Manifests {
   readonly namespaces: readonly KubeObject[];
 }
@@ -83,37 +26,120 @@ export async function readInput(paths: readonly string[], namespaceFile?: string
   return { ...(await readManifests(paths)), namespaces };
 }
 
-export interface Preview {
-  /** In the order of the input. */
-  readonly results: readonly Result[];
-  /** Why some of the input has no result. */
-  readonly problems: readonly Problem[];
+type PreviewOptions = Omit<CreationOptions, 'cluster'>;
+
+function isNamespace({ object }: Manifest): boolean {
+  return groupKindOf(object) === 'Namespace';
 }
 
-export function previewOf(config: Config, input: Input, given: PreviewOptions): Preview {
-  const { manifests, problems, namespaces } = input;
-  const readable = resourcesReadBy(config);
-  const held = manifests
-    .filter((manifest) => manifest.problems.length === 0 && !isNamespace(manifest))
-    .map(({ object }) => object)
-    .filter((object) => readable.has(apiResourceOfObject(object)));
-  const simulationWith = (placeholders: Placeholders): Simulation => ({
-    placeholders,
-    objects: new ObjectReader([...namespaces, ...held], given.namespace),
-  });
-  const simulations = [simulationWith(PLACEHOLDERS), simulationWith(OTHER_PLACEHOLDERS)] as const;
-  const results = new Map<Manifest, Result | undefined>();
-  // Namespaces go first, since other objects are judged by what becomes of them.
-  for (const manifest of [...manifests.filter(isNamespace), ...manifests.filter((other) => !isNamespace(other))]) {
+/** The input under one config. */
+class Simulation {
+  /** The objects that steps read. Each set of made-up values has its own, since steps may write those to a Namespace. */
+  private readonly objects: ObjectReader;
+  private readonly otherObjects: ObjectReader;
+  private readonly namespaces = new Map<Manifest, SimulatedObject | undefined>();
+
+  constructor(
+    private readonly config: Config,
+    { manifests, namespaces }: Input,
+    private readonly options: PreviewOptions,
+  ) {
+    const resources = resourcesReadBy(config);
+    const readable = manifests
+      .filter((manifest) => manifest.problems.length === 0 && !isNamespace(manifest))
+      .map(({ object }) => object)
+      .filter((object) => resources.has(apiResourceOfObject(object)));
+    this.objects = new ObjectReader([...namespaces, ...readable], options.namespace);
+    this.otherObjects = new ObjectReader([...namespaces, ...readable], options.namespace);
+    // Namespaces go first, since the other objects see them as the steps leave them.
+    for (const manifest of manifests.filter(isNamespace)) this.namespaces.set(manifest, this.resultOf(manifest));
+  }
+
+  /** Undefined for a malformed object that a step applies to. Any other passes through, for kubectl to refuse. */
+  resultOf(manifest: Manifest): SimulatedObject | undefined {
     try {
-      results.set(manifest, resultOf(config, manifest, given, simulations));
+      return this.namespaces.has(manifest) ? this.namespaces.get(manifest) : this.simulate(manifest);
     } catch (error) {
       // The simulation relies on the types of fields, as no step sees a malformed object in a cluster.
       if (manifest.problems.length === 0) throw error;
+      return undefined;
     }
   }
-  return {
-    results: manifests.flatMap((manifest) => results.get(manifest) ?? []),
-    problems: [...problems, ...manifests.flatMap((manifest) => (results.get(manifest) ? [] : manifest.problems))],
-  };
+
+  private simulate(manifest: Manifest): SimulatedObject | undefined {
+    const { config, options } = this;
+    const { object } = manifest;
+    let assumesBareNamespace = false;
+    const admit = (objects: ObjectReader, placeholders: Placeholders): Admission[] => {
+      const get: Reader['get'] = (read) => {
+        const found = objects.get(read);
+        if (read.apiResource === 'namespaces') assumesBareNamespace = !found;
+        return found;
+      };
+      const cluster = new Snapshot({ get, list: (read) => objects.list(read) });
+      return admitCreation(config, object, { ...options, cluster, placeholders });
+    };
+    const admissions = admit(this.objects, PLACEHOLDERS);
+    const effect = effectOf(config, object, admissions);
+    const isUntouched = effect.steps.every(({ outcome }) => outcome === 'unmatched' || outcome === 'exempt');
+    if (manifest.problems.length > 0 && !isUntouched) return undefined;
+
+    // Every format needs the second simulation of a changed object, to warn of edits that depend on a made-up value.
+    const others = effect.object === object ? [] : admit(this.otherObjects, OTHER_PLACEHOLDERS);
+    const otherObject = withEdits(object, others);
+    if (isNamespace(manifest)) {
+      this.objects.add(effect.object);
+      this.otherObjects.add(otherObject);
+    }
+    if (jsonEqual(effect.object, otherObject))
+      return { admissions, effect, output: effect.object, assumesBareNamespace };
+    const { object: output, notices } = withAgreedEdits(config, object, admissions, others);
+    return {
+      admissions,
+      effect: { ...effect, notices: [...effect.notices, ...notices] },
+      output,
+      assumesBareNamespace,
+    };
+  }
+}
+
+/** Keeps only a summary of each object, since a whole preview takes a hundred times the memory of its manifest. */
+export class PreviewRun {
+  readonly summaries: ObjectSummary[] = [];
+  /** Why some of the input has no preview. */
+  readonly problems: Problem[];
+  private readonly current: Simulation;
+  private readonly baseline: Simulation | undefined;
+
+  constructor(
+    config: Config,
+    readonly input: Input,
+    private readonly options: PreviewOptions,
+    baselineConfig?: Config,
+  ) {
+    this.problems = [...input.problems];
+    this.current = new Simulation(config, input, options);
+    this.baseline = baselineConfig && new Simulation(baselineConfig, input, options);
+  }
+
+  /** Call it once for each manifest, in the order of the input. */
+  preview(manifest: Manifest): ObjectPreview | undefined {
+    const simulated = this.current.resultOf(manifest);
+    if (!simulated) {
+      for (const problem of manifest.problems) this.problems.push(problem);
+      return undefined;
+    }
+    // Only a malformed object has no old result, and the API server refuses that under any config.
+    const baseline = this.baseline && (this.baseline.resultOf(manifest) ?? simulated);
+    const summary = summarize(manifest, namespaceOf(manifest.object, this.options.namespace), simulated, baseline);
+    this.summaries.push(summary);
+    return { ...simulated, ...summary, baseline };
+  }
+
+  forEach(use: (preview: ObjectPreview) => void): void {
+    this.input.manifests.forEach((manifest) => {
+      const preview = this.preview(manifest);
+      if (preview) use(preview);
+    });
+  }
 }

@@ -2,8 +2,8 @@
 import { isRecord, mapValues, type JsonRecord } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 
-/** A `variable` is the value of an environment variable, a header or the like, whose name does not give it away. */
-type Place = 'Secret' | 'credential' | 'variable' | 'other';
+/** A `variable` is the value of an environment variable, a header or the like, whose name suggests no credential. */
+type Sensitivity = 'Secret' | 'credential' | 'variable' | 'other';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const CREDENTIAL_WORD = 'pass|pwd|secret|token|credential|auth|key';
@@ -12,44 +12,49 @@ const FLAG = `(?<![\\w-])--?[\\w-]{0,40}(?:${CREDENTIAL_WORD})[\\w-]{0,20}`;
 const CREDENTIAL_FLAG = new RegExp(`^${FLAG}$`, 'i');
 /** What comes before a credential: `password=`, `--password ` and `Authorization: Bearer `. */
 const LEAD_IN = `(?:${CREDENTIAL_WORD})[\\w-]{0,20}=|${FLAG} (?!-)|authorization: ?\\w{1,20} `;
-/** Those, and what stands before the host in a URL. */
+/** A credential after such a lead-in, or the user and password of a URL. */
 const INLINE_CREDENTIAL = new RegExp(`(${LEAD_IN})([^\\s&;,]+)|(://)([^\\s/@]+)(?=@)`, 'gi');
 /** A shorter secret is hidden only in its own place: elsewhere, the same letters are a coincidence. */
-const MIN_TELLING_LENGTH = 6;
+const MIN_SEARCHED_LENGTH = 6;
 
-function placeOf({ kind, name }: JsonRecord, key: string): Place | undefined {
+function sensitivityOf({ kind, name }: JsonRecord, key: string): Sensitivity | undefined {
   if (kind === 'Secret' && (key === 'data' || key === 'stringData')) return 'Secret';
-  // It may hold the secrets that the object had before.
+  // This annotation may hold the secrets that the object had before.
   if (key === LAST_APPLIED) return 'credential';
   if (key !== 'value' || typeof name !== 'string') return undefined;
   return CREDENTIAL_NAME.test(name) ? 'credential' : 'variable';
 }
 
-/** As in `args: [--password, …]`. */
+/** Whether an item is a flag's value, as in `args: [--password, …]`. */
 function followsCredentialFlag(list: readonly unknown[], index: number): boolean {
   const [flag, item] = [list[index - 1], list[index]];
   return typeof flag === 'string' && typeof item === 'string' && !item.startsWith('-') && CREDENTIAL_FLAG.test(flag);
 }
 
-function mapTexts(value: unknown, change: (text: string, place: Place) => string, place: Place = 'other'): unknown {
+function mapTexts(
+  value: unknown,
+  change: (text: string, sensitivity: Sensitivity) => string,
+  sensitivity: Sensitivity = 'other',
+): unknown {
   if (Array.isArray(value))
     return value.map((item, index) =>
-      mapTexts(item, change, followsCredentialFlag(value, index) ? 'credential' : place),
+      mapTexts(item, change, followsCredentialFlag(value, index) ? 'credential' : sensitivity),
     );
-  if (isRecord(value)) return mapValues(value, (field, key) => mapTexts(field, change, placeOf(value, key) ?? place));
-  return typeof value === 'string' ? change(value, place) : value;
+  if (isRecord(value))
+    return mapValues(value, (field, key) => mapTexts(field, change, sensitivityOf(value, key) ?? sensitivity));
+  return typeof value === 'string' ? change(value, sensitivity) : value;
 }
 
-function textsAt(wanted: Place, value: unknown): string[] {
+function textsAt(wanted: Sensitivity, value: unknown): string[] {
   const texts: string[] = [];
-  mapTexts(value, (text, place) => {
-    if (place === wanted) texts.push(text);
+  mapTexts(value, (text, sensitivity) => {
+    if (sensitivity === wanted) texts.push(text);
     return text;
   });
   return texts;
 }
 
-/** The longest first, since one may hold another. A message may have a value in quotes, escaped or cut short. */
+/** The forms that secrets take in messages: quoted, escaped or cut short. The longest is first, as it may hold another. */
 function spellingsOf(texts: readonly string[]): string[] {
   const spellings = texts.flatMap((text) => [
     text,
@@ -57,7 +62,7 @@ function spellingsOf(texts: readonly string[]): string[] {
     ...(text.match(/\S.{0,63}/g) ?? []),
   ]);
   return [...new Set(spellings)]
-    .filter(({ length }) => length >= MIN_TELLING_LENGTH)
+    .filter(({ length }) => length >= MIN_SEARCHED_LENGTH)
     .sort((a, b) => b.length - a.length);
 }
 
@@ -67,7 +72,7 @@ interface SecretsHider {
 }
 
 /**
- * For one object's secrets. Each gets a number in its place, so that a diff still shows whether it has changed.
+ * Hides one object's secrets. Each gets a number in its place, so that a diff still shows whether it has changed.
  *
  * @param written the object as its author wrote it. None of its variables' values is shown, whatever their names.
  * @param versions what steps have made of it
@@ -85,15 +90,15 @@ export function secretsHider(written: unknown, versions: readonly unknown[]): Se
     if (!numbers.has(text)) numbers.set(text, numbers.size + 1);
     return `(hidden ${numbers.get(text)})`;
   };
-  const hide = (text: string, place: Place): string => {
-    if (place === 'Secret' || place === 'credential' || (place === 'variable' && variables.has(text)))
+  const hide = (text: string, sensitivity: Sensitivity): string => {
+    if (sensitivity === 'Secret' || sensitivity === 'credential' || (sensitivity === 'variable' && variables.has(text)))
       return marker(text);
     const withoutInline = text.replace(
       INLINE_CREDENTIAL,
       (_, flag?: string, value?: string, scheme?: string, user?: string) =>
         `${flag ?? scheme}${marker(value ?? user ?? '')}`,
     );
-    return (place === 'variable' ? inVariables : secrets).reduce(
+    return (sensitivity === 'variable' ? inVariables : secrets).reduce(
       (rest, secret) => rest.replaceAll(secret, marker),
       withoutInline,
     );

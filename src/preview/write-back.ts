@@ -1,5 +1,8 @@
-// From the verdicts on what the API server would send, back to the manifest as its author wrote it.
+// Writes the steps' edits, which are made to objects as the API server sends them, back into the manifest.
+import type { Config } from '../engine/config.ts';
+import type { Notice } from '../engine/notices.ts';
 import type { Edit } from '../engine/outcome.ts';
+import { withAppliedSteps } from '../engine/record.ts';
 import { isPatched } from '../engine/verdict.ts';
 import { jsonEqual, valueAt } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
@@ -74,4 +77,60 @@ export function withEdits(manifest: KubeObject, admissions: readonly Admission[]
     object = withValueAt(object, path, rewritten(valueAt(object, path), admission));
   }
   return object;
+}
+
+/**
+ * Makes the first simulation's edits again, but only those that give the same manifest in the second. A step's edit is
+ * left out whole: half of it may be invalid, or keep the webhook from making the rest.
+ */
+function replayAgreedEdits(
+  config: Config,
+  written: unknown,
+  first: Admission,
+  second: Admission,
+  leftOut: Set<string>,
+): Admission {
+  const [received, otherReceived] = [first.request.object ?? {}, second.request.object ?? {}];
+  const otherEdits = editsInOrder(second);
+  const kept: string[] = [];
+  let [object, otherObject] = [received, otherReceived];
+  for (const { step, before, after } of editsInOrder(first)) {
+    const index = otherEdits.findIndex((edit) => edit.step === step);
+    const [other] = index < 0 ? [] : otherEdits.splice(index, 1);
+    const next = carry(object, before, after) as KubeObject;
+    const otherNext = carry(otherObject, other?.before, other?.after) as KubeObject;
+    if (jsonEqual(carryToWritten(written, received, next), carryToWritten(written, otherReceived, otherNext))) {
+      [object, otherObject] = [next, otherNext];
+      kept.push(step);
+    } else {
+      leftOut.add(step);
+    }
+  }
+  if (config.annotate && kept.length > 0) object = withAppliedSteps(object, config.steps, kept);
+  return { ...first, verdict: { ...first.verdict, object } };
+}
+
+/**
+ * Keeps made-up values out of a manifest, by comparing two simulations that made up different ones. Returns the manifest
+ * with the edits on which both agree, and a notice for each step that is left out.
+ */
+export function withAgreedEdits(
+  config: Config,
+  manifest: KubeObject,
+  first: readonly Admission[],
+  second: readonly Admission[],
+): { object: KubeObject; notices: Notice[] } {
+  const leftOut = new Set<string>();
+  const agreed = first.map((admission, index) => {
+    if (admission.isReadOnly) return admission;
+    // An object that is denied in the second simulation has no pod there, and so no edits.
+    const other = second[index] ?? { ...admission, verdict: { ...admission.verdict, steps: [] } };
+    return replayAgreedEdits(config, valueAt(manifest, admission.path), admission, other, leftOut);
+  });
+  const text = (): string =>
+    'its edit depends on a value that only a cluster knows, such as a hash, a generated name or the user, so -o yaml leaves it to the webhook';
+  return {
+    object: withEdits(manifest, agreed),
+    notices: [...leftOut].map((step) => ({ type: 'edit-left-out', step, text })),
+  };
 }

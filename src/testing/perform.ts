@@ -2,6 +2,7 @@
 import { compiledOnce, Ignored, listOfKind } from '../custom-resources/kind.ts';
 import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
 import type { Config } from '../engine/config.ts';
+import { warningLines } from '../engine/notices.ts';
 import type { ObjectRead } from '../engine/reader.ts';
 import { Snapshot } from '../engine/snapshot.ts';
 import { originOfName } from '../engine/step.ts';
@@ -20,6 +21,7 @@ import type { WrittenTest } from './schema.ts';
 
 /** The effect, with exact integers in its object. */
 export interface Observed extends Effect {
+  readonly warnings: readonly string[];
   readonly input: unknown;
 }
 
@@ -86,5 +88,10 @@ export async function perform(test: Test, config: Config, placeholders = PLACEHO
       ? admitCreation(config, object, { ...given, namespace, user, placeholders })
       : [admitAlone(config, request, given)];
   const effect = effectOf(config, object, admissions);
-  return { ...effect, input: exactly(manifest, object), object: exactly(manifest, effect.object) };
+  return {
+    ...effect,
+    warnings: warningLines(effect.notices),
+    input: exactly(manifest, object),
+    object: exactly(manifest, effect.object),
+  };
 }

@@ -4,8 +4,10 @@ import { loadConfigFrom } from '../config/load.ts';
 import { inexactNumbers } from '../config/values.ts';
 import { versionWarnings } from '../config/versions.ts';
 import type { Config } from '../engine/config.ts';
+import type { StepResult } from '../engine/report.ts';
 import { isRecord, valueAt, type JsonRecord } from '../kube/json.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
+import { stepResultsOf } from '../preview/effect.ts';
 import { isConfigOrTest } from '../simulate/manifests.ts';
 import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { examine, findingsError } from '../yaml/findings.ts';
@@ -15,7 +17,7 @@ import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.t
 import { writeTextFile } from '../yaml/text-file.ts';
 import { besideTest, type Test } from './inputs.ts';
 import { failuresOf, type Failure } from './judge.ts';
-import { perform, type Observed } from './perform.ts';
+import { perform } from './perform.ts';
 import { testSchema, type Expectation } from './schema.ts';
 import { updatedExpectation, withExpectations } from './update.ts';
 
@@ -30,7 +32,7 @@ export interface TestSettings extends ConfigPaths {
 
 type Result =
   | { readonly status: 'passed' }
-  | { readonly status: 'failed'; readonly failures: readonly Failure[]; readonly steps: Observed['steps'] }
+  | { readonly status: 'failed'; readonly failures: readonly Failure[]; readonly steps: readonly StepResult[] }
   /** A partial expectation leaves out what depends on a made-up value. */
   | { readonly status: 'updated'; readonly expect: Expectation; readonly isPartial: boolean }
   /** The test, or its whole file, could not be run. */
@@ -88,7 +90,7 @@ async function runTest(file: string, document: YamlDocument, run: Run): Promise<
   const observed = await perform(test, config);
   const failures = failuresOf(expect, observed);
   if (!isNew && failures.length === 0) return { status: 'passed' };
-  if (!run.update) return { status: 'failed', failures, steps: observed.steps };
+  if (!run.update) return { status: 'failed', failures, steps: stepResultsOf(observed) };
   const other = await perform(test, config, OTHER_PLACEHOLDERS);
   return { status: 'updated', ...updatedExpectation(expect, observed, other) };
 }

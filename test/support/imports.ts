@@ -4,7 +4,7 @@ import { parseConfig } from '../../src/config/load.ts';
 import { importFiles } from '../../src/import/read.ts';
 import { writeConfig } from '../../src/import/write.ts';
 import { NEWEST_VERSION } from '../../src/kube/version.ts';
-import { previewOf, readInput } from '../../src/preview/run.ts';
+import { PreviewRun, readInput } from '../../src/preview/run.ts';
 import { scratchFolder } from './processes.ts';
 
 /** Other projects' sample policies. They are not part of this repository: PATCHBAY_PEERS names their folder. */
@@ -27,11 +27,18 @@ export async function importedFrom(...files) {
 
 export const imported = (...documents) => inFile(documents, importedFrom);
 
+/** The preview of each object in the files. */
+export async function previewFiles(config, files, options) {
+  const previews = [];
+  new PreviewRun(config, await readInput(files), options).forEach((preview) => previews.push(preview));
+  return previews;
+}
+
 /** Each object as `preview -o yaml` would write it, or the message of its denial. */
 export function previewed(config, objects, user = {}) {
   return inFile(objects, async (file) => {
     const given = { namespace: 'default', now: new Date(), kubeVersion: NEWEST_VERSION, user };
-    const { results } = await previewOf(config, await readInput([file]), given);
+    const results = await previewFiles(config, [file], given);
     return results.map(({ effect, output }) => (effect.allowed ? output : effect.message));
   });
 }

@@ -1,37 +1,37 @@
-// The results as a comment on a pull request.
-import type { StepResult } from '../../engine/report.ts';
+// `-o markdown`: a comment on a pull request.
 import { count, listSome } from '../../kube/text.ts';
-import { changesOf, formerSteps, remarksOn, versionsOf } from '../../preview/description.ts';
-import { canBeApplied, failsAudit, isAtIssue, locationOf, titleOf, type Result } from '../../preview/results.ts';
+import { changesOf } from '../../preview/changes.ts';
+import type { ObjectPreview } from '../../preview/object-preview.ts';
+import type { PreviewRun } from '../../preview/run.ts';
 import { secretsHider } from '../../preview/secrets.ts';
 import type { Problem } from '../../yaml/input-error.ts';
 import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT } from '../terminal/colors.ts';
-import { changeLines, stepLines, summaryOf, verdictOn } from './report.ts';
+import { assumptionsOf, changeLines, locationOf, messagesOf, stepLines, totalsLine } from './report.ts';
 
-const MAX_REMARKS = 10;
+const MAX_MESSAGES = 10;
 const MAX_TITLES = 10;
 
-/** Empty if there is nothing to say. It does not name the object, so that those with the same details can share them. */
-function detailsOf(result: Result, explain: boolean): string {
-  const [changes, remarks] = [changesOf(result), remarksOn(result)];
-  if (changes.length + remarks.length === 0 && !(explain && isAtIssue(result))) return '';
+/** An object's messages and diffs, or empty. They do not name it, so that objects with the same details can share them. */
+function detailsOf(preview: ObjectPreview, explain: boolean): string {
+  const [changes, messages] = [changesOf(preview), messagesOf(preview)];
+  if (changes.length + messages.length === 0 && !(explain && preview.isRelevant)) return '';
   // A denied object is left as it was written, yet its message may quote what an earlier step had put there.
-  const versions = [result, result.baseline ?? result].flatMap(versionsOf);
-  const { inObject, inMessage } = secretsHider(result.manifest.object, versions);
+  const versions = [...preview.admissions, ...(preview.baseline?.admissions ?? [])].flatMap(({ verdict }) =>
+    verdict.steps.flatMap(({ edits }) => edits.map(({ after }) => after)),
+  );
+  const { inObject, inMessage } = secretsHider(preview.manifest.object, versions);
 
-  const bullets = remarks.slice(0, MAX_REMARKS).map(({ label, text }) => `- **${label}:** ${code(inMessage(text))}`);
-  if (remarks.length > MAX_REMARKS) bullets.push(`- ${count(remarks.length - MAX_REMARKS, 'more warning')} left out`);
+  const bullets = messages.slice(0, MAX_MESSAGES).map(({ label, text }) => `- **${label}:** ${code(inMessage(text))}`);
+  if (messages.length > MAX_MESSAGES)
+    bullets.push(`- ${count(messages.length - MAX_MESSAGES, 'more warning')} left out`);
   const hidden = changes.map((change) => ({
     ...change,
     before: inObject(change.before),
     after: inObject(change.after),
   }));
   const lines = changeLines(hidden, NO_PAINT);
-  const redacted = (step: StepResult): StepResult => ({ ...step, reason: inMessage(step.reason) });
-  const steps = explain
-    ? stepLines(result.effect.steps.map(redacted), formerSteps(result).map(redacted), NO_PAINT)
-    : [];
+  const steps = explain ? stepLines(preview, NO_PAINT, inMessage) : [];
   const blocks = [
     bullets.join('\n'),
     lines.length > 0 && codeBlock(lines, 'diff'),
@@ -40,41 +40,43 @@ function detailsOf(result: Result, explain: boolean): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-/** The lowest comes first, since the end of a long comment is left out. */
-function urgencyOf(result: Result): number {
-  if (isAtIssue(result) && !canBeApplied(result)) return 0;
-  if (failsAudit(result)) return 1;
-  if (!isAtIssue(result)) return 4;
-  return remarksOn(result).length > 0 ? 2 : 3;
+/** An object's place in the comment. The lowest comes first, since the end of a long comment is left out. */
+function rankOf(preview: ObjectPreview): number {
+  if (preview.isRelevant && !preview.canBeApplied) return 0;
+  if (preview.failsAudit) return 1;
+  if (!preview.isRelevant) return 4;
+  return messagesOf(preview).length > 0 ? 2 : 3;
 }
 
-/** Only where they are: a problem's message may quote a file that holds secrets. */
+function statusCell({ status, breaksSelector, failsAudit }: ObjectPreview): string {
+  return `${status}${breaksSelector ? ', broken selector' : ''}${failsAudit ? ', denied once enforced' : ''}`;
+}
+
+/** Says only where the problems are, since a problem's message may quote a file that holds secrets. */
 function problemsNote(problems: readonly Problem[]): string {
   if (problems.length === 0) return '';
   const places = new Set(problems.map(({ file, line }) => code(line ? `${file}:${line}` : file)));
   return `**This report is incomplete.** Some input could not be read, and standard error says why: ${listSome([...places])}`;
 }
 
-export function commentOn(
-  results: readonly Result[],
-  { explain, problems, notes }: { explain: boolean; problems: readonly Problem[]; notes: readonly string[] },
-): string {
-  const shown = results
-    .map((result) => ({ result, details: detailsOf(result, explain), urgency: urgencyOf(result) }))
-    .filter(({ details }) => details !== '')
-    .sort((left, right) => left.urgency - right.urgency);
-  const titlesByDetails = new Map<string, string[]>();
-  for (const { result, details } of shown) {
-    if (!titlesByDetails.has(details)) titlesByDetails.set(details, []);
-    titlesByDetails.get(details)?.push(code(titleOf(result)));
-  }
-  const rows = shown.map(({ result }) => [code(titleOf(result)), verdictOn(result), code(locationOf(result))]);
+export function commentOn(run: PreviewRun, explain: boolean): string {
+  const shown: { title: string; status: string; location: string; details: string; rank: number }[] = [];
+  run.forEach((preview) => {
+    const details = detailsOf(preview, explain);
+    if (details === '') return;
+    const [title, location] = [code(preview.title), code(locationOf(preview))];
+    shown.push({ title, status: statusCell(preview), location, details, rank: rankOf(preview) });
+  });
+  shown.sort((left, right) => left.rank - right.rank);
+  const titlesByDetails = new Map(shown.map(({ details }): [string, string[]] => [details, []]));
+  for (const { title, details } of shown) titlesByDetails.get(details)?.push(title);
+  const rows = shown.map(({ title, status, location }) => [title, status, location]);
   const shared = [...titlesByDetails].map(([details, titles]) => `#### ${listSome(titles, MAX_TITLES)}\n\n${details}`);
   return comment([
     '### Patchbay preview',
-    problemsNote(problems),
-    results.length > 0 ? summaryOf(results) : '',
-    ...notes.map(code),
+    problemsNote(run.problems),
+    run.summaries.length > 0 ? totalsLine(run.summaries) : '',
+    ...assumptionsOf(run.summaries).map(code),
     table(['Object', 'Result', 'File'], rows, 'object'),
     sections(shared, 'section'),
   ]);

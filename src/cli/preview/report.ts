@@ -1,26 +1,42 @@
-// The results for a person to read.
+// `-o diff`, and the parts of it that the other formats print too.
+import { lineOf, textOf } from '../../engine/notices.ts';
 import type { StepResult } from '../../engine/report.ts';
-import { count, printable } from '../../kube/text.ts';
-import { changesOf, formerSteps, remarksOn, type Change, type Remark } from '../../preview/description.ts';
-import {
-  failsAudit,
-  isAtIssue,
-  locationOf,
-  statusOf,
-  titleOf,
-  type Result,
-  type Status,
-} from '../../preview/results.ts';
-import type { Paint, Style } from '../terminal/colors.ts';
+import { jsonEqual } from '../../kube/json.ts';
+import { count, listSome, printable } from '../../kube/text.ts';
+import type { Change } from '../../preview/changes.ts';
+import { stepResultsOf, type Effect } from '../../preview/effect.ts';
+import type { ObjectPreview, ObjectSummary, Status } from '../../preview/object-preview.ts';
+import { indented } from '../../yaml/write.ts';
+import type { Paint } from '../terminal/colors.ts';
 import { diffLines } from '../terminal/diff.ts';
 import { explainSteps } from '../terminal/explain.ts';
 
-const STYLES: Record<Remark['label'], Style> = {
-  denied: 'red',
-  warning: 'yellow',
-  'was denied': 'green',
-  'no longer warned': 'green',
-};
+const STYLES = { denied: 'red', warning: 'yellow', 'was denied': 'green', 'no longer warned': 'green' } as const;
+
+interface Message {
+  readonly label: keyof typeof STYLES;
+  readonly text: string;
+}
+
+/** The denial and the warnings that `effect` has and `other` has not. */
+function messagesOnlyIn(
+  effect: Effect,
+  other: Effect | undefined,
+  denial: Message['label'],
+  warning: Message['label'],
+): Message[] {
+  const notices = new Map(effect.notices.map((notice) => [lineOf(notice), notice]));
+  for (const notice of other?.notices ?? []) notices.delete(lineOf(notice));
+  const warnings = [...notices.values()].map((notice) => ({ label: warning, text: textOf(notice) }));
+  const hasOwnDenial = !effect.allowed && effect.message !== other?.message;
+  return hasOwnDenial ? [{ label: denial, text: effect.message }, ...warnings] : warnings;
+}
+
+/** An object's denial and warnings. With a baseline, only those that just one of the two configs brings. */
+export function messagesOf({ effect, baseline }: ObjectPreview): Message[] {
+  const former = baseline ? messagesOnlyIn(baseline.effect, effect, 'was denied', 'no longer warned') : [];
+  return [...messagesOnlyIn(effect, baseline?.effect, 'denied', 'warning'), ...former];
+}
 
 export function changeLines(changes: readonly Change[], paint: Paint): string[] {
   return changes.flatMap(({ title, before, after, blame }) => [
@@ -29,46 +45,72 @@ export function changeLines(changes: readonly Change[], paint: Paint): string[] 
   ]);
 }
 
-export function stepLines(steps: readonly StepResult[], former: readonly StepResult[], paint: Paint): string[] {
-  const formerLines = explainSteps(former, paint).map((line) => `  ${line}`);
-  return [...explainSteps(steps, paint), ...(former.length > 0 ? ['  with the baseline:', ...formerLines] : [])];
+/** What each step did, and then the baseline's steps that are gone or did something else. */
+export function stepLines(
+  { effect, baseline }: ObjectPreview,
+  paint: Paint,
+  redact = (text: string) => text,
+): string[] {
+  const explain = (steps: StepResult[]): string[] =>
+    explainSteps(
+      steps.map((step) => ({ ...step, reason: redact(step.reason) })),
+      paint,
+    );
+  const steps = stepResultsOf(effect);
+  const former = (baseline ? stepResultsOf(baseline.effect) : []).filter(
+    (old) => !steps.some((step) => jsonEqual(step, old)),
+  );
+  return [...explain(steps), ...(former.length > 0 ? ['  with the baseline:', ...indented(explain(former))] : [])];
 }
 
-/** A paragraph for each object of which there is something to say. */
-export function report(results: readonly Result[], show: { changes: boolean; explain: boolean }, paint: Paint): string {
-  const paragraphs = results.map((result) => {
-    const told = [
-      ...(show.changes ? changeLines(changesOf(result), paint) : []),
-      ...remarksOn(result).map(({ label, text }) => `  ${paint(STYLES[label], `${label}:`)} ${printable(text)}`),
-    ];
-    const explains = show.explain && (told.length > 0 || isAtIssue(result));
-    const body = explains ? [...told, ...stepLines(result.effect.steps, formerSteps(result), paint)] : told;
-    if (body.length === 0) return '';
-    return `${paint('bold', titleOf(result))}  ${paint('dim', locationOf(result))}\n${body.join('\n')}\n\n`;
-  });
-  return paragraphs.join('');
+/** Such as `shop/web.yaml:12`. It is safe to print. */
+export function locationOf({ manifest: { document, path } }: ObjectSummary): string {
+  const { file, line } = document.problemAt(path, '');
+  return printable(`${file}:${line}`);
 }
 
-/** One object's part in the summary. */
-export function verdictOn(result: Result): string {
-  const broken = result.effect.breaksSelector ? ', broken selector' : '';
-  return `${statusOf(result)}${broken}${failsAudit(result) ? ', denied once enforced' : ''}`;
+/** The paragraph on one object. Empty if there is nothing to say. */
+export function paragraphOf(
+  preview: ObjectPreview,
+  changes: readonly Change[],
+  explain: boolean,
+  paint: Paint,
+): string {
+  const lines = [
+    ...changeLines(changes, paint),
+    ...messagesOf(preview).map(({ label, text }) => `  ${paint(STYLES[label], `${label}:`)} ${printable(text)}`),
+  ];
+  const body = explain && (lines.length > 0 || preview.isRelevant) ? [...lines, ...stepLines(preview, paint)] : lines;
+  if (body.length === 0) return '';
+  return `${paint('bold', preview.title)}  ${paint('dim', locationOf(preview))}\n${body.join('\n')}\n\n`;
 }
 
-function tally(results: readonly Result[]): string {
-  const statuses = results.map(statusOf);
-  const counted = (status: Status): string => `${statuses.filter((seen) => seen === status).length} ${status}`;
-  if (!results[0]?.baseline) return (['changed', 'denied', 'unchanged'] as const).map(counted).join(', ');
-  if (!results.some(isAtIssue)) return 'none differs from the baseline';
-  return (['different', 'newly denied', 'newly allowed', 'as with the baseline'] as const).map(counted).join(', ');
+function statusCounts(summaries: readonly ObjectSummary[]): string {
+  const counts = (...statuses: Status[]): string =>
+    statuses.map((wanted) => `${summaries.filter(({ status }) => status === wanted).length} ${wanted}`).join(', ');
+  const withoutBaseline: Status[] = ['changed', 'denied', 'unchanged'];
+  if (summaries.some(({ status }) => withoutBaseline.includes(status))) return counts(...withoutBaseline);
+  if (!summaries.some(({ isRelevant }) => isRelevant)) return 'none differs from the baseline';
+  return counts('different', 'newly denied', 'newly allowed', 'as with the baseline');
 }
 
-export function summaryOf(results: readonly Result[]): string {
-  const broken = results.filter((result) => isAtIssue(result) && result.effect.breaksSelector).length;
-  const failing = results.filter(failsAudit).length;
+export function totalsLine(summaries: readonly ObjectSummary[]): string {
+  const broken = summaries.filter(({ isRelevant, breaksSelector }) => isRelevant && breaksSelector).length;
+  const failing = summaries.filter(({ failsAudit }) => failsAudit).length;
   return [
-    `${count(results.length, 'object')}: ${tally(results)}`,
+    `${count(summaries.length, 'object')}: ${statusCounts(summaries)}`,
     ...(broken > 0 ? [`${broken} with a broken selector`] : []),
     ...(failing > 0 ? [`${failing} would be denied if the audited steps were enforced`] : []),
   ].join('; ');
+}
+
+/** Notes on what the results take for granted. */
+export function assumptionsOf(summaries: readonly ObjectSummary[]): string[] {
+  const namespaces = summaries.filter((one) => one.assumesBareNamespace).map(({ namespace }) => namespace);
+  const bare = printable(listSome([...new Set(namespaces)]));
+  const trusted = listSome(summaries.filter((one) => one.assumesTrustedRequester).map(({ title }) => title));
+  return [
+    bare && `note: assumed no labels or annotations on namespace ${bare}; give them with --namespace-file`,
+    trusted && `note: assumed that tenants.users or tenants.groups covers whoever creates the pods of ${trusted}`,
+  ].filter(Boolean);
 }

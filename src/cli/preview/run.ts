@@ -1,21 +1,22 @@
 import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
 import { versionWarnings } from '../../config/versions.ts';
+import { namespaceConfig } from '../../custom-resources/namespace-config/index.ts';
 import type { Config } from '../../engine/config.ts';
-import { listSome, printable } from '../../kube/text.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { listSome } from '../../kube/text.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
-import { withBaselines } from '../../preview/baseline.ts';
-import { jsonOutput, yamlOutput } from '../../preview/output.ts';
-import { preemptedDefaults } from '../../preview/preempted-defaults.ts';
-import { canBeApplied, isAtIssue, titleOf, type Result } from '../../preview/results.ts';
-import { previewOf, readInput, type Input, type Preview } from '../../preview/run.ts';
-import { assumesTrustedRequester, forApplying } from '../../preview/tenants.ts';
+import { changesOf } from '../../preview/changes.ts';
+import { jsonEntry, writeYaml } from '../../preview/output.ts';
+import { PreemptedDefaults } from '../../preview/preempted-defaults.ts';
+import { PreviewRun, readInput } from '../../preview/run.ts';
+import type { Manifest } from '../../simulate/manifests.ts';
 import { formatProblem } from '../../yaml/input-error.ts';
 import { baselinePaths, type BaselineFlags } from '../baseline-flags.ts';
 import { EXIT, UsageError } from '../exit.ts';
-import { paintFor } from '../terminal/colors.ts';
+import { paintFor, type Paint } from '../terminal/colors.ts';
 import { commentOn } from './comment.ts';
-import { report, summaryOf } from './report.ts';
+import { assumptionsOf, paragraphOf, totalsLine } from './report.ts';
 
 export interface PreviewFlags extends ConfigPaths, BaselineFlags {
   namespace: string;
@@ -28,47 +29,63 @@ export interface PreviewFlags extends ConfigPaths, BaselineFlags {
   asGroup?: string[];
 }
 
-/** What the results rest on, for a person who judges them. */
-function assumptionsOf(results: readonly Result[]): string[] {
-  const assuming = results.filter((result) => result.assumesBareNamespace || result.baseline?.assumesBareNamespace);
-  const bare = printable(listSome([...new Set(assuming.map(({ namespace }) => namespace))]));
-  const trusted = listSome(results.filter(assumesTrustedRequester).map(titleOf));
-  return [
-    bare && `note: assumed no labels or annotations on namespace ${bare}; give them with --namespace-file`,
-    trusted && `note: assumed that tenants.users or tenants.groups covers whoever creates the pods of ${trusted}`,
-  ].filter(Boolean);
+/** Holds output back until the run has succeeded, so that half of it is never piped on. Buffers are outside the heap. */
+class BufferedOutput {
+  readonly paint: Paint;
+  private readonly chunks: Buffer[] = [];
+
+  constructor(private readonly stream: NodeJS.WriteStream) {
+    this.paint = paintFor(stream);
+  }
+
+  write(text: string): void {
+    if (text) this.chunks.push(Buffer.from(text));
+  }
+
+  flush(): void {
+    for (const chunk of this.chunks) this.stream.write(chunk);
+  }
 }
 
-/** For whoever applies the output. */
-function cautionsOn(printed: readonly Result[], all: readonly Result[]): string[] {
-  const leftOut = printed.filter((result) => !canBeApplied(result));
-  return [
-    ...preemptedDefaults(printed, all).map((warning) => `warning: ${warning}`),
-    ...(leftOut.length > 0 ? [`left out of the output: ${listSome(leftOut.map(titleOf), 20)}`] : []),
-  ];
+function rejectedTitles({ summaries }: PreviewRun): string[] {
+  return summaries.filter(({ isRelevant, canBeApplied }) => isRelevant && !canBeApplied).map(({ title }) => title);
 }
 
-/** Prints the results, and gives the notes for standard error that go with the format. */
-function print({ results, problems }: Preview, { files }: Input, { output, explain = false }: PreviewFlags): string[] {
-  const { stdout, stderr } = process;
-  const printRemarks = (): void => void stderr.write(report(results, { changes: false, explain }, paintFor(stderr)));
+/** Previews every object, and prints the format. Returns the notes for standard error that go with it. */
+function print(
+  run: PreviewRun,
+  { output, explain = false }: PreviewFlags,
+  stdout: BufferedOutput,
+  stderr: BufferedOutput,
+): string[] {
   switch (output) {
     case 'diff':
-      stdout.write(report(results, { changes: true, explain }, paintFor(stdout)));
-      if (results.length > 0) stdout.write(`${summaryOf(results)}\n`);
-      return assumptionsOf(results);
+      run.forEach((preview) => stdout.write(paragraphOf(preview, changesOf(preview), explain, stdout.paint)));
+      if (run.summaries.length > 0) stdout.write(`${totalsLine(run.summaries)}\n`);
+      return assumptionsOf(run.summaries);
     case 'markdown':
-      stdout.write(commentOn(results, { explain, problems, notes: assumptionsOf(results) }));
+      stdout.write(commentOn(run, explain));
       return [];
     case 'json':
-      stdout.write(jsonOutput(results));
-      if (explain) printRemarks();
+      run.forEach((preview) => {
+        stdout.write(`${run.summaries.length === 1 ? '[' : ','}\n${jsonEntry(preview)}`);
+        if (explain) stderr.write(paragraphOf(preview, [], explain, stderr.paint));
+      });
+      stdout.write(run.summaries.length === 0 ? '[]\n' : '\n]\n');
       return [];
     case 'yaml': {
-      const printed = results.filter(isAtIssue);
-      stdout.write(yamlOutput(files, printed));
-      printRemarks();
-      return cautionsOn(printed, results);
+      const preempted = new PreemptedDefaults();
+      const outputOf = (manifest: Manifest): KubeObject | undefined => {
+        const preview = run.preview(manifest);
+        if (!preview) return undefined;
+        stderr.write(paragraphOf(preview, [], explain, stderr.paint));
+        preempted.add(preview);
+        // What is denied or broken is left out, so that no cluster gets it from here.
+        return preview.isRelevant && preview.canBeApplied ? preview.output : undefined;
+      };
+      writeYaml(run.input.files, outputOf, (text) => stdout.write(text));
+      const leftOut = listSome(rejectedTitles(run), 20);
+      return [...preempted.warnings(), ...(leftOut ? [`left out of the output: ${leftOut}`] : [])];
     }
   }
 }
@@ -78,25 +95,28 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
   if (namespaceFile === '-' && paths.includes('-')) {
     throw new UsageError('standard input can be the manifests or --namespace-file, but not both');
   }
-  const given = { namespace, now, kubeVersion, user: { name: flags.as, groups: flags.asGroup } };
+  const options = { namespace, now, kubeVersion, user: { name: flags.as, groups: flags.asGroup } };
   const load = async (paths: ConfigPaths): Promise<Config> => {
     const config = await loadConfigFrom(paths);
-    return flags.output === 'yaml' ? forApplying(config) : config;
+    // A pod that is sent with `patchbay.k8s/applied` gets no tenant's step, so no manifest may be given that annotation.
+    return flags.output === 'yaml' && config.extensions.has(namespaceConfig) ? { ...config, annotate: false } : config;
   };
   const config = await load(flags);
   for (const warning of versionWarnings(config, kubeVersion)) console.error(`warning: ${warning}`);
   const oldPaths = baselinePaths(flags);
   const oldConfig = oldPaths && (await load(oldPaths));
   const input = await readInput(paths, namespaceFile);
-  const { results: current, problems } = previewOf(config, input, given);
   // An empty pipe is most often a command that failed, and must not pass for a clean result.
-  if (current.length === 0 && problems.length === 0) throw new UsageError(`no objects in ${listSome(paths)}`);
-  const results = oldConfig ? withBaselines(current, previewOf(oldConfig, input, given).results) : current;
+  if (input.manifests.length + input.problems.length === 0) throw new UsageError(`no objects in ${listSome(paths)}`);
 
-  const notes = print({ results, problems }, input, flags);
-  const tolerated = results.flatMap(({ manifest }) => manifest.problems);
+  const run = new PreviewRun(config, input, options, oldConfig);
+  const [stdout, stderr] = [new BufferedOutput(process.stdout), new BufferedOutput(process.stderr)];
+  const notes = print(run, flags, stdout, stderr);
+  stdout.flush();
+  stderr.flush();
+  const tolerated = run.summaries.flatMap(({ manifest }) => manifest.problems);
   const warnings = tolerated.map((problem) => `warning: ${formatProblem(problem)}`);
-  for (const line of [...warnings, ...notes, ...problems.map(formatProblem)]) console.error(line);
-  if (problems.length > 0) process.exitCode = EXIT.badInput;
-  else if (!results.filter(isAtIssue).every(canBeApplied)) process.exitCode = EXIT.failed;
+  for (const line of [...warnings, ...notes, ...run.problems.map(formatProblem)]) console.error(line);
+  if (run.problems.length > 0) process.exitCode = EXIT.badInput;
+  else if (rejectedTitles(run).length > 0) process.exitCode = EXIT.failed;
 }

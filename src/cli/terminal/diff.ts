@@ -3,7 +3,7 @@ import { isRecord, jsonEqual, own, type JsonRecord } from '../../kube/json.ts';
 import { shorten } from '../../kube/text.ts';
 import { originsOf } from '../../yaml/changes.ts';
 import { flowText, isFilledCollection, itemLines, pairLines, scalarText } from '../../yaml/write.ts';
-import { blameAt, type Blame } from '../../preview/blame.ts';
+import { blameAt, type Blame } from '../../preview/changes.ts';
 import type { Paint } from './colors.ts';
 
 interface Line {

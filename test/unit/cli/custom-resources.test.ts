@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { checkCustomResources } from '../../../src/cli/check/custom-resources.ts';
 import { loadConfig } from '../../../src/config/load.ts';
-import { previewOf, readInput } from '../../../src/preview/run.ts';
-import { assumesTrustedRequester } from '../../../src/preview/tenants.ts';
+import { warningLines } from '../../../src/engine/notices.ts';
 import { readManifests } from '../../../src/simulate/manifests.ts';
 import { runTests } from '../../../src/testing/run.ts';
 import { formatProblem } from '../../../src/yaml/input-error.ts';
+import { previewFiles } from '../../support/imports.ts';
 import { patchbay, ROOT, scratchFolder } from '../../support/processes.ts';
 import { configOf, pod } from '../../support/requests.ts';
 
@@ -78,8 +78,11 @@ describe('check', () => {
 describe('preview', () => {
   async function preview(objects, given = {}, config = CONFIG) {
     const text = objects.map((object) => JSON.stringify(object)).join('\n');
-    const input = await readInput([folder.write('input.json', text)]);
-    return (await previewOf(config, input, { namespace: 'team-a', now: BEFORE_THE_END, ...given })).results;
+    return previewFiles(config, [folder.write('input.json', text)], {
+      namespace: 'team-a',
+      now: BEFORE_THE_END,
+      ...given,
+    });
   }
   const outcomeOf = ({ effect }, step) => effect.steps.find(({ name }) => name === step)?.outcome;
 
@@ -91,8 +94,8 @@ describe('preview', () => {
       'resources changed',
       'privileged unchanged',
     ]);
-    expect(debug.effect.steps.at(-1).reason).toMatch(/^StepException "incident-4711" holds .*: incident 4711$/);
-    expect(own.map(({ effect }) => [effect.allowed, effect.warnings])).toEqual([
+    expect(debug.effect.steps.at(-1).reason()).toMatch(/^StepException "incident-4711" holds .*: incident 4711$/);
+    expect(own.map(({ effect }) => [effect.allowed, warningLines(effect.notices)])).toEqual([
       [true, []],
       [true, []],
     ]);
@@ -101,14 +104,17 @@ describe('preview', () => {
   test('denies a bad one, warns of one without effect, and lets neither count', async () => {
     const [bad, idle, web, debug] = await preview([FORBIDDEN, inNamespace(INCIDENT, undefined), WEB, DEBUG]);
     expect(bad.effect.message).toMatch(/^spec.steps\[0\].mutator: tenants may not use patch/);
-    expect(idle.effect.warnings).toEqual([expect.stringContaining('has no effect')]);
-    expect(web.effect.warnings).toEqual([expect.stringContaining('NamespaceConfig "tracing" is ignored')]);
+    expect(warningLines(idle.effect.notices)).toEqual([expect.stringContaining('has no effect')]);
+    expect(warningLines(web.effect.notices)).toEqual([expect.stringContaining('NamespaceConfig "tracing" is ignored')]);
     expect(debug.effect.allowed).toBe(false);
   });
 
   test('under a config without the keys, they pass with a warning', async () => {
     const [own, web] = await preview([FORBIDDEN, WEB], {}, await configOf([]));
-    expect([own.effect.warnings, web.effect.steps]).toEqual([[expect.stringContaining('has no tenants')], []]);
+    expect([warningLines(own.effect.notices), web.effect.steps]).toEqual([
+      [expect.stringContaining('has no tenants')],
+      [],
+    ]);
   });
 
   const TRAINING = {
@@ -129,7 +135,7 @@ describe('preview', () => {
   ])("a tenant's step on %s (%#)", async (_, object, name, settings, outcome, isAssumed) => {
     const config = await configOf([], { tenants: { mutators: ['sidecar'] }, ...settings });
     const [, result] = await preview([TRACING, object], { user: { name } }, config);
-    expect([outcomeOf(result, 'tracing/otel'), assumesTrustedRequester(result)]).toEqual([outcome, isAssumed]);
+    expect([outcomeOf(result, 'tracing/otel'), result.assumesTrustedRequester]).toEqual([outcome, isAssumed]);
   });
 
   test("finds them in a folder, and its YAML does not switch tenants' steps off", async () => {

@@ -1,3 +1,4 @@
+import { warningLines } from '../../../src/engine/notices.ts';
 import { KNOWN_WORKLOADS } from '../../../src/kube/model/overlay/workloads.ts';
 import { groupKindOf } from '../../../src/kube/kinds.ts';
 import { effectOf } from '../../../src/preview/effect.ts';
@@ -16,7 +17,8 @@ const trainer = (workers) => ({ ...everyKind(GOOD).Trainer, spec: { workers } })
 
 async function previewed(steps, object, kinds = [TRAINER]) {
   const config = await configOf(steps, { annotate: false, workloads: { kinds } });
-  return effectOf(config, object, admitCreation(config, object, { namespace: 'shop', cluster: clusterOf() }));
+  const effect = effectOf(config, object, admitCreation(config, object, { namespace: 'shop', cluster: clusterOf() }));
+  return { ...effect, warnings: warningLines(effect.notices) };
 }
 
 describe('workload kinds', () => {
