@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { parseYaml } from '../../src/yaml/read.ts';
 import { toYaml } from '../../src/yaml/write.ts';
 import { loadConfig } from '../../src/config/load.ts';
-import { previewOf, readInput } from '../../src/preview/run.ts';
 import { withDefaults } from '../../src/kube/model/stored-form.ts';
 import { PLACEHOLDERS } from '../../src/simulate/placeholders.ts';
 import { asReceived } from '../../src/simulate/requests.ts';
@@ -20,6 +19,7 @@ import {
   podOf,
   podsAndClaims,
 } from '../support/corpus.ts';
+import { previewFiles } from '../support/imports.ts';
 import { eventually, patchbay, ROOT } from '../support/processes.ts';
 import { configDocument, IMAGE, nodeAffinity, pod } from '../support/requests.ts';
 import { installWebhook } from '../support/webhook.ts';
@@ -242,10 +242,8 @@ describeWithControllers('preview against the API server', () => {
       return status === 201 && body;
     });
     const config = await loadConfig(CONFIG);
-    const input = await readInput([
-      cluster.folder.write('sandbox.yaml', [pod(fields), runtimeClass].map(toYaml).join('---\n')),
-    ]);
-    const [{ admissions }] = (await previewOf(config, input, { namespace: plain })).results;
+    const file = cluster.folder.write('sandbox.yaml', [pod(fields), runtimeClass].map(toYaml).join('---\n'));
+    const [{ admissions }] = await previewFiles(config, [file], { namespace: plain });
     expect(withoutRandomNames(admissions[0].request.object.spec)).toEqual(withoutRandomNames(spec));
   });
 

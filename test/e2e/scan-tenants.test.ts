@@ -3,10 +3,10 @@
 import { tableRows } from '../../src/cli/scan/findings.ts';
 import { ApiClient } from '../../src/cluster/client.ts';
 import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
-import { previewOf, readInput } from '../../src/preview/run.ts';
 import { scanCluster } from '../../src/scan/cluster.ts';
 import { collectionPath, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { describeWithControllers, startControllers } from '../support/controller-manager.ts';
+import { previewFiles } from '../support/imports.ts';
 import { eventually } from '../support/processes.ts';
 import { configDocument, configOf, IMAGE, pod } from '../support/requests.ts';
 import { namespaceConfig, stepException } from '../support/tenancy.ts';
@@ -123,7 +123,7 @@ describeWithControllers("scan, beside tenants' steps and exceptions", () => {
 
     const { stdout } = await cluster.kubectl(['get', 'namespaceconfigs,stepexceptions', '-A', '-o', 'yaml']);
     const files = [cluster.folder.write('web.yaml', replicaSet('fresh')), cluster.folder.write('held.yaml', stdout)];
-    const { results } = await previewOf(await configOf(STEPS, BOTH), await readInput(files), { namespace: 'shop' });
+    const results = await previewFiles(await configOf(STEPS, BOTH), files, { namespace: 'shop' });
     expect(results.map(({ effect }) => effect.allowed)).toEqual([true, true, true]);
     expect(fresh).toMatchObject(results[0].effect.object.spec.template);
   });
