@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { moduleIn } from '../config/loaded-modules.ts';
 import { InputError } from '../yaml/input-error.ts';
+import { countFilesTogether, MemoryLimitError } from '../yaml/memory.ts';
 import { messageOf, printable, quote } from '../kube/text.ts';
 import { addCheck } from './check.ts';
 import { EXIT, UsageError } from './exit.ts';
@@ -17,6 +18,9 @@ const program = new Command('patchbay')
   .description('A Kubernetes mutating admission webhook, and the tools to see its changes beforehand.')
   .version(manifest.version)
   .showHelpAfterError('(add --help for usage)')
+  .hook('preAction', (_, command) => {
+    if (command.name() !== 'serve') countFilesTogether();
+  })
   .exitOverride();
 
 // A command that needs more than the config imports that on demand, so that none pays for another's libraries.
@@ -46,5 +50,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? EXIT.fine : EXIT.badInput);
   console.error(error instanceof InputError ? error.message : `patchbay: ${printable(messageOf(error))}`);
-  process.exitCode = error instanceof InputError || error instanceof UsageError ? EXIT.badInput : EXIT.failed;
+  process.exitCode = [InputError, UsageError, MemoryLimitError].some((type) => error instanceof type)
+    ? EXIT.badInput
+    : EXIT.failed;
 }

@@ -5,6 +5,7 @@ import { isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json
 import { differingAdmissions } from '../simulate/comparison.ts';
 import { exactly, type Manifest } from '../simulate/manifests.ts';
 import { originsOf, withValueAt } from '../yaml/changes.ts';
+import { bytesOf, reserve } from '../yaml/memory.ts';
 import { labelOf } from './effect.ts';
 import type { ObjectPreview, SimulatedObject } from './object-preview.ts';
 import { carryToWritten, editsInOrder, rewritten } from './write-back.ts';
@@ -88,8 +89,12 @@ function changesFrom(manifest: Manifest, { effect, admissions }: SimulatedObject
     else main = change;
     for (const { step, edits } of verdict.steps.filter(({ outcome }) => outcome === 'audited')) {
       const title = `${labelOf(admission)}if ${step.name} were enforced`;
-      for (const { before, after } of edits)
-        others.push(followedBy(noChange(asWritten(before), title), asWritten(after), step.name));
+      for (const { before, after } of edits) {
+        const audited = followedBy(noChange(asWritten(before), title), asWritten(after), step.name);
+        // The blame has an entry for each of the workload's other templates too.
+        reserve('object', 2 * bytesOf(audited.after, 'printed', root) + (isReadOnly ? 0 : 128 * admissions.length));
+        others.push(audited);
+      }
     }
   }
   const [before, after] = [exactly(manifest, main.before), exactly(manifest, main.after)];

@@ -7,10 +7,12 @@ import { reasonOf, type StepResult } from '../engine/report.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
+import { valueAt } from '../kube/json.ts';
+import { bytesOf, ensureRoom, reserve, type Lifetime } from '../yaml/memory.ts';
 import { editsInOrder, withEdits } from './write-back.ts';
 import { formatRequirement, meetsRequirement } from '../kube/label-selector.ts';
 import { isDaemonSetPod, pinnedNodeOf } from '../kube/node-affinity.ts';
-import { ownershipRequirements } from '../simulate/workloads.ts';
+import { claimTemplatesOf, ownershipRequirements } from '../simulate/workloads.ts';
 
 interface StepEffect extends Omit<StepResult, 'reason'> {
   /** Called only if the reason is printed, since it costs a diff for each edit. */
@@ -99,6 +101,19 @@ function brokenSelectorNotices(admissions: readonly Admission[]): Notice[] {
     const text = `the pod no longer ${rule.loss}, so its controller would create pods without end; ${rule.remedy}, or exempt this workload`;
     return [{ type: 'broken-selector', step, text: () => text }];
   });
+}
+
+const STEP_REPORT_BYTES = 1000;
+
+/** Reserves the memory to hold an admission. Throws a `MemoryLimitError` if there is none, or none to go on with it. */
+export function reserveFor({ request, verdict }: Admission, lifetime: Lifetime = 'object'): void {
+  const edits = verdict.steps.flatMap((step) => step.edits);
+  reserve(lifetime, bytesOf(request, 'kept') + STEP_REPORT_BYTES * (verdict.steps.length + 1));
+  for (const { before, after } of edits) reserve(lifetime, bytesOf(after, 'kept', before));
+  reserve('object', bytesOf(verdict.object, 'printed', request.object));
+  // Each of a StatefulSet's claims gets a copy of its selector's labels, and all are made at once.
+  const claims = claimTemplatesOf(verdict.object).length || 0;
+  ensureRoom(claims * bytesOf(valueAt(verdict.object, ['spec', 'selector']), 'kept'));
 }
 
 export function effectOf(config: Config, manifest: KubeObject, admissions: readonly Admission[]): Effect {

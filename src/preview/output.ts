@@ -7,6 +7,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { exactly, type DocumentContents, type Manifest, type ManifestFile } from '../simulate/manifests.ts';
 import { carry } from '../yaml/changes.ts';
 import { editYaml } from '../yaml/edit.ts';
+import { bytesOf, release, reserve } from '../yaml/memory.ts';
 import type { YamlDocument } from '../yaml/read.ts';
 import { toJson, toYaml } from '../yaml/write.ts';
 import { stepResultsOf } from './effect.ts';
@@ -27,7 +28,7 @@ export function jsonEntry({ manifest, namespace, effect, baseline, isRelevant }:
     differs: baseline && isRelevant,
     baseline: baseline && { allowed: baseline.effect.allowed, object: exactly(manifest, baseline.effect.object) },
   };
-  return `  ${toJson(entry, '  ')}`;
+  return toJson(entry, '  ');
 }
 
 /** Returns the object to print for a manifest, or undefined to leave it out. */
@@ -59,10 +60,12 @@ function documentText(
     const output = outputOf(manifest);
     if (output) hasOutput = true;
     if (output === object) continue;
+    reserve('document', bytesOf(output, 'kept', object));
     replacements.set(path.join(), output ? [carry(valueAt(document.exact, path), object, output)] : []);
   }
   if (replacements.size === 0 && !document.isJson) return written;
   if (replacements.size > 0 && !hasOutput) return undefined;
+  release('object');
   const [value] = replaced(document.exact, [], replacements);
   // kubectl reads JSON that follows YAML as YAML, which has other escapes.
   return document.isJson ? toYaml(value) : editYaml(document, value);
@@ -83,6 +86,7 @@ export function writeYaml(files: readonly ManifestFile[], outputOf: OutputOf, wr
         if (!last && (isFirstFile ? /^\s*\{/.test(part) : !part.startsWith('---'))) write('---\n');
         write((last = part));
       }
+      release('document');
       at = end;
     }
     if (!last) continue;

@@ -6,6 +6,7 @@ import type { Pod, PodSpec } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import { BUILT_IN_SECONDS, NOT_READY, matchesNoExecute, noExecuteToleration, UNREACHABLE } from '../kube/toleration.ts';
+import { bytesOf, reserve } from '../yaml/memory.ts';
 import type { ObjectPreview } from './object-preview.ts';
 
 interface PodEdit {
@@ -76,6 +77,7 @@ export class PreemptedDefaults {
     const pods = edits
       .filter(({ written, output }) => !written.imagePullSecrets?.length && output.imagePullSecrets?.length)
       .map(({ account, output }) => ({ account, secrets: pullSecretsOf(output) }));
+    reserve('command', bytesOf(pods, 'kept'));
     if (pods.length > 0) this.withPullSecrets.push({ title, pods });
     if (edits.some(losesLimitRangeDefaults)) this.withResources.push(title);
     if (edits.some(losesDefaultTolerations)) this.withTolerations.push(title);

@@ -1,4 +1,5 @@
 // Simulates the creation of the input's objects, one at a time.
+import { customKindOf } from '../custom-resources/index.ts';
 import type { Config } from '../engine/config.ts';
 import type { Reader } from '../engine/reader.ts';
 import { Snapshot } from '../engine/snapshot.ts';
@@ -12,7 +13,8 @@ import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts'
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
 import type { Problem } from '../yaml/input-error.ts';
-import { effectOf } from './effect.ts';
+import { bytesOf, MemoryLimitError, release, reserve } from '../yaml/memory.ts';
+import { effectOf, reserveFor } from './effect.ts';
 import { summarize, type ObjectPreview, type ObjectSummary, type SimulatedObject } from './object-preview.ts';
 import { withAgreedEdits, withEdits } from './write-back.ts';
 
@@ -32,6 +34,11 @@ function isNamespace({ object }: Manifest): boolean {
   return groupKindOf(object) === 'Namespace';
 }
 
+function reserveForObject({ object }: Manifest): void {
+  release('object');
+  reserve('object', bytesOf(object, 'processed'));
+}
+
 /** The input under one config. */
 class Simulation {
   /** The objects that steps read. Each set of made-up values has its own, since steps may write those to a Namespace. */
@@ -49,10 +56,15 @@ class Simulation {
       .filter((manifest) => manifest.problems.length === 0 && !isNamespace(manifest))
       .map(({ object }) => object)
       .filter((object) => resources.has(apiResourceOfObject(object)));
+    reserve('command', 2 * bytesOf([...namespaces, ...readable], 'kept'));
+    reserve('command', bytesOf(readable.filter(customKindOf), 'compiled'));
     this.objects = new ObjectReader([...namespaces, ...readable], options.namespace);
     this.otherObjects = new ObjectReader([...namespaces, ...readable], options.namespace);
     // Namespaces go first, since the other objects see them as the steps leave them.
-    for (const manifest of manifests.filter(isNamespace)) this.namespaces.set(manifest, this.resultOf(manifest));
+    for (const manifest of manifests.filter(isNamespace)) {
+      reserveForObject(manifest);
+      this.namespaces.set(manifest, this.resultOf(manifest));
+    }
   }
 
   /** Undefined for a malformed object that a step applies to. Any other passes through, for kubectl to refuse. */
@@ -61,7 +73,7 @@ class Simulation {
       return this.namespaces.has(manifest) ? this.namespaces.get(manifest) : this.simulate(manifest);
     } catch (error) {
       // The simulation relies on the types of fields, as no step sees a malformed object in a cluster.
-      if (manifest.problems.length === 0) throw error;
+      if (manifest.problems.length === 0 || error instanceof MemoryLimitError) throw error;
       return undefined;
     }
   }
@@ -70,6 +82,8 @@ class Simulation {
     const { config, options } = this;
     const { object } = manifest;
     let assumesBareNamespace = false;
+    const onAdmission = (admission: Admission): void =>
+      reserveFor(admission, isNamespace(manifest) ? 'command' : 'object');
     const admit = (objects: ObjectReader, placeholders: Placeholders): Admission[] => {
       const get: Reader['get'] = (read) => {
         const found = objects.get(read);
@@ -77,7 +91,7 @@ class Simulation {
         return found;
       };
       const cluster = new Snapshot({ get, list: (read) => objects.list(read) });
-      return admitCreation(config, object, { ...options, cluster, placeholders });
+      return admitCreation(config, object, { ...options, cluster, placeholders, onAdmission });
     };
     const admissions = admit(this.objects, PLACEHOLDERS);
     const effect = effectOf(config, object, admissions);
@@ -124,6 +138,7 @@ export class PreviewRun {
 
   /** Call it once for each manifest, in the order of the input. */
   preview(manifest: Manifest): ObjectPreview | undefined {
+    reserveForObject(manifest);
     const simulated = this.current.resultOf(manifest);
     if (!simulated) {
       for (const problem of manifest.problems) this.problems.push(problem);
@@ -132,6 +147,7 @@ export class PreviewRun {
     // Only a malformed object has no old result, and the API server refuses that under any config.
     const baseline = this.baseline && (this.baseline.resultOf(manifest) ?? simulated);
     const summary = summarize(manifest, namespaceOf(manifest.object, this.options.namespace), simulated, baseline);
+    reserve('command', bytesOf(summary.title, 'kept'));
     this.summaries.push(summary);
     return { ...simulated, ...summary, baseline };
   }

@@ -45,13 +45,15 @@ function mapTexts(
   return typeof value === 'string' ? change(value, sensitivity) : value;
 }
 
-function textsAt(wanted: Sensitivity, value: unknown): string[] {
-  const texts: string[] = [];
-  mapTexts(value, (text, sensitivity) => {
-    if (sensitivity === wanted) texts.push(text);
-    return text;
-  });
-  return texts;
+/** The distinct strings of this sensitivity. Versions of an object mostly have the same. */
+function textsAt(wanted: Sensitivity, objects: readonly unknown[]): string[] {
+  const texts = new Set<string>();
+  for (const object of objects)
+    mapTexts(object, (text, sensitivity) => {
+      if (sensitivity === wanted) texts.add(text);
+      return text;
+    });
+  return [...texts];
 }
 
 /** The forms that secrets take in messages: quoted, escaped or cut short. The longest is first, as it may hold another. */
@@ -82,7 +84,7 @@ export function secretsHider(written: unknown, versions: readonly unknown[]): Se
   const data = textsAt('Secret', all);
   const decoded = data.map((text) => Buffer.from(text, 'base64').toString());
   const secrets = spellingsOf([...data, ...decoded, ...textsAt('credential', all)]);
-  const variables = new Set(textsAt('variable', written));
+  const variables = new Set(textsAt('variable', [written]));
   const inVariables = spellingsOf([...variables, ...secrets]);
 
   const numbers = new Map<string, number>();

@@ -22,6 +22,8 @@ export interface CreationOptions extends Environment {
   /** Who creates the object. Its pods come from their controller all the same. */
   readonly user?: User;
   readonly placeholders?: Placeholders;
+  /** Is called after each request, and may throw: a small object can stand for any number of pods and claims. */
+  readonly onAdmission?: (admission: Admission) => void;
 }
 
 export interface Admission extends Provenance {
@@ -88,15 +90,17 @@ export function admitCreation(config: Config, object: KubeObject, given: Creatio
   const { placeholders } = options;
   const { kinds } = config.workloads;
   const own = admitAlone(config, creationOf(object, options), options);
+  options.onAdmission?.(own);
   const { verdict } = own;
   if (!verdict.allowed) return [own];
   const customKind = customKindOf(object);
   if (customKind) return [{ ...own, verdict: withOwnReview(verdict, customKind, config, options.now) }];
 
-  const admitDependent = (dependent: Dependent): Admission => ({
-    ...admitAlone(config, requestForDependent(config, dependent, options), options),
-    ...dependent,
-  });
+  const admitDependent = (dependent: Dependent): Admission => {
+    const admission = { ...admitAlone(config, requestForDependent(config, dependent, options), options), ...dependent };
+    options.onAdmission?.(admission);
+    return admission;
+  };
   const notices = [...verdict.notices, ...(takesPods(config) ? unsimulatedPodNotices(verdict.object, kinds) : [])];
   const admissions: Admission[] = [
     { ...own, verdict: { ...verdict, notices } },

@@ -6,6 +6,7 @@ import { carry } from '../yaml/changes.ts';
 import { problemsIn } from '../yaml/findings.ts';
 import { collecting, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
+import { bytesOf, ensureRoom, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
 import { identityFindings, shapeFindings } from './shape.ts';
 
@@ -42,14 +43,21 @@ export interface Manifests {
   readonly problems: Problem[];
 }
 
+/** The memory that commands keep for each object, besides its value. */
+const MANIFEST_BYTES = 600;
+
 /** The objects of a value with their paths: itself, or the items of a List, with the kind that a typed list implies. */
 export function unpackLists(value: unknown, path: Path = [], list?: KubeObject): { value: unknown; path: Path }[] {
+  reserve('command', MANIFEST_BYTES + 16 * path.length);
   if (!isRecord(value)) return [{ value, path }];
   const implied = list && list.kind !== 'List' && !value.kind && !value.apiVersion;
   const object = implied ? { apiVersion: list.apiVersion, kind: list.kind?.replace(/List$/, ''), ...value } : value;
   const { kind, items } = object;
   const isList = typeof kind === 'string' && kind.endsWith('List') && (Array.isArray(items) || items === null);
-  if (!isList) return [{ value: object, path }];
+  if (!isList) {
+    ensureRoom(bytesOf(object, 'processed'));
+    return [{ value: object, path }];
+  }
   return ((items ?? []) as unknown[]).flatMap((item, index) => unpackLists(item, [...path, 'items', index], object));
 }
 

@@ -3,8 +3,10 @@ import { isAlias, isMap, isScalar, isSeq, visit, type Alias, type ParsedNode, ty
 import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { originsOf } from './changes.ts';
 import { InputError } from './input-error.ts';
-import { parseYaml, type SyntaxTree, type YamlDocument } from './read.ts';
+import { checkpoint, release } from './memory.ts';
+import { parseYaml, type YamlDocument } from './read.ts';
 import { Splices } from './splices.ts';
+import type { SyntaxTree } from './tree.ts';
 import { isMerge, type ParsedPair } from './values.ts';
 import * as write from './write.ts';
 
@@ -14,33 +16,41 @@ type Parent = 'document' | { pair: ParsedPair } | { dash: number } | 'brackets';
 /** One entry of a collection after the edit: the index of a written one that stays, or the text of a new one. */
 type Row = number | string[];
 
-function layoutOf(tree: SyntaxTree, text: Splices): write.Layout {
-  const found: { map?: number; list?: number } = {};
+/** Fills in the indentation of the first nested map and of the first list. */
+function findLayout(tree: SyntaxTree, text: Splices, found: { map?: number; list?: number } = {}): typeof found {
+  const stopOnceFound = (): symbol | undefined =>
+    found.map !== undefined && found.list !== undefined ? visit.BREAK : undefined;
   visit(tree.root, {
+    Map(_, node) {
+      const item = tree.itemAt(node);
+      if (item) findLayout(item, text, found);
+      return stopOnceFound();
+    },
     Pair(_, { key, value }) {
       if (!(isMap(value) || isSeq(value)) || value.flow || !isScalar(key)) return undefined;
       const step = text.columnOf(value.range![0]) - text.indentAt(key.range![0]);
       if (isSeq(value)) found.list ??= Math.max(step, 0);
       else found.map ??= Math.max(step, 1);
-      return found.map !== undefined && found.list !== undefined ? visit.BREAK : undefined;
+      return stopOnceFound();
     },
   });
-  return { ...write.DEFAULT_LAYOUT, ...found };
+  return found;
 }
 
 class Editor {
-  readonly text: Splices;
-  private readonly layout: write.Layout;
   /** The nodes that have changed. An alias of one is replaced by the old value, so that the edit does not spread. */
   private readonly changed = new Set<unknown>();
 
-  constructor(private readonly tree: SyntaxTree) {
-    this.text = new Splices(tree.text);
-    this.layout = layoutOf(tree, this.text);
-  }
+  constructor(
+    private readonly tree: SyntaxTree,
+    private readonly text: Splices,
+    private readonly layout: write.Layout,
+  ) {}
 
   edit(node: ParsedNode, parent: Parent, before: unknown, after: unknown): void {
     if (jsonEqual(before, after)) return this.keep(node, parent);
+    const item = this.tree.itemAt(node);
+    if (item) return new Editor(item, this.text, this.layout).edit(item.root, parent, before, after);
     this.changed.add(node);
     const canBeEdited = write.isFilledCollection(before) && write.isFilledCollection(after);
     if (canBeEdited && isSeq(node) && Array.isArray(after)) return this.editList(node, before as unknown[], after);
@@ -76,7 +86,8 @@ class Editor {
   }
 
   /** The end of a node's own text, without the comments and empty lines after it. */
-  private endOf(node: ParsedNode): number {
+  private endOf(written: ParsedNode): number {
+    const node = this.tree.itemAt(written)?.root ?? written;
     if (isMap(node) && !node.flow) return this.endOfPair(node.items.at(-1)!);
     if (isSeq(node) && !node.flow) return this.endOf(node.items.at(-1)!);
     return this.tree.text[node.range[1] - 1] === '\n' ? node.range[1] - 1 : node.range[1];
@@ -90,7 +101,7 @@ class Editor {
     this.markChanged(node);
     const { text, layout } = this;
     const end = this.endOf(node);
-    if (parent === 'document') return text.replace(0, end, write.blockLines(value, layout).join('\n'));
+    if (parent === 'document') return text.replace(0, end, write.joinLines(write.blockLines(value, layout)));
     if (parent === 'brackets') return text.replace(text.beforeProperties(node.range[0]), end, write.flowText(value));
 
     const isPair = 'pair' in parent;
@@ -107,7 +118,7 @@ class Editor {
       ? write.pairLines('', value, layout).slice(1)
       : write.indented(write.blockLines(value, layout));
     const comment = this.tree.text.slice(end, text.lineEnd(end)).trim();
-    const block = write.indented(lines, column).join('\n');
+    const block = write.joinLines(write.indented(lines, column));
     const newText = comment ? ` ${comment}\n${block}` : isPair ? `\n${block}` : ` ${block.trimStart()}`;
     text.replace(start, text.lineEnd(end), newText);
   }
@@ -167,13 +178,24 @@ class Editor {
   }
 }
 
+function splicedText(tree: SyntaxTree, after: unknown): string {
+  const text = new Splices(tree.text);
+  const editor = new Editor(tree, text, { ...write.DEFAULT_LAYOUT, ...findLayout(tree, text) });
+  if (tree.root) editor.edit(tree.root, 'document', tree.values.value, after);
+  return text.result();
+}
+
 function readsAs(text: string, value: unknown): boolean {
+  const releaseValues = checkpoint('command');
   try {
     const [document, second] = parseYaml(text, '');
     return !second && jsonEqual(document?.exact, value);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
+  } finally {
+    releaseValues();
+    release('tree');
   }
 }
 
@@ -182,9 +204,9 @@ function readsAs(text: string, value: unknown): boolean {
  * cluster: where splicing cannot follow the document's form, such as `? key`, the values win over the comments.
  */
 export function editYaml(document: YamlDocument, after: unknown): string {
-  const tree = document.tree();
-  const editor = new Editor(tree);
-  if (tree.root) editor.edit(tree.root, 'document', tree.values.value, after);
-  const text = editor.text.result();
-  return readsAs(text, after) ? text : write.toYaml(after);
+  const releaseText = checkpoint('document');
+  const text = splicedText(document.tree(), after);
+  if (readsAs(text, after)) return text;
+  releaseText();
+  return write.toYaml(after);
 }

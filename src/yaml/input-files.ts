@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { reserve, startFile } from './memory.ts';
 import { readTextFile } from './text-file.ts';
 
 export interface InputFile {
@@ -12,6 +13,8 @@ export interface InputFile {
 }
 
 export const STANDARD_INPUT = '<stdin>';
+/** The memory that a file takes besides its contents. */
+const FILE_BYTES = 1000;
 
 async function filesUnder(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => undefined);
@@ -29,6 +32,7 @@ async function filesUnder(folder: string): Promise<string[]> {
 
 /** The files that arguments stand for: `-` is standard input, and a folder is all the YAML and JSON below it. */
 export async function inputFiles(paths: readonly string[]): Promise<InputFile[]> {
+  startFile();
   const inputs: InputFile[] = [];
   for (const path of new Set(paths)) {
     if (path === '-') {
@@ -37,6 +41,7 @@ export async function inputFiles(paths: readonly string[]): Promise<InputFile[]>
     }
     const found = (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
     for (const file of found ? await filesUnder(path) : [path]) {
+      reserve('command', FILE_BYTES);
       inputs.push({ file, found, read: () => readTextFile(file) });
     }
   }

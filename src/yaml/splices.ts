@@ -1,5 +1,6 @@
 // Collects replacements in a YAML text. All offsets refer to the original text.
-import { indented } from './write.ts';
+import { bytesOf, reserve } from './memory.ts';
+import { indented, joinLines } from './write.ts';
 
 interface Span {
   readonly start: number;
@@ -13,10 +14,12 @@ export class Splices {
 
   /** Insertions at one offset come out in the order of the calls. */
   replace(start: number, end: number, text: string): void {
+    reserve('document', bytesOf(text, 'kept'));
     this.splices.push({ start, end, text });
   }
 
   result(): string {
+    reserve('document', bytesOf(this.text, 'kept'));
     let result = '';
     let at = 0;
     for (const { start, end, text } of this.splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
@@ -94,7 +97,7 @@ export class Splices {
   private fillBlock(previous: Span | undefined, removed: Span[], next: Span | undefined, added: string[]): void {
     const first = (previous ?? removed[0] ?? next)!;
     const column = this.columnOf(first.start);
-    const lines = indented(added, column).join('\n');
+    const lines = joinLines(indented(added, column));
     if (previous) {
       const end = this.lineEnd(previous.end);
       if (lines) this.replace(end, end, `\n${lines}`);

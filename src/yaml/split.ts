@@ -1,4 +1,5 @@
 // kubectl cuts a file into documents before it parses any: at lines that start with `---`, or between JSON values.
+import { bytesOf, countMatches, ensureRoom, reserve } from './memory.ts';
 import { MAX_DEPTH, ParseError, tooDeep } from './syntax.ts';
 
 export interface DocumentSpan {
@@ -7,6 +8,10 @@ export interface DocumentSpan {
   /** The parsed value, if the document is JSON. */
   readonly json?: unknown;
 }
+
+/** The memory that a document takes besides its value, and the most that a value takes in `JSON.parse`. */
+const DOCUMENT_BYTES = 600;
+const JSON_VALUE_BYTES = 80;
 
 /** Where the JSON object that starts here ends, going by its brackets alone. */
 function endOfObject(text: string, start: number, limit: number): number | undefined {
@@ -30,6 +35,7 @@ function skipSpace(text: string, from: number, limit: number): number {
 }
 
 function parseJson(text: string): unknown {
+  ensureRoom(2 * text.length + JSON_VALUE_BYTES * countMatches(text, /[[{,:]/g));
   try {
     return JSON.parse(text);
   } catch {
@@ -45,6 +51,7 @@ function jsonStream(text: string, start: number, end: number): DocumentSpan[] {
     const stop = endOfObject(text, at, end);
     const json = stop && parseJson(text.slice(at, stop));
     if (!stop || !json) break;
+    reserve('command', DOCUMENT_BYTES + bytesOf(json, 'kept'));
     spans.push({ start: from, end: stop, json });
     from = stop;
   }
@@ -59,7 +66,9 @@ function documentBetween(text: string, start: number, end: number): DocumentSpan
     const message = 'kubectl ignores a second JSON object in a YAML document; put a line with --- before it';
     throw new ParseError(skipSpace(text, second.start, end), message);
   }
-  return [json && skipSpace(text, json.end, end) === end ? json : { start, end }];
+  if (json && skipSpace(text, json.end, end) === end) return [json];
+  reserve('command', DOCUMENT_BYTES);
+  return [{ start, end }];
 }
 
 /** A file is a stream of JSON objects, or YAML documents. As in kubectl, YAML may follow a single JSON object. */

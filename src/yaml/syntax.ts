@@ -10,6 +10,7 @@ import {
   type ParsedNode,
   type YAMLError,
 } from 'yaml';
+import { checkpoint, countMatches, release, reserve } from './memory.ts';
 
 /** An error at an offset of a text. `parseYaml` adds the file and the line. */
 export class ParseError extends Error {
@@ -32,7 +33,7 @@ export function tooDeep(offset: number): ParseError {
 
 // kubectl refuses most control characters, and reads the rest as line breaks.
 const CONTROL_CHARACTER = /[^\P{Cc}\t\n]|[\u2028\u2029\ufffe\uffff]/u;
-/** The limit for one document: about 5 MiB of ordinary YAML, whose syntax tree takes most of a gigabyte. */
+/** The limit for one document: about 5 MiB of ordinary YAML. */
 const MAX_TOKENS = 2_000_000;
 
 /** The likely cause of a syntax error, by what is on its line. The parser's own words name only the symptom. */
@@ -53,13 +54,70 @@ function explainError(text: string, { pos: [offset], code, message }: YAMLError)
   );
 }
 
-function* tokensOf(lexemes: Iterable<string>): Generator<CST.Token> {
+/** The most memory that a token takes, with its node and its errors. */
+function tokenBytes(lexeme: string): number {
+  if (lexeme.length === 1) return '[{-?'.includes(lexeme) ? 1000 : 320;
+  // `yaml` joins a string from its lines, and one in double quotes from its characters.
+  return 320 + lexeme.length * (lexeme.startsWith('"') ? 40 : 4) + 200 * countMatches(lexeme, /[\n\\']/g);
+}
+
+function documentsOf(tokens: Iterable<CST.Token>, end: number): Document.Parsed[] {
+  const composer = new Composer({ schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false });
+  // `yaml` makes an `Error` for every mistake, and their stack traces would take more memory than the tree.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const [first, second] = composer.compose(tokens, true, end);
+    return [first, second].filter((document) => document !== undefined);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/**
+ * Is offered each map in a list under a top-level key, such as a List's `items`, as soon as it is parsed. If it returns
+ * true, the tree gets an empty map in its place. A whole tree takes a hundred times the memory of its text.
+ */
+export type TakeItem = (item: ParsedNode, indent: number) => boolean;
+
+/** The depth of such an item, which is also the list's index in the parser's stack. */
+export const ITEM_DEPTH = 2;
+
+/** Returns whether the item was taken. One that has an error stays, to be reported with the whole document. */
+function offerItem(item: CST.Token, list: CST.Token, take: TakeItem): boolean {
+  const isFlowMap = item.type === 'flow-collection' && item.start.source === '{';
+  if (list.type === 'block-map' || !(isFlowMap || (item.type === 'block-map' && list.type === 'block-seq')))
+    return false;
+  const { offset, indent } = item;
+  const [document] = documentsOf([{ type: 'document', offset, start: [], value: item }], offset);
+  if (!document?.contents || document.errors.length > 0 || !take(document.contents, indent)) return false;
+  const start = { type: 'flow-map-start', offset, indent, source: '{' };
+  const end = { type: 'flow-map-end', offset: document.contents.range[2] - 1, indent, source: '}' };
+  Object.assign(item, isFlowMap ? { items: [] } : { type: 'flow-collection', start, items: [], end: [end] });
+  return true;
+}
+
+function* tokensOf(lexemes: Iterable<string>, take?: TakeItem): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
+  // The comments and line ends after an item stay in the tree, even if the item is taken.
+  let [itemBytes, trailingBytes] = [0, 0];
   for (const lexeme of lexemes) {
     if (++count > MAX_TOKENS) throw new ParseError(0, 'one document is past the limit of two million tokens; split it');
+    const bytes = tokenBytes(lexeme);
+    reserve('tree', bytes);
+    const [list, item] = [parser.stack[ITEM_DEPTH], parser.stack[ITEM_DEPTH + 1]];
+    // After an anchor, a tag or a tab as indentation, an item may not mean the same on its own.
+    if (take && (/^[&!]/.test(lexeme) || (list?.type === 'block-seq' && /^ *\t[ \t]*$/.test(lexeme)))) take = undefined;
     yield* parser.next(lexeme);
     if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(parser.offset);
+    if (!take) continue;
+    if (parser.stack[ITEM_DEPTH + 1] !== item) {
+      if (list && item && offerItem(item, list, take)) release('tree', itemBytes);
+      [itemBytes, trailingBytes] = [0, 0];
+    }
+    trailingBytes += bytes;
+    if (!/^[\s#]/.test(lexeme)) [itemBytes, trailingBytes] = [itemBytes + trailingBytes, 0];
   }
   yield* parser.end();
 }
@@ -120,9 +178,8 @@ function refuseTabIndents(root: ParsedNode | null, text: string): void {
   });
 }
 
-function compose(text: string, lexemes: Iterable<string>): ParsedNode | null | ParseError {
-  const composer = new Composer({ schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false });
-  const [document, second] = composer.compose(tokensOf(lexemes), true, text.length);
+function compose(text: string, lexemes: Iterable<string>, take?: TakeItem): ParsedNode | null | ParseError {
+  const [document, second] = documentsOf(tokensOf(lexemes, take), text.length);
   // kubectl accepts two things that the standard forbids: the escape \' and a comment with no space before it.
   const isApostrophe = ({ code, pos }: YAMLError): boolean =>
     code === 'BAD_DQ_ESCAPE' && text.startsWith("\\'", pos[0]);
@@ -138,7 +195,7 @@ function compose(text: string, lexemes: Iterable<string>): ParsedNode | null | P
 }
 
 /** Throws a `ParseError`. */
-export function parseSyntax(text: string, isJson: boolean): ParsedNode | null {
+export function parseSyntax(text: string, isJson: boolean, take?: TakeItem): ParsedNode | null {
   const unreadable = isJson ? null : CONTROL_CHARACTER.exec(text);
   if (unreadable) {
     const code = unreadable[0].charCodeAt(0).toString(16).padStart(4, '0');
@@ -151,9 +208,12 @@ export function parseSyntax(text: string, isJson: boolean): ParsedNode | null {
   if (mark >= 0) {
     throw new ParseError(mark, 'has a byte order mark inside a document, as from joining files; save them without one');
   }
-  const strict = compose(text, new Lexer().lex(text));
+  const releaseStrict = checkpoint('tree');
+  const strict = compose(text, new Lexer().lex(text), take);
   if (!(strict instanceof ParseError)) return strict;
-  const lenient = compose(text, lenientLexemes(text));
+  releaseStrict();
+  // The search for tabs needs the whole tree.
+  const lenient = compose(text, lenientLexemes(text), text.includes('\t') ? undefined : take);
   // The strict error is at the bracket or quote that was left open, and the lenient one only at its supposed end.
   if (lenient instanceof ParseError) throw strict;
   refuseTabIndents(lenient, text);

@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../kube/text.ts';
 import { InputError } from './input-error.ts';
+import { countMatches, reserve, startFile } from './memory.ts';
 
 const MAX_FILE_MIB = 16;
 
@@ -34,7 +35,11 @@ async function readBytes(file: string, stream?: AsyncIterable<Buffer>): Promise<
 /** Reads a user's file, or a stream such as stdin, as UTF-8 or as UTF-16 with a BOM. Throws an `InputError`. */
 export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>): Promise<string> {
   const bytes = await readBytes(file, stream);
+  startFile();
+  reserve('command', 2 * bytes.length);
   const text = legacyHookDecode(bytes);
+  // Replacing line ends and numbering lines each take a list of them.
+  reserve('command', 32 * countMatches(text, /[\r\n]/g));
   // The decoder turns invalid bytes into U+FFFD, which `-o yaml` or `test --update` would then write out as data.
   const invalid = text.indexOf('\ufffd');
   if (invalid < 0 || isUtf8(bytes)) return text;

@@ -12,6 +12,7 @@ import {
 } from 'yaml';
 import { setOwn, type JsonRecord } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
+import { indexBytes, reserve } from './memory.ts';
 import { floatKey, integerOf, resolvePlain, resolveTagged, type ScalarValue } from './scalars.ts';
 import { MAX_DEPTH, NO_BREAK_SPACE, ParseError, tooDeep } from './syntax.ts';
 
@@ -24,9 +25,19 @@ export interface ResolveOptions {
   readonly expansion: { size: number };
 }
 
+/** A list's item that has an empty map in its place in the tree, to save memory. */
+export interface DetachedItem {
+  readonly value: unknown;
+  readonly start: number;
+  readonly end: number;
+  readonly indent: number;
+}
+
 const MAX_EXPANSION_MIB = 16;
 /** The size that each value adds besides its text, so that the limit also caps the values at a million. */
 const SIZE_OF_A_VALUE = 16;
+/** The memory that a key takes in its map. A merge adds keys that have no tokens. */
+const KEY_BYTES = 100;
 
 interface Anchor {
   readonly node: ParsedNode;
@@ -61,12 +72,22 @@ export class ValueResolver {
   private size = 0;
   private deepest = 0;
 
-  /** Throws a `ParseError`. */
+  /**
+   * Throws a `ParseError`.
+   *
+   * @param detached by offset
+   */
   constructor(
     root: ParsedNode | null,
     private readonly options: ResolveOptions,
+    private readonly detached?: ReadonlyMap<number, DetachedItem>,
+    depth = 0,
   ) {
-    this.value = this.read(root, 0);
+    this.value = this.read(root, depth);
+  }
+
+  detachedAt(node: unknown): DetachedItem | undefined {
+    return isMap(node) && node.items.length === 0 ? this.detached?.get(node.range![0]) : undefined;
   }
 
   private read(node: ParsedNode | null, depth: number): unknown {
@@ -108,7 +129,7 @@ export class ValueResolver {
   private convert(node: Exclude<ParsedNode, Alias>, depth: number): unknown {
     this.checkDepth(node, depth);
     this.size += SIZE_OF_A_VALUE;
-    if (isMap(node)) return this.recordOf(node, depth);
+    if (isMap(node)) return this.detachedAt(node)?.value ?? this.recordOf(node, depth);
     if (isSeq(node)) return node.items.map((item) => this.read(item, depth + 1));
     const value = scalarOf(node);
     if (typeof value === 'string') this.size += value.length;
@@ -146,10 +167,12 @@ export class ValueResolver {
     const record: JsonRecord = {};
     const winningPairs = new Map<string, ParsedPair>();
     this.winningPairs.set(map, winningPairs);
+    let slots = 0;
     for (const pair of map.items) {
       const set = (key: string, value: unknown): void => {
         setOwn(record, key, value);
         winningPairs.set(key, pair);
+        slots = Math.max(slots, indexBytes(key));
       };
       if (isMerge(pair)) {
         // Unlike the standard, kubectl lets a merge override the keys above it.
@@ -162,6 +185,7 @@ export class ValueResolver {
       this.keys.set(pair, key);
       set(key, this.read(pair.value, depth + 1));
     }
+    reserve('tree', slots + KEY_BYTES * winningPairs.size);
     return record;
   }
 }

@@ -1,6 +1,7 @@
 // Writes values as YAML or JSON that kubectl reads back unchanged. Values may hold bigints.
 import { isRecord } from '../kube/json.ts';
 import { printable } from '../kube/text.ts';
+import { bytesOf, ensureRoom } from './memory.ts';
 import { resolvePlain } from './scalars.ts';
 
 // Fewer strings go unquoted than YAML allows. Dates and `12:30` are strings to kubectl, but not to other tools.
@@ -57,36 +58,59 @@ export interface Layout {
 
 export const DEFAULT_LAYOUT: Layout = { map: 2, list: 2 };
 
-export function pairLines(key: string, value: unknown, layout = DEFAULT_LAYOUT): string[] {
-  const [first, ...rest] = blockLines(value, layout);
-  if (!isFilledCollection(value)) return [`${scalarText(key)}: ${first}`, ...rest];
-  return [`${scalarText(key)}:`, ...indented([first!, ...rest], Array.isArray(value) ? layout.list : layout.map)];
+/** What stands before a value's first line, and before the others. It is passed down, so that no line is made twice. */
+type Margin = readonly [first: string, rest: string];
+
+export function pairLines(
+  key: string,
+  value: unknown,
+  layout = DEFAULT_LAYOUT,
+  [first, rest]: Margin = ['', ''],
+): string[] {
+  if (!isFilledCollection(value)) return blockLines(value, layout, [`${first}${scalarText(key)}: `, rest]);
+  const inner = rest + ' '.repeat(Array.isArray(value) ? layout.list : layout.map);
+  return [`${first}${scalarText(key)}:`, ...blockLines(value, layout, [inner, inner])];
 }
 
-export function itemLines(value: unknown, layout = DEFAULT_LAYOUT): string[] {
-  const [first, ...rest] = blockLines(value, layout);
-  return [`- ${first}`, ...(isFilledCollection(value) ? indented(rest) : rest)];
+export function itemLines(value: unknown, layout = DEFAULT_LAYOUT, [first, rest]: Margin = ['', '']): string[] {
+  return blockLines(value, layout, [`${first}- `, isFilledCollection(value) ? `${rest}  ` : rest]);
 }
 
-export function blockLines(value: unknown, layout = DEFAULT_LAYOUT): string[] {
-  if (!isFilledCollection(value)) return literalLines(value) ?? [flowText(value)];
-  if (Array.isArray(value)) return value.flatMap((item) => itemLines(item, layout));
-  return entriesOf(value).flatMap(([key, item]) => pairLines(key, item, layout));
+export function blockLines(value: unknown, layout = DEFAULT_LAYOUT, [first, rest]: Margin = ['', '']): string[] {
+  const marginAt = (index: number): Margin => [index === 0 ? first : rest, rest];
+  if (!isFilledCollection(value))
+    return (literalLines(value) ?? [flowText(value)]).map((line, index) => line && marginAt(index)[0] + line);
+  if (Array.isArray(value)) return value.flatMap((item, index) => itemLines(item, layout, marginAt(index)));
+  return entriesOf(value).flatMap(([key, item], index) => pairLines(key, item, layout, marginAt(index)));
+}
+
+const LINE_BYTES = 128;
+
+/** Lines share their indentation until they are joined, so the text can be far larger than they are. */
+export function joinLines(lines: readonly string[]): string {
+  ensureRoom(lines.reduce((bytes, line) => bytes + LINE_BYTES + 4 * line.length, 0));
+  return lines.join('\n');
 }
 
 /** One YAML document in block style, with a final newline. */
 export function toYaml(value: unknown): string {
-  return `${blockLines(value).join('\n')}\n`;
+  ensureRoom(bytesOf(value, 'printed'));
+  return `${joinLines(blockLines(value))}\n`;
 }
 
 /** As `JSON.stringify(value, null, 2)`, but with bigints. */
 export function toJson(value: unknown, indent = ''): string {
-  if (typeof value === 'string') return quoted(value);
-  if (!isFilledCollection(value)) return flowText(value ?? null);
-  const inner = `${indent}  `;
-  const isList = Array.isArray(value);
-  const members = entriesOf(value).map(
-    ([key, item]) => inner + (isList ? '' : `${quoted(key)}: `) + toJson(item, inner),
-  );
-  return `${isList ? '[' : '{'}\n${members.join(',\n')}\n${indent}${isList ? ']' : '}'}`;
+  ensureRoom(bytesOf(value, 'printed'));
+  const lines: string[] = [];
+  const add = (part: unknown, first: string, margin: string, comma: string): unknown => {
+    if (!isFilledCollection(part))
+      return lines.push(first + (typeof part === 'string' ? quoted(part) : flowText(part ?? null)) + comma);
+    const [isList, inner, entries] = [Array.isArray(part), `${margin}  `, entriesOf(part)];
+    lines.push(first + (isList ? '[' : '{'));
+    for (const [index, [key, item]] of entries.entries())
+      add(item, isList ? inner : `${inner}${quoted(key)}: `, inner, index < entries.length - 1 ? ',' : '');
+    return lines.push(margin + (isList ? ']' : '}') + comma);
+  };
+  add(value, indent, indent, '');
+  return joinLines(lines);
 }

@@ -5,6 +5,7 @@ import type { ObjectPreview } from '../../preview/object-preview.ts';
 import type { PreviewRun } from '../../preview/run.ts';
 import { secretsHider } from '../../preview/secrets.ts';
 import type { Problem } from '../../yaml/input-error.ts';
+import { bytesOf, reserve } from '../../yaml/memory.ts';
 import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT } from '../terminal/colors.ts';
 import { assumptionsOf, changeLines, locationOf, messagesOf, stepLines, totalsLine } from './report.ts';
@@ -65,6 +66,7 @@ export function commentOn(run: PreviewRun, explain: boolean): string {
     const details = detailsOf(preview, explain);
     if (details === '') return;
     const [title, location] = [code(preview.title), code(locationOf(preview))];
+    reserve('command', bytesOf([title, location, details], 'kept'));
     shown.push({ title, status: statusCell(preview), location, details, rank: rankOf(preview) });
   });
   shown.sort((left, right) => left.rank - right.rank);

@@ -6,7 +6,7 @@ import { count, listSome, printable } from '../../kube/text.ts';
 import type { Change } from '../../preview/changes.ts';
 import { stepResultsOf, type Effect } from '../../preview/effect.ts';
 import type { ObjectPreview, ObjectSummary, Status } from '../../preview/object-preview.ts';
-import { indented } from '../../yaml/write.ts';
+import { indented, joinLines } from '../../yaml/write.ts';
 import type { Paint } from '../terminal/colors.ts';
 import { diffLines } from '../terminal/diff.ts';
 import { explainSteps } from '../terminal/explain.ts';
@@ -82,7 +82,7 @@ export function paragraphOf(
   ];
   const body = explain && (lines.length > 0 || preview.isRelevant) ? [...lines, ...stepLines(preview, paint)] : lines;
   if (body.length === 0) return '';
-  return `${paint('bold', preview.title)}  ${paint('dim', locationOf(preview))}\n${body.join('\n')}\n\n`;
+  return `${paint('bold', preview.title)}  ${paint('dim', locationOf(preview))}\n${joinLines(body)}\n\n`;
 }
 
 function statusCounts(summaries: readonly ObjectSummary[]): string {

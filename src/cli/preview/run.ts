@@ -12,6 +12,7 @@ import { PreemptedDefaults } from '../../preview/preempted-defaults.ts';
 import { PreviewRun, readInput } from '../../preview/run.ts';
 import type { Manifest } from '../../simulate/manifests.ts';
 import { formatProblem } from '../../yaml/input-error.ts';
+import { reserve } from '../../yaml/memory.ts';
 import { baselinePaths, type BaselineFlags } from '../baseline-flags.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { paintFor, type Paint } from '../terminal/colors.ts';
@@ -29,7 +30,9 @@ export interface PreviewFlags extends ConfigPaths, BaselineFlags {
   asGroup?: string[];
 }
 
-/** Holds output back until the run has succeeded, so that half of it is never piped on. Buffers are outside the heap. */
+const CHUNK_BYTES = 128;
+
+/** Holds output back until the run has succeeded, so that half of it is never piped on. */
 class BufferedOutput {
   readonly paint: Paint;
   private readonly chunks: Buffer[] = [];
@@ -39,6 +42,7 @@ class BufferedOutput {
   }
 
   write(text: string): void {
+    reserve('command', CHUNK_BYTES + Buffer.byteLength(text));
     if (text) this.chunks.push(Buffer.from(text));
   }
 

@@ -2,6 +2,7 @@
 import { isRecord, jsonEqual, own, type JsonRecord } from '../../kube/json.ts';
 import { shorten } from '../../kube/text.ts';
 import { originsOf } from '../../yaml/changes.ts';
+import { reserve } from '../../yaml/memory.ts';
 import { flowText, isFilledCollection, itemLines, pairLines, scalarText } from '../../yaml/write.ts';
 import { blameAt, type Blame } from '../../preview/changes.ts';
 import type { Paint } from './colors.ts';
@@ -15,12 +16,15 @@ interface Line {
 const STYLES = { ' ': 'dim', '+': 'green', '-': 'red' } as const;
 /** Steps' names line up, unless that would push them off a narrow terminal. */
 const MAX_LABEL_COLUMN = 72;
+/** The memory that each level of indentation adds to a line, until that is printed. */
+const INDENT_BYTES = 48;
 
 function context(text: string): Line {
   return { sign: ' ', text };
 }
 
 function nested(lines: readonly Line[], first = '  '): Line[] {
+  reserve('object', INDENT_BYTES * lines.length);
   return lines.map((line, index) => ({ ...line, text: (index === 0 ? first : '  ') + line.text }));
 }
 
