@@ -13,6 +13,7 @@ import { isModulePath } from '../steps/built-ins.ts';
 import { compileExcept, compileStep, type Shared } from '../steps/compile.ts';
 import { examine, findingsError, problemsIn, type Finding } from '../yaml/findings.ts';
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
+import { bytesOf, reserve } from '../yaml/memory.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
@@ -51,6 +52,7 @@ function parsePart({ file, text }: SourceFile, isAlone: boolean): Part {
   }
   if (second)
     throw findingsError(second, [{ path: [], message: 'a config is one document; put all steps in one list' }]);
+  reserve('command', bytesOf(fields, 'compiled'));
   const findings = [...examine(configSchema, document.value).findings, ...inexactNumbers(fields.values, ['values'])];
   return { file, document, fields, findings };
 }

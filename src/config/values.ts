@@ -3,6 +3,7 @@ import type { Expression } from '../engine/expression.ts';
 import { formatPath, isRecord, isWithin, own, setOwn, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { findingsError, type Finding } from '../yaml/findings.ts';
 import { InputError } from '../yaml/input-error.ts';
+import { bytesOf, ensureRoom } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml } from '../yaml/read.ts';
 import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
 
@@ -33,6 +34,7 @@ function parseValuesFile({ file, text }: SourceFile): JsonRecord {
   const { value } = document;
   if (!isRecord(value) || isPatchbayDocument(value))
     throw findingsError(document, [{ path: [], message: 'a values file is a plain map, such as region: eu-1' }]);
+  ensureRoom(bytesOf(value, 'processed'));
   const findings = inexactNumbers(value);
   if (findings.length > 0) throw findingsError(document, findings);
   return value;
