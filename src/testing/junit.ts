@@ -1,5 +1,5 @@
 import { printable } from '../kube/text.ts';
-import type { Case, Suite } from './run.ts';
+import type { TestCase, TestSuite } from './run.ts';
 
 /** XML 1.0 cannot hold control characters even as references, so those are spelled out. */
 function escaped(text: string): string {
@@ -13,13 +13,13 @@ function attributes(values: Record<string, string | number | undefined>): string
   return given.map(([name, value]) => ` ${name}="${escaped(String(value))}"`).join('');
 }
 
-function totals(name: string, cases: readonly Case[]): string {
-  const count = (wanted: Case['status']): number => cases.filter(({ status }) => status === wanted).length;
+function totals(name: string, cases: readonly TestCase[]): string {
+  const count = (wanted: TestCase['status']): number => cases.filter(({ status }) => status === wanted).length;
   const time = cases.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
   return attributes({ name, tests: cases.length, failures: count('failed'), errors: count('error'), time });
 }
 
-function caseLines(file: string, { name, line, seconds, status }: Case, lines: readonly string[]): string[] {
+function caseLines(file: string, { name, line, seconds, status }: TestCase, lines: readonly string[]): string[] {
   const start = `    <testcase${attributes({ name, classname: file, file, line, time: seconds.toFixed(3) })}`;
   if (status === 'passed' || status === 'updated') return [`${start}/>`];
   const kind = status === 'failed' ? 'failure' : 'error';
@@ -27,8 +27,8 @@ function caseLines(file: string, { name, line, seconds, status }: Case, lines: r
   return [`${start}>`, body, '    </testcase>'];
 }
 
-/** @param describe tells what went wrong in a case; its first line is the gist */
-export function junitReport(suites: readonly Suite[], describe: (one: Case) => string[]): string {
+/** @param describe returns what went wrong in a case. Its first line becomes the message. */
+export function junitReport(suites: readonly TestSuite[], describe: (one: TestCase) => string[]): string {
   const all = suites.flatMap(({ cases }) => cases);
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -13,12 +13,12 @@ import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { examine, findingsError } from '../yaml/findings.ts';
 import { collecting, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
+import { bytesOf, checkpoint, ensureRoom, release, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { writeTextFile } from '../yaml/text-file.ts';
-import { besideTest, type Test } from './inputs.ts';
-import { failuresOf, type Failure } from './judge.ts';
-import { perform } from './perform.ts';
+import { failuresOf, type Failure } from './compare.ts';
 import { testSchema, type Expectation } from './schema.ts';
+import { resolvePath, simulateTest, type Test } from './simulate.ts';
 import { updatedExpectation, withExpectations } from './update.ts';
 
 /** `config` is for tests that name none, and `values` for all. */
@@ -26,11 +26,11 @@ export interface TestSettings extends ConfigPaths {
   /** Rewrites the expectations of failing tests. */
   readonly update?: boolean;
   readonly kubeVersion?: KubeVersion;
-  /** Is told, once for each config, of the fields that this version may lack. */
+  /** Is called once for each config, with each of the fields that this version may lack. */
   readonly warn?: (message: string) => void;
 }
 
-type Result =
+type TestOutcome =
   | { readonly status: 'passed' }
   | { readonly status: 'failed'; readonly failures: readonly Failure[]; readonly steps: readonly StepResult[] }
   /** A partial expectation leaves out what depends on a made-up value. */
@@ -38,35 +38,35 @@ type Result =
   /** The test, or its whole file, could not be run. */
   | { readonly status: 'error'; readonly problems: readonly Problem[] };
 
-export type Case = Result & { readonly name: string; readonly line?: number; readonly seconds: number };
+export type TestCase = TestOutcome & { readonly name: string; readonly line?: number; readonly seconds: number };
 
-export interface Suite {
+export interface TestSuite {
   readonly file: string;
-  readonly cases: readonly Case[];
+  readonly cases: readonly TestCase[];
 }
 
-interface Run extends TestSettings {
-  /** By files and values, so that each is loaded once. */
+interface TestRun extends TestSettings {
+  /** The configs by their files and values, so that each is loaded once. */
   readonly configs: Map<string, Promise<Config>>;
 }
 
-/** Inputs and configs lie in the same folders. What only looks like a test is taken for one, to be told what it lacks. */
+/** Tells tests from the inputs and configs beside them. A near miss counts as a test, so that its error is reported. */
 function isMeantAsTest({ value }: YamlDocument): boolean {
   const [kind, apiVersion] = [valueAt(value, ['kind']), valueAt(value, ['apiVersion'])];
   if (isPatchbayDocument(value)) return kind !== 'Config' && isConfigOrTest(value);
   return valueAt(value, ['expect']) !== undefined || (kind === 'Test' && apiVersion === undefined);
 }
 
-async function loadFor(run: Run, paths: ConfigPaths, lastValues?: JsonRecord): Promise<Config> {
+async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: JsonRecord): Promise<Config> {
   const config = await loadConfigFrom(paths, lastValues);
   for (const warning of versionWarnings(config, run.kubeVersion ?? NEWEST_VERSION)) run.warn?.(warning);
   return config;
 }
 
-function configFor(test: Test, run: Run): Promise<Config> {
+function configFor(test: Test, run: TestRun): Promise<Config> {
   const { config: named, values } = test.written;
-  const ownFiles = typeof values === 'string' ? [besideTest(test, values)] : [];
-  const paths = { config: named ? besideTest(test, named) : run.config, values: [...(run.values ?? []), ...ownFiles] };
+  const ownFiles = typeof values === 'string' ? [resolvePath(test, values)] : [];
+  const paths = { config: named ? resolvePath(test, named) : run.config, values: [...(run.values ?? []), ...ownFiles] };
   const inline = isRecord(values) ? values : undefined;
   const inexact = inexactNumbers(inline, ['values']);
   if (inexact.length > 0) throw findingsError(test.document, inexact);
@@ -76,7 +76,8 @@ function configFor(test: Test, run: Run): Promise<Config> {
   return config;
 }
 
-async function runTest(file: string, document: YamlDocument, run: Run): Promise<Result> {
+async function runTest(file: string, document: YamlDocument, run: TestRun): Promise<TestOutcome> {
+  ensureRoom(bytesOf(document.value, 'processed'));
   const { data: written, findings } = examine(testSchema, document.value);
   if (!written) throw findingsError(document, findings);
   const expect = (valueAt(document.exact, ['expect']) ?? {}) as Expectation;
@@ -87,23 +88,31 @@ async function runTest(file: string, document: YamlDocument, run: Run): Promise<
   const test = { file, document, written, kubeVersion: run.kubeVersion };
   const config = await configFor(test, run);
 
-  const observed = await perform(test, config);
-  const failures = failuresOf(expect, observed);
-  if (!isNew && failures.length === 0) return { status: 'passed' };
-  if (!run.update) return { status: 'failed', failures, steps: stepResultsOf(observed) };
-  const other = await perform(test, config, OTHER_PLACEHOLDERS);
-  return { status: 'updated', ...updatedExpectation(expect, observed, other) };
+  // The config stays in memory for later tests, and the input files do not.
+  const releaseInputs = checkpoint('command');
+  try {
+    const observed = await simulateTest(test, config);
+    const failures = failuresOf(expect, observed);
+    if (!isNew && failures.length === 0) return { status: 'passed' };
+    if (!run.update) return { status: 'failed', failures, steps: stepResultsOf(observed) };
+    const other = await simulateTest(test, config, OTHER_PLACEHOLDERS);
+    return { status: 'updated', ...updatedExpectation(expect, observed, other) };
+  } finally {
+    releaseInputs();
+    release('object');
+  }
 }
 
-async function runFile(input: InputFile, run: Run): Promise<Case[]> {
+async function runFile(input: InputFile, run: TestRun): Promise<TestCase[]> {
   const { file } = input;
   const text = await input.read();
-  const cases: Case[] = [];
+  const cases: TestCase[] = [];
   const updates = new Map<YamlDocument, Expectation>();
   for (const document of parseYaml(text, file).filter(isMeantAsTest)) {
     const started = performance.now();
     const problems: Problem[] = [];
     const result = await collecting(problems, () => runTest(file, document, run));
+    reserve('command', 2 * bytesOf(result ?? problems, 'printed'));
     if (result?.status === 'updated') updates.set(document, result.expect);
     const name = valueAt(document.value, ['name']);
     cases.push({
@@ -118,9 +127,9 @@ async function runFile(input: InputFile, run: Run): Promise<Case[]> {
 }
 
 /** A suite for each file that has tests, or that cannot be read or updated. */
-export async function runTests(paths: readonly string[], settings: TestSettings): Promise<Suite[]> {
-  const run: Run = { ...settings, configs: new Map() };
-  const suites: Suite[] = [];
+export async function runTests(paths: readonly string[], settings: TestSettings): Promise<TestSuite[]> {
+  const run: TestRun = { ...settings, configs: new Map() };
+  const suites: TestSuite[] = [];
   for (const input of await inputFiles(paths)) {
     const { file } = input;
     const problems: Problem[] = [];

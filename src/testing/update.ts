@@ -1,13 +1,13 @@
 // `--update`: the expectation that would hold, and the file with it.
 import { isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
-import { plainText, type YamlDocument } from '../yaml/read.ts';
 import { editYaml } from '../yaml/edit.ts';
+import { plainText, type YamlDocument } from '../yaml/read.ts';
 import { toJson } from '../yaml/write.ts';
-import type { Observed } from './perform.ts';
-import { project } from './projection.ts';
+import { project } from './compare.ts';
 import { expectsDenial, type Expectation } from './schema.ts';
+import type { Observed } from './simulate.ts';
 
-/** Only what the test already asks about, or everything for a test that asks nothing yet. */
+/** The expectation that holds. It has only the keys that the test has, unless the test has none yet. */
 function expectationFor(expect: Expectation, observed: Observed): Expectation {
   const { allowed, message, warnings, steps, object, input } = observed;
   const isNew = Object.keys(expect).length === 0;
@@ -37,7 +37,7 @@ function expectationFor(expect: Expectation, observed: Observed): Expectation {
   return next;
 }
 
-/** What `contains` can ask of both values. Undefined if that is nothing. */
+/** The part that both values contain, or undefined if there is none. */
 function commonPart(one: unknown, other: unknown): unknown {
   if (jsonEqual(one, other)) return one;
   if (Array.isArray(one) && Array.isArray(other) && one.every(isRecord)) {
@@ -50,7 +50,7 @@ function commonPart(one: unknown, other: unknown): unknown {
   return common.length > 0 ? Object.fromEntries(common) : undefined;
 }
 
-/** A message that only the first simulation has stays whole. */
+/** The start that both messages share, or the whole of the first if they share none. */
 function commonStart(text: string, other = text): string {
   let length = 0;
   while (length < text.length && text[length] === other[length]) length++;

@@ -1,9 +1,9 @@
 import { count, listSome, printable } from '../../kube/text.ts';
 import { junitReport } from '../../testing/junit.ts';
-import { runTests, type Case, type TestSettings } from '../../testing/run.ts';
+import { runTests, type TestCase, type TestSettings } from '../../testing/run.ts';
 import { formatProblem } from '../../yaml/input-error.ts';
 import { writeTextFile } from '../../yaml/text-file.ts';
-import { indented } from '../../yaml/write.ts';
+import { indented, joinLines } from '../../yaml/write.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { NO_PAINT, paintFor, type Paint } from '../terminal/colors.ts';
 import { diffLines } from '../terminal/diff.ts';
@@ -15,7 +15,7 @@ export interface TestFlags extends TestSettings {
 
 const LABELS = { passed: ['green', 'ok     '], updated: ['yellow', 'updated'], failed: ['red', 'FAILED '] } as const;
 
-function detailsOf(one: Case, paint = NO_PAINT): string[] {
+function detailsOf(one: TestCase, paint = NO_PAINT): string[] {
   if (one.status === 'error') return one.problems.map(formatProblem);
   if (one.status !== 'failed') return [];
   const failures = one.failures.flatMap(({ headline, messages = [], values }) =>
@@ -26,7 +26,7 @@ function detailsOf(one: Case, paint = NO_PAINT): string[] {
   return one.steps.length > 0 ? [...failures, 'what the steps did', ...explainSteps(one.steps, paint)] : failures;
 }
 
-function caseLines(file: string, one: Case, paint: Paint): string[] {
+function caseLines(file: string, one: TestCase, paint: Paint): string[] {
   if (one.status === 'error') return [];
   const [style, label] = LABELS[one.status];
   const title = `${paint(style, label)} ${printable(one.name)}  ${paint('dim', printable(`${file}:${one.line}`))}`;
@@ -42,21 +42,22 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
   const all = suites.flatMap(({ cases }) => cases);
   if (all.length === 0) throw new UsageError(`no "kind: Test" documents in ${listSome(paths)}`);
 
-  const those = (wanted: Case['status']): Case[] => all.filter(({ status }) => status === wanted);
-  const [failed, updated, errors] = [those('failed'), those('updated'), those('error')];
-  // A broken config is every test's problem, and is told once.
+  const withStatus = (wanted: TestCase['status']): TestCase[] => all.filter(({ status }) => status === wanted);
+  const [failed, updated, errors] = [withStatus('failed'), withStatus('updated'), withStatus('error')];
+  // A broken config is every test's problem, and is printed once.
   for (const line of new Set(errors.flatMap((one) => detailsOf(one)))) console.error(line);
 
   const paint = paintFor(process.stdout);
   const lines = suites.flatMap(({ file, cases }) => cases.flatMap((one) => caseLines(file, one, paint)));
-  const tally = [`${those('passed').length} passed`, `${failed.length} failed`];
+  const tally = [`${withStatus('passed').length} passed`, `${failed.length} failed`];
   if (updated.length > 0) tally.push(`${updated.length} updated`);
   if (errors.length > 0) tally.push(`${errors.length} could not be run`);
+  const report = joinLines([...lines, `${count(all.length, 'test')}: ${tally.join(', ')}`]);
   try {
     if (flags.junit) await writeTextFile(flags.junit, junitReport(suites, detailsOf));
   } finally {
-    // Last, since a reader that closes the pipe ends the process.
-    console.log([...lines, `${count(all.length, 'test')}: ${tally.join(', ')}`].join('\n'));
+    // The report is printed last, since a reader that closes the pipe ends the process.
+    console.log(report);
   }
   process.exitCode = errors.length > 0 ? EXIT.badInput : failed.length > 0 ? EXIT.failed : EXIT.fine;
 }
