@@ -58,6 +58,7 @@ export function countFilesTogether(): void {
   filesAddUp = true;
 }
 
+/** Call it before a file is read. */
 export function startFile(): void {
   if (!filesAddUp) Object.assign(reserved, { command: 0, document: 0, tree: 0, object: 0 });
 }
@@ -71,7 +72,10 @@ export function countMatches(text: string, pattern: RegExp): number {
 
 const ESCAPED = /[\p{C}\p{Zl}\p{Zp}]/gu;
 
-/** The worst case in bytes for a value or a key, for a character, and for one that matches the `pattern`. */
+/**
+ * The worst case in bytes for a value or a key, for a character, and for one that matches the `pattern`. `copies` is
+ * how often a map's `indexBytes` count.
+ */
 const RATES = {
   /** To hold a value. */
   kept: { value: 64, character: 2, match: 0, pattern: ESCAPED, copies: 1 },
@@ -88,7 +92,11 @@ export function indexBytes(key: string): number {
   return /^\d+$/.test(key) && Number(key) < 5000 ? 12 * Number(key) : 0;
 }
 
-/** @param counted an earlier version of the value. The parts that the two share are not counted again. */
+/**
+ * Estimates the memory that it takes to use a value in this way.
+ *
+ * @param counted an earlier version of the value. The parts that the two share are not counted again.
+ */
 export function bytesOf(value: unknown, use: keyof typeof RATES, counted?: unknown): number {
   if (value === counted) return 8;
   const rates = RATES[use];
