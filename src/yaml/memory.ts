@@ -70,6 +70,8 @@ export function countMatches(text: string, pattern: RegExp): number {
   return count;
 }
 
+/** V8 never keeps a string of this length in pieces, and the rate of a value covers whatever it holds. */
+const SHORT_LENGTH = 12;
 const ESCAPED = /[\p{C}\p{Zl}\p{Zp}]/gu;
 
 /**
@@ -89,7 +91,7 @@ const RATES = {
 
 /** V8 stores a key such as `443` as an index into an array, if that needs at most 5,000 slots. */
 export function indexBytes(key: string): number {
-  return /^\d+$/.test(key) && Number(key) < 5000 ? 12 * Number(key) : 0;
+  return key.length <= 4 && /^\d+$/.test(key) && Number(key) < 5000 ? 12 * Number(key) : 0;
 }
 
 /**
@@ -103,7 +105,8 @@ export function bytesOf(value: unknown, use: keyof typeof RATES, counted?: unkno
   let bytes = rates.value;
   if (typeof value === 'string') {
     // The search also makes V8 flatten a string that the parser has joined from one piece for each character.
-    return bytes + rates.character * value.length + rates.match * countMatches(value, rates.pattern);
+    const matches = value.length > SHORT_LENGTH ? countMatches(value, rates.pattern) : 0;
+    return bytes + rates.character * value.length + rates.match * matches;
   }
   if (typeof value !== 'object' || value === null) return bytes;
   const earlier = counted as Record<PropertyKey, unknown> | null | undefined;
