@@ -6,9 +6,8 @@ import { COST } from './cost.ts';
 import { CONVERSION_NAMES } from './library/conversions.ts';
 import type { Overload } from './overload.ts';
 import { childrenOf, type Access, type Binding, type Call, type Element, type Loop, type Node } from './syntax.ts';
-import { formatType, isDynOrVariable, typeNamed, type Type } from './types.ts';
+import { formatType, typeNamed } from './types.ts';
 import {
-  BuiltList,
   CelError,
   CelMap,
   fail,
@@ -72,7 +71,7 @@ function failMissingKey(container: Value, key: Value): never {
   fail(`No such key: ${keyText(key)}`);
 }
 
-/** @param isContinued whether a further field or index follows */
+/** @param isMidPath whether a further field or index follows */
 function accessEvaluator(mode: Access['mode'], operand: Evaluator, keyOf: Evaluator, isMidPath: boolean): Evaluator {
   return (frame) => {
     frame.budget.spend(COST.step);
@@ -91,39 +90,6 @@ function accessEvaluator(mode: Access['mode'], operand: Evaluator, keyOf: Evalua
   };
 }
 
-type TypeGuard = (value: Value) => boolean;
-
-/** The run-time test of a parameter's type. As in Kubernetes, only a list's first item is tested. */
-function guardFor(type: Type): TypeGuard {
-  const { name, params } = type;
-  if (isDynOrVariable(type)) return () => true;
-  if (name !== 'list') return (value) => kindOf(value) === name;
-  const isItem = guardFor(params[0] as Type);
-  return (value) => value instanceof List && (value.size === 0 || isItem(value.at(0)));
-}
-
-interface GuardedOverload {
-  readonly guards: readonly TypeGuard[];
-  readonly run: (...args: (Value | WorkBudget)[]) => Value;
-}
-
-/** Calls share guards: a comparison has a dozen overloads, and a replica may hold thousands of expressions. */
-const guardedOverloads = new WeakMap<Overload, GuardedOverload>();
-
-function withGuards(overload: Overload): GuardedOverload {
-  const guarded = guardedOverloads.get(overload) ?? {
-    guards: overload.params.map(guardFor),
-    run: overload.run as GuardedOverload['run'],
-  };
-  guardedOverloads.set(overload, guarded);
-  return guarded;
-}
-
-function allGuardsPass(guards: readonly TypeGuard[], values: readonly Value[]): boolean {
-  for (let index = 0; index < guards.length; index++) if (!guards[index]?.(values[index] as Value)) return false;
-  return true;
-}
-
 /** `or` and `orValue` evaluate their argument only if they need it. */
 function fallbackEvaluator(name: string, target: Evaluator, fallback: Evaluator): Evaluator {
   return (frame) => {
@@ -140,14 +106,13 @@ function callEvaluator(call: Call, overloads: readonly Overload[], args: readonl
   // Kubernetes does not evaluate the left side of `x in []`, so an error in it is ignored.
   const [, last] = call.args;
   if (call.name === 'in' && last?.kind === 'list' && last.elements.length === 0) return () => false;
-  const candidates = overloads.map(withGuards);
   const cost = 2 * COST.step + args.length;
   return (frame) => {
     frame.budget.spend(cost);
     const values: Value[] = [];
     for (const arg of args) values.push(arg(frame));
-    for (const { guards, run } of candidates) {
-      if (allGuardsPass(guards, values)) return run(...values, frame.budget);
+    for (const { accepts, run } of overloads) {
+      if (accepts(values)) return (run as (...args: unknown[]) => Value)(...values, frame.budget);
       frame.budget.spend(1);
     }
     fail(
@@ -177,7 +142,7 @@ function walk(
   budget.spend(COST.item);
   const range = over(frame);
   const map = range instanceof CelMap ? range : undefined;
-  const items = map ? new BuiltList(map.keys(budget)) : range;
+  const items = map ? new List(map.keys(budget)) : range;
   if (!(items instanceof List)) fail(`a macro walks a list or a map, not a value of type ${kindOf(range)}`);
   for (let index = 0; index < items.size; index++) {
     budget.spend(COST.step);
@@ -215,7 +180,7 @@ function toList(parts: LoopParts, frame: Frame): List {
     frame.budget.spend(COST.item);
     items.push(parts.body(frame));
   });
-  return new BuiltList(items);
+  return new List(items);
 }
 
 function toMap(parts: LoopParts, frame: Frame): CelMap {
@@ -343,7 +308,7 @@ class EvaluatorBuilder {
     const items = elements.map((element) => this.element(element, names));
     return (frame) => {
       frame.budget.spend(COST.entry + items.length * COST.item);
-      return new BuiltList(items.map((item) => item(frame)).filter((item) => item !== undefined));
+      return new List(items.map((item) => item(frame)).filter((item) => item !== undefined));
     };
   }
 

@@ -9,19 +9,17 @@ const MAX_RESULT_LENGTH = 2 ** 20;
 
 type View = (json: unknown) => Value;
 
+/** Its items stay JSON until they are read. */
 class JsonList extends List {
-  readonly size: number;
-
   constructor(
-    private readonly items: readonly unknown[],
+    items: readonly unknown[],
     private readonly view: View,
   ) {
-    super();
-    this.size = items.length;
+    super(items as Value[]);
   }
 
-  at(index: number): Value {
-    return this.view(this.items[index]);
+  override at(index: number): Value {
+    return this.view(super.at(index));
   }
 }
 

@@ -1,7 +1,7 @@
 // How the library declares a function.
 import type { Node } from './syntax.ts';
-import { parseTypes, type Type } from './types.ts';
-import type { Value } from './values.ts';
+import { isDynOrVariable, parseTypes, type Type } from './types.ts';
+import { kindOf, List, type Value } from './values.ts';
 
 /** A function's code. It takes the arguments and then the budget, and charges all that it costs beyond one step. */
 export type Implementation = (...args: never[]) => Value;
@@ -17,20 +17,34 @@ export interface Overload {
   readonly isMethod: boolean;
   readonly params: readonly Type[];
   readonly result: Type;
+  /** Whether these arguments have the types of its parameters. */
+  readonly accepts: (values: readonly Value[]) => boolean;
   readonly run: Implementation;
   /** Runs once for each call when the config loads. It may throw to refuse the call, or return a specialized `run`. */
   readonly prepare?: (site: CallSite) => Implementation | void;
 }
 
+/** The run-time test of a parameter's type. As in Kubernetes, only a list's first item is tested. */
+function guardFor(type: Type): (value: Value) => boolean {
+  const { name, params } = type;
+  if (isDynOrVariable(type)) return () => true;
+  if (name !== 'list') return (value) => kindOf(value) === name;
+  const isItem = guardFor(params[0] as Type);
+  return (value) => value instanceof List && (value.size === 0 || isItem(value.at(0)));
+}
+
 /** @param signature such as `size(list<T>): int`, `string.trim(): string` or, with dots in its name, `@sets.contains(…` */
 export function overload(signature: string, run: Implementation, prepare?: Overload['prepare']): Overload {
-  const [, target = '', name = '', params = '', result = ''] =
+  const [, target = '', name = '', written = '', result = ''] =
     /^(?:@|([^(]*)\.)?([^(]+)\((.*)\): (.*)$/.exec(signature) ?? [];
+  const params = parseTypes(`${target}, ${written}`);
+  const guards = params.map(guardFor);
   return {
     name,
     isMethod: target !== '',
-    params: parseTypes(`${target}, ${params}`),
+    params,
     result: parseTypes(result)[0] as Type,
+    accepts: (values) => guards.every((guard, index) => guard(values[index] as Value)),
     run,
     prepare,
   };

@@ -95,14 +95,8 @@ export class Optional extends CelObject {
 
 export const NONE = new Optional(undefined);
 
-export abstract class List extends CelObject {
+export class List extends CelObject {
   readonly kind = 'list';
-  abstract readonly size: number;
-  /** The index must be in range. */
-  abstract at(index: number): Value;
-}
-
-export class BuiltList extends List {
   readonly size: number;
 
   constructor(private readonly items: readonly Value[]) {
@@ -110,6 +104,7 @@ export class BuiltList extends List {
     this.size = items.length;
   }
 
+  /** The index must be in range. */
   at(index: number): Value {
     return this.items[index] as Value;
   }

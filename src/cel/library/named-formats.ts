@@ -3,7 +3,7 @@
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { BuiltList, CelObject, NONE, Optional } from '../values.ts';
+import { CelObject, List, NONE, Optional } from '../values.ts';
 import { goQuote } from './strconv.ts';
 import { startOfDay } from './timestamps.ts';
 import { urlProblem } from './urls.ts';
@@ -138,7 +138,7 @@ export const namedFormats = [
     (format: NamedFormat, text: string, budget: WorkBudget) => {
       budget.spend(4 * COST.parse + text.length * COST.item);
       const problems = format.validate(text, budget);
-      return problems.length > 0 ? new Optional(new BuiltList(problems)) : NONE;
+      return problems.length > 0 ? new Optional(new List(problems)) : NONE;
     },
   ),
 ];

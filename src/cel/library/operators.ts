@@ -3,7 +3,7 @@ import type { WorkBudget } from '../../kube/work-budget.ts';
 import { compare, contains, equals } from '../compare.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload, type Overload } from '../overload.ts';
-import { BuiltList, CelMap, fail, int, kindOf, List, MIN_INT, Uint, type Value } from '../values.ts';
+import { CelMap, fail, int, kindOf, List, MIN_INT, Uint, type Value } from '../values.ts';
 import { refuseSumOnRight } from './quantities.ts';
 
 export const ORDERED_TYPES = ['int', 'uint', 'double', 'bool', 'duration', 'timestamp', 'string', 'bytes'];
@@ -47,7 +47,7 @@ function concatenate(left: List, right: List, budget: WorkBudget): List {
   budget.spend(COST.entry + (left.size + right.size) * (COST.item + 2 * COST.step));
   const items: Value[] = [];
   for (const list of [left, right]) for (let index = 0; index < list.size; index++) items.push(list.at(index));
-  return new BuiltList(items);
+  return new List(items);
 }
 
 export const operators = [

@@ -3,7 +3,7 @@ import type { WorkBudget } from '../../kube/work-budget.ts';
 import { equals } from '../compare.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { BuiltList, Bytes, CelMap, fail, List, NONE, Optional, type Value } from '../values.ts';
+import { Bytes, CelMap, fail, List, NONE, Optional, type Value } from '../values.ts';
 import { Duration } from './durations.ts';
 import { Timestamp } from './timestamps.ts';
 
@@ -24,7 +24,7 @@ function unwrap(list: List, budget: WorkBudget): List {
     if (!(item instanceof Optional)) fail('only a list of optionals can be unwrapped');
     if (item.value !== undefined) values.push(item.value);
   }
-  return new BuiltList(values);
+  return new List(values);
 }
 
 export const optionals = [

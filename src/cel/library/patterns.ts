@@ -5,7 +5,7 @@ import { COST } from '../cost.ts';
 import { overload, type CallSite, type Implementation, type Overload } from '../overload.ts';
 import { computedPattern, re2OrError, type Re2 } from '../regex.ts';
 import { textOf } from '../syntax.ts';
-import { BuiltList, CelError, type List } from '../values.ts';
+import { CelError, List } from '../values.ts';
 
 type Compile = (pattern: string, budget: WorkBudget) => Re2;
 
@@ -41,7 +41,7 @@ function findAll(pattern: Re2, text: string, most: bigint, budget: WorkBudget): 
     from = end === from ? end + widthAt(text, end) : end;
     lastEnd = end;
   }
-  return new BuiltList(found);
+  return new List(found);
 }
 
 function withPattern(signature: string, implement: (compile: Compile) => Implementation): Overload {

@@ -3,7 +3,7 @@ import type { WorkBudget } from '../../kube/work-budget.ts';
 import { countCodePoints, offsetOf, widthAt } from '../code-points.ts';
 import { COST, scanCost, searchCost, textCost } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { BuiltList, fail, List } from '../values.ts';
+import { fail, List } from '../values.ts';
 import { celQuote, QUOTE_COST } from './strconv.ts';
 
 const WHITE_SPACE = /\p{White_Space}/u;
@@ -52,7 +52,7 @@ function splitAtMost(text: string, separator: string, cuts: number, budget: Work
 }
 
 function split(text: string, separator: string, most: bigint, budget: WorkBudget): List {
-  return new BuiltList(most === 0n ? [] : splitAtMost(text, separator, Number(most) - 1, budget));
+  return new List(most === 0n ? [] : splitAtMost(text, separator, Number(most) - 1, budget));
 }
 
 function joinParts(parts: readonly string[], separator: string, budget: WorkBudget): string {

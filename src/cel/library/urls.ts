@@ -3,7 +3,7 @@ import type { WorkBudget } from '../../kube/work-budget.ts';
 import { BuiltMap } from '../built-map.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload } from '../overload.ts';
-import { BuiltList, CelObject, fail, quoteShort } from '../values.ts';
+import { CelObject, fail, List, quoteShort } from '../values.ts';
 import { parseIp } from './addresses.ts';
 import { goQuote } from './strconv.ts';
 
@@ -168,7 +168,7 @@ function queryOf({ parts: { query = '' } }: Url, budget: WorkBudget): BuiltMap {
     if (!lists.get(key)?.push(value)) lists.set(key, [value]);
   }
   const map = new BuiltMap();
-  for (const [key, values] of lists) map.set(key, new BuiltList(values), budget);
+  for (const [key, values] of lists) map.set(key, new List(values), budget);
   return map;
 }
 
