@@ -1,4 +1,5 @@
 // How the library declares a function.
+import { WorkBudget } from '../kube/work-budget.ts';
 import type { Node } from './syntax.ts';
 import { isDynOrVariable, parseTypes, type Type } from './types.ts';
 import { kindOf, List, type Value } from './values.ts';
@@ -48,4 +49,23 @@ export function overload(signature: string, run: Implementation, prepare?: Overl
     run,
     prepare,
   };
+}
+
+/** Also declares the function without its last parameter, for which `run` is then given `omitted`. */
+export function withOptionalLast(signature: string, run: Implementation, omitted?: Value): Overload[] {
+  const shorter: Implementation = (...args) => {
+    const budget = args.pop() as never;
+    return run(...args, omitted as never, budget);
+  };
+  return [overload(signature, run), overload(signature.replace(/(, )?\w+\)/, ')'), shorter)];
+}
+
+/** The methods by which Kubernetes orders two values of one of its own types. */
+export function comparisons<T>(type: string, compare: (left: T, right: T, budget: WorkBudget) => number): Overload[] {
+  type Args = Parameters<typeof compare>;
+  return [
+    overload(`${type}.compareTo(${type}): int`, (...args: Args) => BigInt(compare(...args))),
+    overload(`${type}.isGreaterThan(${type}): bool`, (...args: Args) => compare(...args) > 0),
+    overload(`${type}.isLessThan(${type}): bool`, (...args: Args) => compare(...args) < 0),
+  ];
 }

@@ -1,7 +1,7 @@
 // Conversions between the scalar types, as strict as Go's strconv.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, textCost } from '../cost.ts';
-import { overload, type Implementation } from '../overload.ts';
+import { overload, type Overload } from '../overload.ts';
 import { fail, int, kindOf, MAX_INT, MAX_UINT, MIN_INT, quoteShort, TypeValue, Uint, type Value } from '../values.ts';
 import { formatDouble } from './strconv.ts';
 
@@ -34,18 +34,23 @@ function parseBool(text: string): boolean | undefined {
   return /^(0|f|F|false|FALSE|False)$/.test(text) ? false : undefined;
 }
 
-function fromText(type: string, parse: (text: string) => Value | undefined): Implementation {
-  return (text: string, budget: WorkBudget) => {
-    budget.spend(COST.parse + 2 * text.length);
-    return parse(text) ?? fail(`${quoteShort(text)} cannot be converted to ${type}`);
-  };
+function parseUint(text: string): Uint | undefined {
+  const value = parseInteger(text, 0n, MAX_UINT);
+  return value === undefined ? undefined : new Uint(value);
 }
 
-function toText<T>(print: (value: T) => string): Implementation {
-  return (value: T, budget: WorkBudget) => {
+function fromText(type: string, parse: (text: string) => Value | undefined): Overload {
+  return overload(`${type}(string): ${type}`, (text: string, budget: WorkBudget) => {
+    budget.spend(COST.parse + 2 * text.length);
+    return parse(text) ?? fail(`${quoteShort(text)} cannot be converted to ${type === 'int' ? 'an' : 'a'} ${type}`);
+  });
+}
+
+function toText<T>(type: string, print: (value: T) => string): Overload {
+  return overload(`string(${type}): string`, (value: T, budget: WorkBudget) => {
     budget.spend(COST.parse + textCost(24));
     return print(value);
-  };
+  });
 }
 
 export const conversions = [
@@ -55,38 +60,26 @@ export const conversions = [
     overload(`${type}(${type}): ${type}`, (value: Value) => value),
   ),
 
-  overload('bool(string): bool', fromText('a bool', parseBool)),
+  fromText('bool', parseBool),
 
-  overload(
-    'int(string): int',
-    fromText('an int', (text) => parseInteger(text, MIN_INT, MAX_INT)),
-  ),
+  fromText('int', (text) => parseInteger(text, MIN_INT, MAX_INT)),
   overload('int(uint): int', ({ value }: Uint) => int(value)),
   overload('int(double): int', (value: number) =>
     Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : fail('integer overflow'),
   ),
 
-  overload(
-    'uint(string): uint',
-    fromText('a uint', (text) => {
-      const value = parseInteger(text, 0n, MAX_UINT);
-      return value === undefined ? undefined : new Uint(value);
-    }),
-  ),
+  fromText('uint', parseUint),
   overload('uint(int): uint', (value: bigint) => new Uint(value)),
   overload('uint(double): uint', (value: number) =>
     value >= 0 && value < 2 ** 64 ? new Uint(BigInt(Math.trunc(value))) : fail('unsigned integer overflow'),
   ),
 
-  overload('double(string): double', fromText('a double', parseDouble)),
+  fromText('double', parseDouble),
   overload('double(int): double', (value: bigint) => Number(value)),
   overload('double(uint): double', ({ value }: Uint) => Number(value)),
 
   overload('string(bool): string', (value: boolean) => String(value)),
-  overload('string(int): string', toText<bigint>(String)),
-  overload(
-    'string(uint): string',
-    toText(({ value }: Uint) => String(value)),
-  ),
-  overload('string(double): string', toText(formatDouble)),
+  toText<bigint>('int', String),
+  toText('uint', ({ value }: Uint) => String(value)),
+  toText('double', formatDouble),
 ];

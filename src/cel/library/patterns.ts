@@ -2,33 +2,25 @@
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { widthAt } from '../code-points.ts';
 import { COST } from '../cost.ts';
-import { overload, type CallSite, type Implementation, type Overload } from '../overload.ts';
+import { overload, withOptionalLast, type Overload } from '../overload.ts';
 import { computedPattern, re2OrError, type Re2 } from '../regex.ts';
 import { textOf } from '../syntax.ts';
-import { CelError, List } from '../values.ts';
-
-type Compile = (pattern: string, budget: WorkBudget) => Re2;
+import { CelError, List, type Value } from '../values.ts';
 
 function orFail(compiled: Re2 | CelError): Re2 {
   if (compiled instanceof CelError) throw compiled;
   return compiled;
 }
 
-const compileComputed: Compile = (pattern, budget) => orFail(computedPattern(pattern, budget));
-
-/** A literal pattern is compiled, or refused, when the config loads. */
-function compilerFor({ args }: CallSite): Compile {
-  const literal = textOf(args[1]);
-  if (literal === undefined) return compileComputed;
-  const compiled = orFail(re2OrError(literal));
-  return () => compiled;
+function matches(text: string, pattern: Re2, budget: WorkBudget): boolean {
+  return pattern.find(text, 0, budget, true) !== undefined;
 }
 
-function matches(compile: Compile): (text: string, pattern: string, budget: WorkBudget) => boolean {
-  return (text, pattern, budget) => compile(pattern, budget).find(text, 0, budget, true) !== undefined;
+function find(text: string, pattern: Re2, budget: WorkBudget): string {
+  return text.slice(...(pattern.find(text, 0, budget) ?? [0, 0]));
 }
 
-function findAll(pattern: Re2, text: string, most: bigint, budget: WorkBudget): List {
+function findAll(text: string, pattern: Re2, most: bigint, budget: WorkBudget): List {
   budget.spend(COST.entry);
   const found: string[] = [];
   const limit = Number(most);
@@ -44,26 +36,25 @@ function findAll(pattern: Re2, text: string, most: bigint, budget: WorkBudget): 
   return new List(found);
 }
 
-function withPattern(signature: string, implement: (compile: Compile) => Implementation): Overload {
-  return overload(signature, implement(compileComputed), (site) => implement(compilerFor(site)));
+/** Hands the function its pattern compiled. A literal pattern is compiled, or refused, when the config loads. */
+function withCompiledPattern(declared: Overload): Overload {
+  const run = declared.run as (text: string, pattern: Re2, ...rest: unknown[]) => Value;
+  return {
+    ...declared,
+    run: (text: string, pattern: string, ...rest: unknown[]) =>
+      run(text, orFail(computedPattern(pattern, rest.at(-1) as WorkBudget)), ...rest),
+    prepare({ args }) {
+      const literal = textOf(args[1]);
+      if (literal === undefined) return undefined;
+      const compiled = orFail(re2OrError(literal));
+      return (text: string, _: string, ...rest: unknown[]) => run(text, compiled, ...rest);
+    },
+  };
 }
 
 export const patterns = [
-  withPattern('string.matches(string): bool', matches),
-  withPattern('matches(string, string): bool', matches),
-  withPattern(
-    'string.find(string): string',
-    (compile) => (text: string, pattern: string, budget: WorkBudget) =>
-      text.slice(...(compile(pattern, budget).find(text, 0, budget) ?? [0, 0])),
-  ),
-  withPattern(
-    'string.findAll(string): list<string>',
-    (compile) => (text: string, pattern: string, budget: WorkBudget) =>
-      findAll(compile(pattern, budget), text, -1n, budget),
-  ),
-  withPattern(
-    'string.findAll(string, int): list<string>',
-    (compile) => (text: string, pattern: string, most: bigint, budget: WorkBudget) =>
-      findAll(compile(pattern, budget), text, most, budget),
-  ),
-];
+  overload('string.matches(string): bool', matches),
+  overload('matches(string, string): bool', matches),
+  overload('string.find(string): string', find),
+  ...withOptionalLast('string.findAll(string, int): list<string>', findAll, -1n),
+].map(withCompiledPattern);

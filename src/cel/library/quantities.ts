@@ -2,7 +2,7 @@
 import { formatQuantity, NANOS_PER_UNIT, parseQuantity } from '../../kube/quantity.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
-import { overload, type CallSite, type Overload } from '../overload.ts';
+import { comparisons, overload, type CallSite, type Overload } from '../overload.ts';
 import { CelObject, fail, MAX_INT, order, quoteShort } from '../values.ts';
 
 /** `parseQuantity` is exact up to these, which lie far beyond any real resource. */
@@ -137,9 +137,7 @@ export const quantities = [
   overload('isQuantity(string): bool', (text: string, budget: WorkBudget) => parseNanos(text, budget) !== undefined),
   ...arithmetic('add', 1n),
   ...arithmetic('sub', -1n),
-  overload('Quantity.compareTo(Quantity): int', (a: Quantity, b: Quantity) => BigInt(order(a.nanos, b.nanos))),
-  overload('Quantity.isGreaterThan(Quantity): bool', (a: Quantity, b: Quantity) => a.nanos > b.nanos),
-  overload('Quantity.isLessThan(Quantity): bool', (a: Quantity, b: Quantity) => a.nanos < b.nanos),
+  ...comparisons<Quantity>('Quantity', (left, right) => order(left.nanos, right.nanos)),
   overload('sign(Quantity): int', ({ nanos }: Quantity) => BigInt(order(nanos, 0n))),
   overload('Quantity.isInteger(): bool', isInteger),
   overload('Quantity.asInteger(): int', asInteger),

@@ -1,7 +1,7 @@
 // Kubernetes' library for semantic versions.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST } from '../cost.ts';
-import { overload } from '../overload.ts';
+import { comparisons, overload, withOptionalLast } from '../overload.ts';
 import { CelObject, fail, MAX_UINT, order, quoteShort } from '../values.ts';
 
 const SEMVER = /^(\d+)\.(\d+)\.(\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
@@ -63,23 +63,13 @@ function semverOf(text: string, normalized: boolean, budget: WorkBudget): Semver
   return parseSemver(text, normalized, budget) ?? fail(`${quoteShort(text)} is not a semantic version`);
 }
 
+const isSemver = (...args: Parameters<typeof parseSemver>): boolean => !!parseSemver(...args);
+
 export const semver = [
-  overload('semver(string): Semver', (text: string, budget: WorkBudget) => semverOf(text, false, budget)),
-  overload('semver(string, bool): Semver', semverOf),
-  overload('isSemver(string): bool', (text: string, budget: WorkBudget) => !!parseSemver(text, false, budget)),
-  overload('isSemver(string, bool): bool', (...args: Parameters<typeof parseSemver>) => !!parseSemver(...args)),
+  ...withOptionalLast('semver(string, bool): Semver', semverOf, false),
+  ...withOptionalLast('isSemver(string, bool): bool', isSemver, false),
   ...['major', 'minor', 'patch'].map((name, index) =>
     overload(`Semver.${name}(): int`, ({ parts }: Semver) => BigInt.asIntN(64, parts[index] as bigint)),
   ),
-  overload('Semver.compareTo(Semver): int', (a: Semver, b: Semver, budget: WorkBudget) =>
-    BigInt(a.precedence(b, budget)),
-  ),
-  overload(
-    'Semver.isGreaterThan(Semver): bool',
-    (a: Semver, b: Semver, budget: WorkBudget) => a.precedence(b, budget) > 0,
-  ),
-  overload(
-    'Semver.isLessThan(Semver): bool',
-    (a: Semver, b: Semver, budget: WorkBudget) => a.precedence(b, budget) < 0,
-  ),
+  ...comparisons<Semver>('Semver', (left, right, budget) => left.precedence(right, budget)),
 ];

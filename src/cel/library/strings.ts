@@ -2,7 +2,7 @@
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { countCodePoints, offsetOf, widthAt } from '../code-points.ts';
 import { COST, scanCost, searchCost, textCost } from '../cost.ts';
-import { overload } from '../overload.ts';
+import { overload, withOptionalLast } from '../overload.ts';
 import { fail, List } from '../values.ts';
 import { celQuote, QUOTE_COST } from './strconv.ts';
 
@@ -116,27 +116,13 @@ export const strings = [
       return text[name](part);
     }),
   ),
-  ...(['indexOf', 'lastIndexOf'] as const).flatMap((how) => [
-    overload(`string.${how}(string): int`, (text: string, needle: string, budget: WorkBudget) =>
-      search(how, text, needle, undefined, budget),
-    ),
-    overload(`string.${how}(string, int): int`, search.bind(undefined, how)),
-  ]),
+  ...withOptionalLast('string.indexOf(string, int): int', search.bind(undefined, 'indexOf')),
+  ...withOptionalLast('string.lastIndexOf(string, int): int', search.bind(undefined, 'lastIndexOf')),
   overload('string.charAt(int): string', charAt),
-  overload('string.substring(int, int): string', substring),
-  overload('string.substring(int): string', (text: string, start: bigint, budget: WorkBudget) =>
-    substring(text, start, undefined, budget),
-  ),
-  overload('string.split(string, int): list<string>', split),
-  overload('string.split(string): list<string>', (text: string, separator: string, budget: WorkBudget) =>
-    split(text, separator, -1n, budget),
-  ),
-  overload('string.replace(string, string, int): string', replace),
-  overload('string.replace(string, string): string', (text: string, from: string, to: string, budget: WorkBudget) =>
-    replace(text, from, to, -1n, budget),
-  ),
-  overload('list<string>.join(string): string', join),
-  overload('list<string>.join(): string', (list: List, budget: WorkBudget) => join(list, '', budget)),
+  ...withOptionalLast('string.substring(int, int): string', substring),
+  ...withOptionalLast('string.split(string, int): list<string>', split, -1n),
+  ...withOptionalLast('string.replace(string, string, int): string', replace, -1n),
+  ...withOptionalLast('list<string>.join(string): string', join, ''),
   overload('string.trim(): string', trim),
   overload('string.lowerAscii(): string', (text: string, budget: WorkBudget) =>
     changeCase(text, (ascii) => ascii.toLowerCase(), budget),

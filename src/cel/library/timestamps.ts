@@ -1,7 +1,7 @@
 // Timestamps, to the nanosecond, in the years 1 to 9999, and their time zones.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, memoizePerRequest, textCost } from '../cost.ts';
-import { overload } from '../overload.ts';
+import { overload, withOptionalLast } from '../overload.ts';
 import { CelObject, fail, order, quoteShort } from '../values.ts';
 import { Duration, SECOND } from './durations.ts';
 
@@ -183,9 +183,6 @@ export const timestamps = [
       budget.spend(COST.parse);
       return BigInt(read(time.wallClock(offsetSeconds(zone, time.wallClock(0), budget))));
     };
-    return [
-      overload(`timestamp.${name}(string): int`, inZone),
-      overload(`timestamp.${name}(): int`, (time: Timestamp, budget: WorkBudget) => inZone(time, 'UTC', budget)),
-    ];
+    return withOptionalLast(`timestamp.${name}(string): int`, inZone, 'UTC');
   }),
 ];
