@@ -49,8 +49,8 @@ const CALL_REPLACEMENTS: readonly [call: RegExp, advice: string][] = [
 ];
 
 /** The message for a call that no overload takes, whether its types show that at load or its values do later. */
-export function noOverloadMessage(call: Call, types: readonly string[]): string {
-  const signature = describeCall(call, types);
+export function noOverloadMessage(call: Call, types: readonly Type[]): string {
+  const signature = describeCall(call, types.map(formatType));
   const [, advice] = CALL_REPLACEMENTS.find(([pattern]) => pattern.test(signature)) ?? [];
   return `found no matching overload for '${signature}'${advice ? `; ${advice}` : ''}`;
 }
@@ -174,13 +174,10 @@ class Checker implements CheckResult {
         results.set(candidate, this.inference.resolve(result));
     }
     const [first, ...others] = results.values();
-    if (!first)
-      throw new Error(
-        noOverloadMessage(
-          call,
-          args.map((type) => this.show(type)),
-        ),
-      );
+    if (!first) {
+      const types = args.map((type) => this.inference.resolve(type, DYN));
+      throw new Error(noOverloadMessage(call, types));
+    }
     // An inferred type can be wrong, as for `dyn(x).orValue(1)`, so an operator keeps all its overloads for run time.
     const fallbacks = isOperator(call) ? declared.filter(({ params }) => params.length === args.length) : [];
     this.overloads.set(call, [...new Set([...results.keys(), ...fallbacks])]);

@@ -1,12 +1,12 @@
 // The entry point of the CEL interpreter: from an expression's text to a program.
 import type { WorkBudget } from '../kube/work-budget.ts';
-import { check, type CheckResult } from './check.ts';
+import { check } from './check.ts';
 import { COST } from './cost.ts';
 import { buildEvaluator } from './evaluate.ts';
 import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import { parse } from './parse.ts';
 import { compilePattern } from './regex.ts';
-import { childrenOf, pathsRead, pathsTested, stringLiterals, textOf, type Node } from './syntax.ts';
+import { childrenOf, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
 import { formatType } from './types.ts';
 import { CelError, type Value } from './values.ts';
 
@@ -37,7 +37,7 @@ export function compile(source: string, variables: readonly string[]): Program {
     type: formatType(checked.typeOf(root)),
     reads: pathsRead(root).filter(([name = '']) => variables.includes(name)),
     tests: pathsTested(root),
-    literals: stringLiterals(root),
+    literals: nodesOf(root).flatMap((node) => textOf(node) ?? []),
     run(inputs, budget) {
       budget.spend(2 * COST.item);
       return evaluate({ budget, slots: [...inputs] });
@@ -63,18 +63,14 @@ function checkDepthAndPatterns(node: Node, budget: WorkBudget, depth = 1): void 
   for (const child of childrenOf(node)) checkDepthAndPatterns(child, budget, depth + 1);
 }
 
-/** Resolves every node's type, to charge for it: a type can still grow after the checker has left its node. */
-function resolveTypes(node: Node, checked: CheckResult): void {
-  checked.typeOf(node);
-  for (const child of childrenOf(node)) resolveTypes(child, checked);
-}
-
 /** Checks that a tenant's expression is cheap to compile; call it before `compile`. Throws why not, or `OverBudget`. */
 export function checkUntrusted(source: string, variables: readonly string[], budget: WorkBudget): void {
   const root = parse(source, isDeclared);
   checkDepthAndPatterns(root, budget);
   try {
-    resolveTypes(root, check(root, variables, budget));
+    const { typeOf } = check(root, variables, budget);
+    // Each type is resolved to charge for it: a type can still grow after the checker has left its node.
+    nodesOf(root).forEach(typeOf);
   } catch {
     // A type error is left for `compile` to report, which reaches it with no more work than this.
     budget.throwIfExhausted();

@@ -6,7 +6,7 @@ import { COST } from './cost.ts';
 import { CONVERSION_NAMES } from './library/conversions.ts';
 import type { Overload } from './overload.ts';
 import { childrenOf, type Access, type Binding, type Call, type Element, type Loop, type Node } from './syntax.ts';
-import { formatType, typeNamed } from './types.ts';
+import { typeNamed } from './types.ts';
 import {
   CelError,
   CelMap,
@@ -115,12 +115,8 @@ function callEvaluator(call: Call, overloads: readonly Overload[], args: readonl
       if (accepts(values)) return (run as (...args: unknown[]) => Value)(...values, frame.budget);
       frame.budget.spend(1);
     }
-    fail(
-      noOverloadMessage(
-        call,
-        values.map((value) => formatType(typeNamed(kindOf(value)))),
-      ),
-    );
+    const types = values.map((value) => typeNamed(kindOf(value)));
+    fail(noOverloadMessage(call, types));
   };
 }
 

@@ -62,6 +62,11 @@ export function childrenOf(node: Node): readonly Node[] {
   return [];
 }
 
+/** The node, and all that is below it. */
+export function nodesOf(node: Node): Node[] {
+  return [node, ...childrenOf(node).flatMap(nodesOf)];
+}
+
 export function textOf(node: Node | undefined): string | undefined {
   return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
 }
@@ -84,12 +89,7 @@ export function pathsRead(node: Node): string[][] {
 }
 
 /** The paths that may be missing without an error: those inside `has()` or after a `?`. */
-export function pathsTested(node: Node): string[][] {
-  const path = 'operand' in node && node.mode !== 'required' ? pathOf(node) : undefined;
-  return [...(path ? [path] : []), ...childrenOf(node).flatMap(pathsTested)];
-}
-
-export function stringLiterals(node: Node): string[] {
-  const text = textOf(node);
-  return text === undefined ? childrenOf(node).flatMap(stringLiterals) : [text];
+export function pathsTested(root: Node): string[][] {
+  const tests = nodesOf(root).filter((node) => 'operand' in node && node.mode !== 'required');
+  return tests.map(pathOf).filter((path) => path !== undefined);
 }

@@ -31,11 +31,8 @@ class Ip extends CelObject {
         BigInt.asUintN(size, this.prefix(size * (index + 1))).toString(radix),
       );
     if (this.width === 32) return parts(4, 8, 10).join('.');
-    const full = parts(8, 16, 16).join(':');
-    const [zeros] = [...full.matchAll(/(?:^|:)0(?::0)+(?::|$)/g)].sort(
-      ([a], [b]) => b.replaceAll(':', '').length - a.replaceAll(':', '').length,
-    );
-    return zeros ? `${full.slice(0, zeros.index)}::${full.slice(zeros.index + zeros[0].length)}` : full;
+    // A URL shortens the longest run of zeros just as Go does.
+    return new URL(`http://[${parts(8, 16, 16).join(':')}]`).hostname.slice(1, -1);
   }
 }
 
