@@ -5,10 +5,9 @@ import { COST, textCost } from '../cost.ts';
 import { overload, type CallSite } from '../overload.ts';
 import { textOf, type Node } from '../syntax.ts';
 import { Bytes, CelMap, fail, kindOf, List, TypeValue, Uint, type Value } from '../values.ts';
-import { decode } from './bytes.ts';
-import { Duration } from './durations.ts';
 import { DIGITS_COST, fixedDigits, formatDouble, goQuote, QUOTE_COST, scientificDigits } from './strconv.ts';
-import { Timestamp } from './timestamps.ts';
+import { decode } from './strings.ts';
+import { Duration, Timestamp } from './time.ts';
 
 function quoteElement(text: string, budget: WorkBudget): string {
   budget.spend(COST.item + text.length * QUOTE_COST);

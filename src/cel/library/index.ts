@@ -1,9 +1,7 @@
 // Every function and type name that an expression may use.
 import type { Overload } from '../overload.ts';
 import { addresses } from './addresses.ts';
-import { bytes } from './bytes.ts';
 import { conversions } from './conversions.ts';
-import { durations } from './durations.ts';
 import { format } from './format.ts';
 import { lists } from './lists.ts';
 import { namedFormats } from './named-formats.ts';
@@ -13,10 +11,10 @@ import { patterns } from './patterns.ts';
 import { quantities } from './quantities.ts';
 import { semver } from './semver.ts';
 import { strings } from './strings.ts';
-import { timestamps } from './timestamps.ts';
+import { times } from './time.ts';
 import { urls } from './urls.ts';
 
-const standard = [operators, conversions, durations, timestamps, optionals, strings, format, patterns, bytes];
+const standard = [operators, conversions, times, optionals, strings, format, patterns];
 const kubernetes = [lists, quantities, urls, addresses, semver, namedFormats];
 
 const byName = new Map<string, Overload[]>();

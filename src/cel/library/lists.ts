@@ -4,8 +4,8 @@ import { compare, contains, equals } from '../compare.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { fail, int, kindOf, Uint, type List, type Value } from '../values.ts';
-import { Duration } from './durations.ts';
 import { ORDERED_TYPES } from './operators.ts';
+import { Duration } from './time.ts';
 
 const UNORDERED = /^(null_type|list|map|type|optional_type|kubernetes\..*|net\..*)$/;
 const ZEROS = { int: 0n, uint: new Uint(0n), double: 0, duration: new Duration(0n) };

@@ -5,7 +5,7 @@ import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { CelObject, List, NONE, Optional } from '../values.ts';
 import { goQuote } from './strconv.ts';
-import { startOfDay } from './timestamps.ts';
+import { startOfDay } from './time.ts';
 import { urlProblem } from './urls.ts';
 
 interface NameRule {

@@ -4,8 +4,7 @@ import { equals } from '../compare.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { Bytes, CelMap, fail, List, NONE, Optional, type Value } from '../values.ts';
-import { Duration } from './durations.ts';
-import { Timestamp } from './timestamps.ts';
+import { Duration, Timestamp } from './time.ts';
 
 function isZero(value: Value, budget: WorkBudget): boolean {
   if (value instanceof List) return value.size === 0;

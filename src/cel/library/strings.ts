@@ -1,9 +1,10 @@
-// CEL's string functions, and the version of its strings extension that Kubernetes has.
+// CEL's functions on strings and bytes, and the version of its strings extension that Kubernetes has.
+import { isUtf8 } from 'node:buffer';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { countCodePoints, offsetOf, widthAt } from '../code-points.ts';
 import { COST, scanCost, searchCost, textCost } from '../cost.ts';
 import { overload, withOptionalLast } from '../overload.ts';
-import { fail, List } from '../values.ts';
+import { Bytes, fail, List } from '../values.ts';
 import { celQuote, QUOTE_COST } from './strconv.ts';
 
 const WHITE_SPACE = /\p{White_Space}/u;
@@ -102,6 +103,14 @@ function quoteString(text: string, budget: WorkBudget): string {
   return celQuote(text);
 }
 
+/** The fixed cost of a Buffer, which is a large object and may have memory outside the heap. */
+const BUFFER_COST = 2 * COST.entry;
+
+export function decode({ buffer }: Bytes, budget: WorkBudget): string {
+  budget.spend(COST.parse + 2 * textCost(buffer.length));
+  return isUtf8(buffer) ? buffer.toString() : fail('the bytes are not UTF-8');
+}
+
 export const strings = [
   ...['size(string): int', 'string.size(): int'].map((each) =>
     overload(each, (text: string, budget: WorkBudget) => BigInt(countCodePoints(text, budget))),
@@ -131,4 +140,17 @@ export const strings = [
     changeCase(text, (ascii) => ascii.toUpperCase(), budget),
   ),
   overload('@strings.quote(string): string', quoteString),
+
+  overload('bytes(string): bytes', (text: string, budget: WorkBudget) => {
+    budget.spend(BUFFER_COST + 2 * textCost(text.length));
+    return new Bytes(Buffer.from(text));
+  }),
+  overload('string(bytes): string', decode),
+  overload('+(bytes, bytes): bytes', (left: Bytes, right: Bytes, budget: WorkBudget) => {
+    budget.spend(BUFFER_COST + textCost(left.buffer.length + right.buffer.length));
+    return new Bytes(Buffer.concat([left.buffer, right.buffer]));
+  }),
+  ...['size(bytes): int', 'bytes.size(): int'].map((each) =>
+    overload(each, ({ buffer }: Bytes) => BigInt(buffer.length)),
+  ),
 ];

@@ -1,9 +1,37 @@
-// Timestamps, to the nanosecond, in the years 1 to 9999, and their time zones.
+// Durations and timestamps, both to the nanosecond, and time zones.
+import { parseDurationNanos } from '../../kube/time.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, memoizePerRequest, textCost } from '../cost.ts';
 import { overload, withOptionalLast } from '../overload.ts';
-import { CelObject, fail, order, quoteShort } from '../values.ts';
-import { Duration, SECOND } from './durations.ts';
+import { CelObject, fail, int, order, quoteShort } from '../values.ts';
+
+const SECOND = 10n ** 9n;
+const UNITS = { getHours: 3600n * SECOND, getMinutes: 60n * SECOND, getSeconds: SECOND };
+
+/** An int of nanoseconds. */
+export class Duration extends CelObject {
+  readonly kind = 'google.protobuf.Duration';
+
+  constructor(readonly nanos: bigint) {
+    super();
+    int(nanos);
+  }
+
+  override compare(other: this): number {
+    return order(this.nanos, other.nanos);
+  }
+
+  /** The duration in this unit, as a double that is rounded as in Go. */
+  inUnitsOf(unit: bigint): number {
+    return Number(this.nanos / unit) + Number(this.nanos % unit) / Number(unit);
+  }
+
+  override toString(): string {
+    const seconds = this.inUnitsOf(SECOND);
+    // Below a microsecond, JavaScript would print an exponent.
+    return `${seconds !== 0 && Math.abs(seconds) < 1e-6 ? seconds.toFixed(9).replace(/0+$/, '') : seconds}s`;
+  }
+}
 
 const ZONE_LOAD_COST = 20_000;
 const ZONE_LOOKUP_COST = 250;
@@ -60,6 +88,7 @@ const TIMESTAMP_TEXT_COST = 4 * COST.parse;
 const RFC_3339 =
   /^(\d{4}-\d\d-\d\d)T([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+))?(?:Z|([+-])([01]\d|2[0-4]):([0-5]\d|60))$/;
 
+/** A time in the years 1 to 9999. */
 export class Timestamp extends CelObject {
   readonly kind = 'google.protobuf.Timestamp';
 
@@ -152,7 +181,29 @@ function shift(time: Timestamp, nanos: bigint, budget: WorkBudget): Timestamp {
   return time.plus(nanos);
 }
 
-export const timestamps = [
+export const times = [
+  overload('duration(string): duration', (text: string, budget: WorkBudget) => {
+    budget.spend((1 + text.length) * COST.parse);
+    return new Duration(parseDurationNanos(text) ?? fail(`${quoteShort(text)} is not a duration such as 1h30m`));
+  }),
+  overload('int(duration): int', ({ nanos }: Duration) => nanos),
+  overload('string(duration): string', (duration: Duration, budget: WorkBudget) => {
+    budget.spend(COST.parse);
+    return String(duration);
+  }),
+  overload(
+    '+(duration, duration): duration',
+    (left: Duration, right: Duration) => new Duration(left.nanos + right.nanos),
+  ),
+  overload(
+    '-(duration, duration): duration',
+    (left: Duration, right: Duration) => new Duration(left.nanos - right.nanos),
+  ),
+  ...Object.entries(UNITS).map(([name, unit]) =>
+    overload(`duration.${name}(): int`, (duration: Duration) => BigInt(Math.trunc(duration.inUnitsOf(unit)))),
+  ),
+  overload('duration.getMilliseconds(): int', ({ nanos }: Duration) => nanos / 1_000_000n),
+
   overload('timestamp(string): timestamp', parseTimestamp),
   overload('timestamp(int): timestamp', (seconds: bigint, budget: WorkBudget) =>
     shift(EPOCH, seconds * SECOND, budget),
