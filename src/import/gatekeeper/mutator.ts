@@ -135,8 +135,8 @@ function checkImageParts({ assignDomain, assignPath, assignTag }: Parameters): v
 }
 
 function assignedImage(image: Term, { assignDomain, assignPath, assignTag }: Parameters): Term {
-  const domain = cel(STRING)`${operand(image)}.find('^([^/]*[.:][^/]*|localhost)/')`;
-  const rest = cel(STRING)`${operand(image)}.substring(size(${domain}))`;
+  const domain = cel(STRING)`${image}.find('^([^/]*[.:][^/]*|localhost)/')`;
+  const rest = cel(STRING)`${image}.substring(size(${domain}))`;
   const after =
     !assignPath && !assignTag
       ? [rest]

@@ -54,7 +54,7 @@ function mayMatch(start: string, head: string): boolean {
 }
 
 function matchesStart(text: Term, pattern: Term, start: string | undefined): Term {
-  const term = cel(BOOLEAN)`${operand(text)}.matches(${pattern})`;
+  const term = cel(BOOLEAN)`${text}.matches(${pattern})`;
   if (start === undefined) return term;
   return { ...term, ifStarting: (field, head) => (field === text.text && !mayMatch(start, head) ? false : undefined) };
 }
@@ -80,7 +80,7 @@ function replaceStart(text: Term, pattern: string, replacement: string, isLitera
     );
   }
   const when = matchesStart(text, constant(pattern), start);
-  const rest = cel(STRING)`${operand(text)}.substring(size(${operand(text)}.find(${constant(front)})))`;
+  const rest = cel(STRING)`${text}.substring(size(${text}.find(${constant(front)})))`;
   const replaced = choose(when, cel(STRING, PRECEDENCE.sum)`${constant(head)} + ${rest}`, text);
   // All that comes before the first slash is replaced, by itself in the next round.
   const [, slash] = /^\[\^\/\][+*](\/?)$/.exec(start) ?? [];
@@ -101,7 +101,7 @@ function mayRecur(old: string, fresh: string): boolean {
 function replaceAll(text: Term, old: Term, fresh: Term): Term {
   const [from, to] = [textOf(old), textOf(fresh)];
   const isFinal = text.source && from !== undefined && to !== undefined && !mayRecur(from, to);
-  return { ...cel(STRING)`${operand(text)}.replace(${old}, ${fresh})`, settles: isFinal ? 'idempotent' : undefined };
+  return { ...cel(STRING)`${text}.replace(${old}, ${fresh})`, settles: isFinal ? 'idempotent' : undefined };
 }
 
 export function hasType(value: Term, name: 'string' | 'list'): Term {
@@ -111,7 +111,7 @@ export function hasType(value: Term, name: 'string' | 'list'): Term {
 export function contains(subject: Term, sought: Term): Term {
   if (subject.keysOf) return isPresent(field(subject.keysOf, sought));
   const form = formOf(subject.type);
-  if (form === 'string') return cel(BOOLEAN)`${operand(subject)}.contains(${sought})`;
+  if (form === 'string') return cel(BOOLEAN)`${subject}.contains(${sought})`;
   const isIn = relation(sought, 'in', subject);
   if (form === 'list') return isIn;
   return choose(hasType(subject, 'string'), contains({ ...subject, type: STRING }, sought), isIn);
@@ -151,60 +151,50 @@ function regexReplacement(isLiteral: boolean): Definition {
   ];
 }
 
+const NUMBER = constant('^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$');
+
 /** Text that is no number gives null. */
 function toNumber(value: Term): Term {
   if (formOf(value.type) === 'number') return value;
   const text = asText(value);
-  const isNumber = cel(
-    BOOLEAN,
-  )`${operand(text)}.matches(${constant('^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$')})`;
-  return guarded(cel({ name: 'number' })`double(${text})`, isNumber);
+  return guarded(cel({ name: 'number' })`double(${text})`, cel(BOOLEAN)`${text}.matches(${NUMBER})`);
 }
 
 type Definition = readonly [parameters: readonly Form[], translate: (...values: Term[]) => Term];
 
 const FUNCTIONS: Record<string, Definition> = {
   length: [['unknown'], (value) => cel(INTEGER)`size(${value})`],
-  keys: [['map'], (map) => ({ ...cel(listType(STRING))`${operand(map)}.map(k, k)`, keysOf: map })],
-  values: [['map'], (map) => cel(listType(map.type.item ?? UNKNOWN_TYPE))`${operand(map)}.transformList(k, v, v)`],
+  keys: [['map'], (map) => ({ ...cel(listType(STRING))`${map}.map(k, k)`, keysOf: map })],
+  values: [['map'], (map) => cel(listType(map.type.item ?? UNKNOWN_TYPE))`${map}.transformList(k, v, v)`],
   merge: [['map', 'map'], merge],
   contains: [['unknown', 'unknown'], contains],
-  join: [['string', 'list'], (glue, list) => cel(STRING)`${operand(list)}.join(${glue})`],
+  join: [['string', 'list'], (glue, list) => cel(STRING)`${list}.join(${glue})`],
   to_string: [['unknown'], asText],
   to_number: [['unknown'], toNumber],
-  to_boolean: [['string'], (text) => cel(BOOLEAN)`bool(${operand(text)}.lowerAscii())`],
-  to_upper: [['string'], (text) => cel(STRING)`${operand(text)}.upperAscii()`],
-  to_lower: [
-    ['string'],
-    (text) => ({ ...cel(STRING)`${operand(text)}.lowerAscii()`, settles: text.source && 'idempotent' }),
-  ],
+  to_boolean: [['string'], (text) => cel(BOOLEAN)`bool(${text}.lowerAscii())`],
+  to_upper: [['string'], (text) => cel(STRING)`${text}.upperAscii()`],
+  to_lower: [['string'], (text) => ({ ...cel(STRING)`${text}.lowerAscii()`, settles: text.source && 'idempotent' })],
   starts_with: [['string', 'string'], startsWith],
-  ends_with: [['string', 'string'], (text, tail) => cel(BOOLEAN)`${operand(text)}.endsWith(${tail})`],
+  ends_with: [['string', 'string'], (text, tail) => cel(BOOLEAN)`${text}.endsWith(${tail})`],
   equal_fold: [
     ['string', 'string'],
-    (left, right) => equal(cel(STRING)`${operand(left)}.lowerAscii()`, cel(STRING)`${operand(right)}.lowerAscii()`),
+    (left, right) => equal(cel(STRING)`${left}.lowerAscii()`, cel(STRING)`${right}.lowerAscii()`),
   ],
-  split: [['string', 'string'], (text, mark) => cel(listType(STRING))`${operand(text)}.split(${mark})`],
+  split: [['string', 'string'], (text, mark) => cel(listType(STRING))`${text}.split(${mark})`],
   replace_all: [['string', 'string', 'string'], replaceAll],
   replace: [
     ['string', 'string', 'string', 'number'],
     (text, old, fresh, times) =>
-      times.text === '-1'
-        ? replaceAll(text, old, fresh)
-        : cel(STRING)`${operand(text)}.replace(${old}, ${fresh}, ${times})`,
+      times.text === '-1' ? replaceAll(text, old, fresh) : cel(STRING)`${text}.replace(${old}, ${fresh}, ${times})`,
   ],
   trim_prefix: [
     ['string', 'string'],
-    (text, head) => choose(startsWith(text, head), cel(STRING)`${operand(text)}.substring(size(${head}))`, text),
+    (text, head) => choose(startsWith(text, head), cel(STRING)`${text}.substring(size(${head}))`, text),
   ],
   truncate: [
     ['string', 'number'],
     (text, length) =>
-      choose(
-        relation(cel(INTEGER)`size(${text})`, '>', length),
-        cel(STRING)`${operand(text)}.substring(0, ${length})`,
-        text,
-      ),
+      choose(relation(cel(INTEGER)`size(${text})`, '>', length), cel(STRING)`${text}.substring(0, ${length})`, text),
   ],
   regex_match: [['string', 'unknown'], (pattern, text) => matchesRegex(asText(text), pattern)],
   regex_replace_all: regexReplacement(false),

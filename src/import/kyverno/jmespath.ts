@@ -105,9 +105,8 @@ function flattened(list: Term): Term {
   if (!isNested && !mayHoldLists(list)) return list;
   const members = isNested ? 'l' : '(type(l) == list ? dyn(l) : [l])';
   // CEL has no flatten, but it walks a map in the order of its keys.
-  const entries = cel(
-    MAP,
-  )`${operand(total(list))}.transformMapEntry(i, l, ${members}.transformMapEntry(j, e, {i * 1000000 + j: e}))`;
+  const numbered = `${members}.transformMapEntry(j, e, {i * 1000000 + j: e})`;
+  const entries = cel(MAP)`${total(list)}.transformMapEntry(i, l, ${numbered})`;
   return {
     ...guarded(cel(listType(inner?.item ?? UNKNOWN_TYPE))`${entries}.transformList(k, e, e)`, list.guard),
     isEmptyIfMissing: true,

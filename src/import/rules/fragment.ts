@@ -40,7 +40,7 @@ export function union(...maps: Term[]): Term {
 export function without(map: Term, keys: readonly string[]): Term {
   if (map.fields) return mapOf(Object.fromEntries(Object.entries(map.fields).filter(([key]) => !keys.includes(key))));
   const isOther = keys.length === 1 ? `k != ${constant(keys[0]).text}` : `!(k in ${constant(keys).text})`;
-  return cel(map.type)`${operand(map)}.transformMap(k, v, ${isOther}, v)`;
+  return cel(map.type)`${map}.transformMap(k, v, ${isOther}, v)`;
 }
 
 function isDeletion(edits: readonly Edit[]): boolean {

@@ -51,10 +51,8 @@ export function not(condition: Term): Term {
 }
 
 export function relation(left: Term, operator: string, right: Term): Term {
-  return cel(
-    BOOLEAN,
-    PRECEDENCE.relation,
-  )`${operand(left, PRECEDENCE.sum)} ${operator} ${operand(right, PRECEDENCE.sum)}`;
+  const [first, second] = [operand(left, PRECEDENCE.sum), operand(right, PRECEDENCE.sum)];
+  return cel(BOOLEAN, PRECEDENCE.relation)`${first} ${operator} ${second}`;
 }
 
 /** Values of two types are unequal. CEL would refuse to compare them, where it knows the types. */
@@ -71,7 +69,7 @@ export function equal(left: Term, right: Term, isWanted = true): Term {
 }
 
 export function startsWith(text: Term, start: Term): Term {
-  const [term, known] = [cel(BOOLEAN)`${operand(text)}.startsWith(${start})`, textOf(start)];
+  const [term, known] = [cel(BOOLEAN)`${text}.startsWith(${start})`, textOf(start)];
   if (known === undefined) return term;
   const decide = (head: string): boolean | undefined =>
     head.startsWith(known) || (known.startsWith(head) ? undefined : false);
@@ -163,10 +161,10 @@ export function matchesWildcard(text: Term, pattern: string): Term {
     const method = head && tail ? 'includes' : head ? 'endsWith' : 'startsWith';
     if (known !== undefined) return constant(known[method](core));
     if (!head) return startsWith(text, constant(core));
-    return cel(BOOLEAN)`${operand(text)}.${method.replace('includes', 'contains')}(${constant(core)})`;
+    return cel(BOOLEAN)`${text}.${method.replace('includes', 'contains')}(${constant(core)})`;
   }
   const source = pattern.replace(/[^\w\s/:@=,-]/g, (mark) => {
     return mark === '*' ? '.*' : mark === '?' ? '.' : mark < '\x7f' ? `\\${mark}` : mark;
   });
-  return cel(BOOLEAN)`${operand(text)}.matches(${constant(`(?s)^${source}$`)})`;
+  return cel(BOOLEAN)`${text}.matches(${constant(`(?s)^${source}$`)})`;
 }

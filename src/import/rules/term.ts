@@ -94,19 +94,17 @@ export function termOf(text: string, type: Type, precedence: number, operands: r
   return { text, type, precedence, variables, reads: [...new Set(operands.flatMap(readsOf))] };
 }
 
-/** A template's tag. The terms in it are put in as they are; see `operand`. */
+/** A template's tag. A term before a `.` is put in parentheses if it needs them. For any other, see `operand`. */
 export function cel(
   type: Type,
   precedence: number = PRECEDENCE.member,
 ): (texts: TemplateStringsArray, ...values: (Term | string)[]) => Term {
   return (texts, ...values) => {
-    const text = String.raw({ raw: texts }, ...values.map((value) => (typeof value === 'string' ? value : value.text)));
-    return termOf(
-      text,
-      type,
-      precedence,
-      values.filter((value) => typeof value !== 'string'),
+    const written = values.map((value, index) =>
+      typeof value === 'string' ? value : (texts[index + 1]!.startsWith('.') ? operand(value) : value).text,
     );
+    const terms = values.filter((value) => typeof value !== 'string');
+    return termOf(String.raw({ raw: texts }, ...written), type, precedence, terms);
   };
 }
 
