@@ -15,6 +15,17 @@ export interface ImportedStep {
   readonly notes: readonly string[];
 }
 
+export interface Imported {
+  readonly steps: readonly ImportedStep[];
+  /** One line for each thing that was found and has no step. */
+  readonly leftOut: readonly string[];
+  /** One line for each rule of another engine that mutates, and has no step. */
+  readonly failures: readonly string[];
+  readonly values: JsonRecord;
+  /** How the steps differ by design from what they were made of, and how to hand over to them. */
+  readonly differences: readonly string[];
+}
+
 /** A step's options, and the part of a file that gave them. */
 export interface Settings {
   readonly source: SourceNode;
@@ -32,11 +43,6 @@ type ImportedPlugin = 'PodNodeSelector' | 'PodTolerationRestriction' | 'DefaultT
 export class Inventory {
   readonly plugins = new Map<ImportedPlugin, Settings>();
   readonly limitRanges: LimitRangeSettings[] = [];
-  readonly kyvernoPolicies: SourceNode[] = [];
-  readonly celPolicies: SourceNode[] = [];
-  readonly policyExceptions: SourceNode[] = [];
-  readonly gatekeeperMutators: SourceNode[] = [];
-  readonly configMaps: SourceNode[] = [];
   /** One line for each thing that was found and has no step. */
   readonly leftOut = new Set<string>();
 

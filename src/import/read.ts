@@ -1,86 +1,15 @@
 // Tells what each document is, and hands it to its reader.
-import { isRecord, own, valueAt, type JsonRecord } from '../kube/json.ts';
-import { groupKindOf } from '../kube/kinds.ts';
+import { own, valueAt } from '../kube/json.ts';
 import { listSome } from '../kube/text.ts';
 import { unpackLists } from '../simulate/manifests.ts';
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, STANDARD_INPUT } from '../yaml/input-files.ts';
 import { importAdmissionConfiguration, importKubeApi, importPlugin, kubeApiOf } from './admission-configuration.ts';
-import { MUTATOR_KINDS, rulesOfMutators } from './gatekeeper/mutator.ts';
-import { Inventory, type ImportedStep } from './inventory.ts';
-import { ConfigMaps, dataOf } from './kyverno/config-maps.ts';
-import { CEL_POLICY_KINDS, ruleOfCelPolicy, rulesOfPolicy } from './kyverno/policy.ts';
+import { Inventory, type Imported } from './inventory.ts';
 import { importLimitRange, limitRangeSteps } from './limit-range.ts';
 import { nodeSelectorsOf, pluginSteps } from './pod-plugins.ts';
-import { translateRules, type Rule } from './rules/translate.ts';
+import { importPolicies } from './policies.ts';
 import { sourcesIn, type SourceNode } from './source.ts';
-
-const KYVERNO_DIFFERENCES = [
-  'Kyverno acts on every namespace.',
-  "Kyverno also writes a rule for pods into their controllers' templates. A step for pods changes only the pods.",
-];
-
-const GATEKEEPER_DIFFERENCES = ['Gatekeeper acts on every namespace.'];
-
-/** Whether the document holds something to import. What policies only refer to is kept too. */
-function collectForPolicies(source: SourceNode, into: Inventory): boolean {
-  const { value } = source;
-  const groupKind = isRecord(value) && typeof value.apiVersion === 'string' ? groupKindOf(value) : '';
-  if (groupKind === 'ConfigMap') into.configMaps.push(source);
-  if (groupKind === 'PolicyException.kyverno.io') into.policyExceptions.push(source);
-  const isKyverno = groupKind === 'ClusterPolicy.kyverno.io' || groupKind === 'Policy.kyverno.io';
-  const isGatekeeper = MUTATOR_KINDS.some((kind) => groupKind === `${kind}.mutations.gatekeeper.sh`);
-  if (isKyverno) into.kyvernoPolicies.push(source);
-  if (isGatekeeper) into.gatekeeperMutators.push(source);
-  const isCel = CEL_POLICY_KINDS.includes(groupKind);
-  if (isCel) into.celPolicies.push(source);
-  return isKyverno || isGatekeeper || isCel;
-}
-
-/**
- * The mutations of Kyverno and of Gatekeeper. `used` is the PolicyExceptions, and the ConfigMaps behind `values`.
- *
- * @param others the config's other steps, whose names are taken
- */
-async function importPolicies(
-  inventory: Inventory,
-  others: readonly ImportedStep[],
-  problems: Problem[],
-): Promise<Omit<Imported, 'leftOut'> & { readonly used: ReadonlySet<SourceNode> }> {
-  const { kyvernoPolicies, gatekeeperMutators } = inventory;
-  const configMaps = new ConfigMaps(inventory.configMaps);
-  // The API server calls webhooks in the order of their configurations' names, so Gatekeeper's comes first.
-  const rules: Rule[] = (await collecting(problems, () => rulesOfMutators(gatekeeperMutators))) ?? [];
-  for (const source of kyvernoPolicies)
-    rules.push(...((await collecting(problems, () => rulesOfPolicy(source, configMaps, inventory))) ?? []));
-  for (const source of inventory.celPolicies) await collecting(problems, () => rules.push(ruleOfCelPolicy(source)));
-
-  const taken = new Set(others.map(({ name, mutator }) => name ?? mutator));
-  const { steps, leftOut, reads } = await translateRules(problems.length > 0 ? [] : rules, taken);
-  const used = configMaps.readBy(reads.map(({ place }) => place));
-  return {
-    steps,
-    failures: leftOut,
-    values: Object.fromEntries([...used].map(([key, source]) => [key, dataOf(source)])),
-    differences: [
-      ...(gatekeeperMutators.length > 0 ? GATEKEEPER_DIFFERENCES : []),
-      ...(kyvernoPolicies.length > 0 ? KYVERNO_DIFFERENCES : []),
-      ...(used.size > 0 ? ['`values` is a copy of what the ConfigMaps hold now, and does not follow them.'] : []),
-    ],
-    used: new Set([...used.values(), ...(kyvernoPolicies.length > 0 ? inventory.policyExceptions : [])]),
-  };
-}
-
-export interface Imported {
-  readonly steps: readonly ImportedStep[];
-  /** One line for each thing that was found and has no step. */
-  readonly leftOut: readonly string[];
-  /** One line for each rule of another engine that mutates, and has no step. */
-  readonly failures: readonly string[];
-  readonly values: JsonRecord;
-  /** How the steps differ by design from what they were made of, and how to hand over to them. */
-  readonly differences: readonly string[];
-}
 
 /** The plugins' own files, by the group of their apiVersion or by their kind. */
 const PLUGIN_FILES: Record<string, string> = {
@@ -107,7 +36,7 @@ function withKinds(document: SourceNode): [SourceNode, string][] {
   return unpackLists(document.value).map(({ value, path }) => [document.at(...path), textAt(value, 'kind')]);
 }
 
-/** Whether the document is of a sort that can be imported. */
+/** Whether the document holds settings of the API server, or a LimitRange. */
 async function importDocument(source: SourceNode, kind: string, into: Inventory): Promise<boolean> {
   const plugin = pluginOf(source);
   const kubeApi = kubeApiOf(source);
@@ -120,7 +49,7 @@ async function importDocument(source: SourceNode, kind: string, into: Inventory)
       if (nodeSelectorsOf(configuration)) importPlugin('PodNodeSelector', configuration, configuration, into);
       else await importAdmissionConfiguration(configuration, into);
     }
-  } else return collectForPolicies(source, into);
+  } else return false;
   return true;
 }
 
@@ -159,9 +88,10 @@ export async function importFiles(paths: readonly string[]): Promise<Imported> {
   }
   const steps =
     problems.length > 0 ? [] : [...pluginSteps(inventory.plugins), ...limitRangeSteps(inventory.limitRanges)];
-  const policies = await importPolicies(inventory, steps, problems);
+  const rest = others.map(([source]) => source);
+  const { used, ...policies } = await importPolicies(rest, steps, inventory.leftOut, problems);
 
-  if (!recognised && problems.length === 0) {
+  if (!recognised && used.size === 0 && problems.length === 0) {
     for (const path of paths) {
       problems.push({ file: path === '-' ? STANDARD_INPUT : path, message: `holds nothing to import; give ${SORTS}` });
     }
@@ -170,10 +100,9 @@ export async function importFiles(paths: readonly string[]): Promise<Imported> {
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   if (distinct.size > 0) throw new InputError([...distinct.values()]);
   return {
+    ...policies,
     steps: [...steps, ...policies.steps],
-    leftOut: [...inventory.leftOut, ...passedOver(others.filter(([source]) => !policies.used.has(source)))],
-    failures: policies.failures,
-    values: policies.values,
+    leftOut: [...inventory.leftOut, ...passedOver(others.filter(([source]) => !used.has(source)))],
     differences: [...(steps.length > 0 ? PLUGIN_DIFFERENCES : []), ...policies.differences],
   };
 }

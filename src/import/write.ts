@@ -1,8 +1,7 @@
 import { MODE_LABEL } from '../kube/admission.ts';
 import { printable } from '../kube/text.ts';
 import { indented, itemLines, toYaml } from '../yaml/write.ts';
-import type { ImportedStep } from './inventory.ts';
-import type { Imported } from './read.ts';
+import type { Imported, ImportedStep } from './inventory.ts';
 import { withoutEmpty } from './source.ts';
 
 export const OPT_IN = [

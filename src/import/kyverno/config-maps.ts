@@ -3,6 +3,7 @@ import { isRecord, valueAt, type JsonRecord } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { field, rootVariable } from '../rules/access.ts';
 import { present } from '../rules/logic.ts';
+import type { Read } from '../rules/paths.ts';
 import { readsOf, STRING, Untranslatable, type Term } from '../rules/term.ts';
 import type { SourceNode } from '../source.ts';
 
@@ -47,8 +48,8 @@ export class ConfigMaps {
   }
 
   /** Those that these steps read, by their keys in `values`. */
-  readBy(places: readonly (readonly unknown[])[]): Map<string, SourceNode> {
-    const keys = new Set(places.flatMap(([root, key]) => (root === 'values' ? key : [])));
+  readBy(reads: readonly Read[]): Map<string, SourceNode> {
+    const keys = new Set<unknown>(reads.flatMap(({ place: [root, key] }) => (root === 'values' ? key : [])));
     return new Map([...this.read].filter(([key]) => keys.has(key)));
   }
 }

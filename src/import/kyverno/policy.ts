@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import { isRecord, valueAt } from '../../kube/json.ts';
 import { listSome } from '../../kube/text.ts';
-import type { Inventory } from '../inventory.ts';
 import { Untranslatable } from '../rules/term.ts';
 import type { Rule } from '../rules/translate.ts';
 import type { SourceNode } from '../source.ts';
@@ -45,14 +44,19 @@ function isMutating({ mutate }: Record<string, unknown>): boolean {
   return mutate != null && !(isRecord(mutate) && Object.keys(mutate).length === 0);
 }
 
-export function rulesOfPolicy(source: SourceNode, configMaps: ConfigMaps, into: Inventory): Rule[] {
+export function rulesOfPolicy(
+  source: SourceNode,
+  configMaps: ConfigMaps,
+  exceptions: readonly SourceNode[],
+  leftOut: Set<string>,
+): Rule[] {
   const fields = source.read(policy);
   const { kind, metadata, spec } = fields;
   const rules = spec.rules ?? [];
   const title = `${kind} ${metadata.name}`;
   const staying = rules.filter((rule) => !isMutating(rule)).map(({ name }) => name);
   if (staying.length > 0)
-    into.leftOut.add(`These rules of ${title} do not mutate, and stay in Kyverno: ${listSome(staying, 50)}.`);
+    leftOut.add(`These rules of ${title} do not mutate, and stay in Kyverno: ${listSome(staying, 50)}.`);
 
   const failurePolicy = valueAt(spec, ['webhookConfiguration', 'failurePolicy']) ?? spec.failurePolicy;
   const names = new Set(rules.map(({ name }) => name));
@@ -65,15 +69,13 @@ export function rulesOfPolicy(source: SourceNode, configMaps: ConfigMaps, into: 
     runsOnceIn: source,
     onError: failurePolicy === 'Ignore' ? 'skip' : undefined,
     variants() {
-      checkPolicy(fields, mutating.length, into.policyExceptions);
+      checkPolicy(fields, mutating.length, exceptions);
       return variantsOfRule(rule, kind === 'Policy' ? metadata.namespace! : undefined, configMaps);
     },
   }));
 }
 
-export const CEL_POLICY_KINDS = ['MutatingPolicy.policies.kyverno.io', 'NamespacedMutatingPolicy.policies.kyverno.io'];
-
-/** It is never imported, but must not go unnoticed by someone who is about to remove Kyverno. */
+/** A MutatingPolicy is never imported, but must not go unnoticed by someone who is about to remove Kyverno. */
 export function ruleOfCelPolicy(source: SourceNode): Rule {
   const { kind, metadata } = source.read(policy.pick({ kind: true, metadata: true }));
   return {

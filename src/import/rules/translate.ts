@@ -31,7 +31,7 @@ interface Translated {
 interface Translation {
   readonly steps: ImportedStep[];
   /** One line for each rule that has no step. */
-  readonly leftOut: string[];
+  readonly failures: string[];
   readonly reads: Read[];
 }
 
@@ -143,7 +143,7 @@ export async function translateRules(rules: readonly Rule[], taken: Set<string>)
   const kept: Translated[] = [];
   for (const one of read.toReversed())
     kept.unshift(...(await attempt(one[0], () => translated(one, read, kept, allowsWildcard))));
-  const leftOut = rules.flatMap((rule) =>
+  const failures = rules.flatMap((rule) =>
     reasons.has(rule) ? `Left out: ${rule.title}: ${reasons.get(rule)}.`.replace(/\?\.$/, '?') : [],
   );
   const steps = kept.flatMap((own, index) => {
@@ -158,5 +158,5 @@ export async function translateRules(rules: readonly Rule[], taken: Set<string>)
       notes: position === 0 ? notes : [],
     }));
   });
-  return { steps, leftOut, reads: kept.flatMap(({ reads }) => reads.flat()) };
+  return { steps, failures, reads: kept.flatMap(({ reads }) => reads.flat()) };
 }
