@@ -2,7 +2,7 @@
 import { isRecord } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { collecting, type Problem } from '../yaml/input-error.ts';
-import { MUTATOR_KINDS, rulesOfMutators } from './gatekeeper/mutator.ts';
+import { MUTATOR_KINDS, rulesOfMutators } from './gatekeeper.ts';
 import type { Imported, ImportedStep } from './inventory.ts';
 import { ConfigMaps, dataOf } from './kyverno/config-maps.ts';
 import { ruleOfCelPolicy, rulesOfPolicy } from './kyverno/policy.ts';

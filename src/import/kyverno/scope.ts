@@ -1,9 +1,11 @@
 // The variables that a Kyverno rule can read, as terms.
+import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
+import { looksLikeRegistry } from '../../kube/image-reference.ts';
 import { own } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
-import { field, rootVariable, type Loop } from '../rules/access.ts';
-import type { Setting } from '../rules/edit.ts';
-import { choose } from '../rules/logic.ts';
+import { field, fieldAt, isContainerList, rootVariable, type Loop } from '../rules/access.ts';
+import { childOf, type Setting } from '../rules/edit.ts';
+import { choose, guarded, present } from '../rules/logic.ts';
 import type { Operation } from '../rules/steps.ts';
 import type { Target } from '../rules/target.ts';
 import {
@@ -14,13 +16,13 @@ import {
   listType,
   MAP,
   MISSING,
+  PRECEDENCE,
   STRING,
   textOf,
   Untranslatable,
   type Term,
 } from '../rules/term.ts';
 import type { ConfigMaps } from './config-maps.ts';
-import { imagesOf } from './images.ts';
 
 export interface Scope extends Setting {
   readonly target: Target;
@@ -86,6 +88,59 @@ export function indexOfLoop({ variable }: Loop): Term {
   return { ...cel(INTEGER)`elementIndex`, variables: variable.variables };
 }
 
+const REGISTRY = "'^([^/]*[.:A-Z][^/]*|localhost)/'";
+
+const IMAGE_PARTS: Record<string, (image: Term) => Term> = {
+  registry: (image) => ({
+    ...cel(STRING, PRECEDENCE.choice)`${image}.matches(${REGISTRY}) ? ${image}.split('/')[0] : 'docker.io'`,
+    ifStarting(name, head) {
+      const [first = '', rest] = head.split('/');
+      return name === image.text && rest !== undefined && looksLikeRegistry(first) ? first : undefined;
+    },
+  }),
+  path: (image) => cel(STRING)`${image}.substring(size(${image}.find(${REGISTRY}))).find('^[^:@]*')`,
+  name: (image) => cel(STRING)`${image}.find('[^/]*$').find('^[^:@]*')`,
+  // An image that has only a digest has no tag, not even `latest`.
+  tag: (image) =>
+    guarded(
+      cel(STRING)`(${image} + ':latest').find('[^/]*$').split('@')[0].split(':')[1]`,
+      cel(BOOLEAN, PRECEDENCE.unary)`!${image}.matches('(^|/)[^/:]*@')`,
+    ),
+  digest: (image) => guarded(cel(STRING)`${image}.split('@')[1]`, cel(BOOLEAN)`${image}.contains('@')`),
+};
+
+function levelOfImages(member: Term['member']): Term {
+  return { ...cel(MAP)`images`, member };
+}
+
+/** The variable `images`: the parts of each container's image reference. */
+function imagesOf({ object, target, foreach }: Scope): Term {
+  const podSpec = fieldAt(object, [...((podTemplatePathOf(target.apiResource) as string[] | undefined) ?? []), 'spec']);
+  return levelOfImages((listName) =>
+    levelOfImages((name) => {
+      const list = field(podSpec, listName);
+      if (!isContainerList(list.type))
+        throw new Untranslatable(`it reads images of ${quote(textOf(listName))}, which are no containers`);
+      const loop = foreach.find((one) => one.list.text === list.text && field(one.variable, 'name').text === name.text);
+      const container = loop?.variable ?? childOf(list, { entry: { name } });
+      return levelOfImages((key) => {
+        const imagePart = textOf(key) ?? '';
+        const part = own(IMAGE_PARTS, imagePart)?.(present(field(container, 'image')));
+        if (!part) throw new Untranslatable(`it reads an image's ${quote(imagePart)}, which is not imported`);
+        return { ...guarded(part, container.guard, part.guard), imagePart };
+      });
+    }),
+  );
+}
+
+/** Whether an image that is put together from its own parts has the same parts afterwards. */
+export function keepsImageParts(parts: readonly Term[]): boolean {
+  const shape = parts.map((part) => textOf(part) ?? `<${part.imagePart}>`).join('');
+  const [, registry] =
+    /^([^<>/]+|<registry>)\/(?:<path>|(?:[\w.-]+\/)*<name>)(?::<tag>|:[\w.-]+)?(?:@<digest>)?$/.exec(shape) ?? [];
+  return registry !== undefined && (registry === '<registry>' || looksLikeRegistry(registry));
+}
+
 function variableOf(scope: Scope, name: string): Term | undefined {
   const defined = scope.context.get(name);
   if (defined) return defined(scope.phase);
@@ -93,7 +148,7 @@ function variableOf(scope: Scope, name: string): Term | undefined {
   const loop = depth === undefined ? undefined : scope.foreach.at(depth === '' ? -1 : Number(depth));
   if (loop) return isIndex ? indexOfLoop(loop) : loop.variable;
   if (name === 'request') return requestOf(scope);
-  if (name === 'images') return imagesOf(scope.object, scope.target, scope.foreach);
+  if (name === 'images') return imagesOf(scope);
   if (name === 'serviceAccountNamespace') return ofServiceAccount(2);
   if (name === 'serviceAccountName') return ofServiceAccount(3);
   return undefined;

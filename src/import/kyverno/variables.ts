@@ -3,9 +3,8 @@ import { isRecord, mapValues } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { concatenation } from '../rules/logic.ts';
 import { constant, listOf, mapOf, Untranslatable, type Term } from '../rules/term.ts';
-import { keepsImageParts } from './images.ts';
 import { translateJmesPath } from './jmespath.ts';
-import { variablesOf, type Scope } from './scope.ts';
+import { keepsImageParts, variablesOf, type Scope } from './scope.ts';
 
 // Kyverno replaces the innermost variables first, as text. A mark of private-use characters stands for each meanwhile.
 const INNERMOST = /(?<!\\)\{\{(?!\{)((?:\{[^{}]*\}|[^{}])*)\}\}/g;
