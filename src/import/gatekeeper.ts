@@ -11,9 +11,7 @@ import { OPERATIONS, type MatchEntry, type Operation, type Variant } from './rul
 import { distinctTargets, isServed, targetOf, type Target } from './rules/target.ts';
 import { cel, constant, FALSE, operand, PRECEDENCE, STRING, TRUE, Untranslatable, type Term } from './rules/term.ts';
 import type { Rule } from './rules/translate.ts';
-import { parseStrictly, withoutEmpty, type SourceNode } from './source.ts';
-
-const texts = z.array(z.string()).nullish();
+import { parseStrictly, texts, withoutEmpty, type SourceNode } from './source.ts';
 
 const applyTo = z.array(z.strictObject({ groups: texts, versions: texts, kinds: texts, operations: texts }));
 
@@ -29,20 +27,19 @@ const match = z.strictObject({
 });
 
 type Match = z.infer<typeof match>;
+type Request = [Target, Operation];
 
 function isAny(names: readonly string[] | null | undefined): boolean {
   return !names?.length || names.includes('*');
 }
 
+function allows(names: readonly string[] | null | undefined, name: string): boolean {
+  return isAny(names) || names!.includes(name);
+}
+
 function takes({ kinds, scope }: Match, { kind, group }: Pick<Target, 'kind' | 'group'>): boolean {
   if (scope === (kind === 'Namespace' ? 'Namespaced' : 'Cluster')) return false;
-  return (
-    !kinds?.length ||
-    kinds.some(
-      (one) =>
-        (isAny(one.kinds) || one.kinds!.includes(kind)) && (isAny(one.apiGroups) || one.apiGroups!.includes(group)),
-    )
-  );
+  return !kinds?.length || kinds.some((one) => allows(one.kinds, kind) && allows(one.apiGroups, group));
 }
 
 /** An AssignMetadata has no `applyTo`, so its `match` has to name the kinds. */
@@ -60,7 +57,7 @@ function namedBy({ kinds }: Match): Target[] {
   );
 }
 
-function requestsOf(applied: z.infer<typeof applyTo> | undefined, wanted: Match): [Target, Operation][] {
+function requestsOf(applied: z.infer<typeof applyTo> | undefined, wanted: Match): Request[] {
   if (wanted.source === 'Generated')
     throw new Untranslatable('it is for what Gatekeeper expands, and a step sees only what a client sends');
   const requests = applied?.flatMap(({ groups, versions, kinds, operations }) =>
@@ -68,14 +65,10 @@ function requestsOf(applied: z.infer<typeof applyTo> | undefined, wanted: Match)
       .flatMap((group) => (kinds ?? []).map((kind) => ({ group, kind })))
       .filter((one) => isServed(one.kind, one.group, versions ?? []) && takes({ kinds: wanted.kinds }, one))
       .flatMap(({ kind, group }) =>
-        OPERATIONS.filter((one) => isAny(operations) || operations!.includes(one)).map((one): [Target, Operation] => [
-          targetOf(kind, group),
-          one,
-        ]),
+        OPERATIONS.filter((one) => allows(operations, one)).map((one): Request => [targetOf(kind, group), one]),
       ),
   );
-  const all =
-    requests ?? namedBy(wanted).flatMap((target) => OPERATIONS.map((one): [Target, Operation] => [target, one]));
+  const all = requests ?? namedBy(wanted).flatMap((target) => OPERATIONS.map((one): Request => [target, one]));
   return all.filter(([target]) => takes(wanted, target));
 }
 

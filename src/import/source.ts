@@ -1,7 +1,7 @@
 // Reading the documents that are imported.
-import type * as z from 'zod';
-import { formatPath, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
-import { examine, findingsError } from '../yaml/findings.ts';
+import * as z from 'zod';
+import { valueAt, type JsonRecord, type Path } from '../kube/json.ts';
+import { examine, findingsError, formatFinding } from '../yaml/findings.ts';
 import type { InputError } from '../yaml/input-error.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { Untranslatable } from './rules/term.ts';
@@ -56,10 +56,12 @@ export function withoutEmpty(fields: object): JsonRecord {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value)));
 }
 
+export const texts = z.array(z.string()).nullish();
+
 /** A key that the schema lacks may change what the rule means, so the schemas are strict. */
 export function parseStrictly<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, findings } = examine(schema, value);
   const [first] = findings;
   if (!first) return data as T;
-  throw new Untranslatable(first.path.length > 0 ? `${formatPath(first.path)}: ${first.message}` : first.message);
+  throw new Untranslatable(formatFinding(first));
 }

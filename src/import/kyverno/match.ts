@@ -10,10 +10,8 @@ import { and, isWildcard, matchesWildcard, or, orElse } from '../rules/logic.ts'
 import type { MatchEntry } from '../rules/steps.ts';
 import { distinctTargets, isServed, targetOf, type Target } from '../rules/target.ts';
 import { constant, TRUE, Untranslatable, type Term } from '../rules/term.ts';
-import { withoutEmpty } from '../source.ts';
+import { texts, withoutEmpty } from '../source.ts';
 import type { Scope } from './scope.ts';
-
-const texts = z.array(z.string()).nullish();
 
 /** In Kyverno's `matchLabels`, the value `*` asks only for the key. */
 function withoutWildcards(written: unknown): unknown {

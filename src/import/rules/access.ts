@@ -137,13 +137,9 @@ export function mapped(loop: Loop, body: Term): Term {
   const [filter, type] = [and(loop.filter, body.guard), listType(body.type)];
   if (body.text !== loop.variable.text)
     return comprehension(type, loop, 'map', ...(filter === TRUE ? [] : [filter]), present(body));
-  return filter === TRUE
-    ? orElse(loop.list, constant([]))
-    : withReads(comprehension(type, loop, 'filter', filter), body);
-}
-
-function withReads(term: Term, other: Term): Term {
-  return { ...term, reads: termOf('', term.type, 0, [term, other]).reads };
+  if (filter === TRUE) return orElse(loop.list, constant([]));
+  const filtered = comprehension(type, loop, 'filter', filter);
+  return { ...filtered, reads: termOf('', type, 0, [filtered, body]).reads };
 }
 
 export function exists(loop: Loop, condition: Term = TRUE): Term {

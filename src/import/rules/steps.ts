@@ -3,6 +3,7 @@ import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
 import { formatPointer, isWithin, type JsonRecord } from '../../kube/json.ts';
 import { requirementsOf, type LabelSelector } from '../../kube/label-selector.ts';
 import type { StringMap } from '../../kube/objects.ts';
+import type { ImportedStep } from '../inventory.ts';
 import { withoutEmpty } from '../source.ts';
 import { rootVariable } from './access.ts';
 import type { Edit } from './edit.ts';
@@ -39,11 +40,7 @@ export interface Variant {
   readonly edits: readonly Edit[];
 }
 
-export interface StepFields {
-  readonly match?: unknown;
-  readonly except?: unknown;
-  readonly options: JsonRecord;
-}
+export type StepFields = Pick<ImportedStep, 'match' | 'except' | 'options'>;
 
 function readsOfEntry({ objectSelector = {}, annotations = {}, when }: MatchEntry): Read[] {
   const at = (map: string, key: string): Read => ({ place: ['object', 'metadata', map, key], phase: 0 });
@@ -172,9 +169,8 @@ export function stepsOf(variants: readonly Variant[], allowsWildcard: boolean): 
       if (!operation) continue;
       const [{ condition }, options] = [edits[0]!, optionsOf(target, edits, allowsWildcard)];
       const key = JSON.stringify([position, writtenEntries(match, condition), writtenEntries(except, TRUE), options]);
-      const step = gathered.get(key) ?? { position, variant, condition, options, operations: new Map() };
-      gathered.set(key, step);
-      const operations: Gathered['operations'] = step.operations;
+      if (!gathered.has(key)) gathered.set(key, { position, variant, condition, options, operations: new Map() });
+      const { operations } = gathered.get(key)!;
       operations.set(target.apiResource, new Set(operations.get(target.apiResource)).add(operation));
     }
   }

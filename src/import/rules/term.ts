@@ -163,28 +163,27 @@ function memberTexts(members: readonly Term[]): [mark: string, text: string][] {
     .map((member) => (member.guard ? ['?', optionalText(member)] : ['', member.text]));
 }
 
-function literal(text: string, type: Type, members: readonly Term[], value: () => unknown): Term {
+function literal(text: string, type: Type, members: readonly Term[], value: unknown): Term {
   if (text.length > MAX_LENGTH.literal)
     throw new Untranslatable(`one of its values has over ${MAX_LENGTH.literal} characters`);
   const operands = members.flatMap((member) => (member.guard ? [member, member.guard] : member));
-  const known = members.every((member) => member.constant) ? { value: value() } : undefined;
+  const known = members.every((member) => member.constant) ? { value } : undefined;
   return { ...termOf('', type, PRECEDENCE.member, operands), text, constant: known };
 }
 
 /** A member without a value is left out. */
 export function listOf(items: readonly Term[]): Term {
-  const text = `[${memberTexts(items)
-    .map((member) => member.join(''))
-    .join(', ')}]`;
+  const texts = memberTexts(items).map(([mark, text]) => mark + text);
   const [first] = items;
   const type = first && items.every((item) => item.type.name === first.type.name) ? first.type : UNKNOWN_TYPE;
-  return { ...literal(text, listType(type), items, () => items.map((item) => item.constant?.value)), items };
+  const value = items.map((item) => item.constant?.value);
+  return { ...literal(`[${texts.join(', ')}]`, listType(type), items, value), items };
 }
 
 export function mapOf(fields: Readonly<Record<string, Term>>): Term {
   const [keys, members] = [Object.keys(fields), Object.values(fields)];
   const pairs = memberTexts(members).map(([mark, text], index) => `${mark}${stringLiteral(keys[index]!)}: ${text}`);
-  const value = (): unknown => mapValues(fields, (member) => member.constant?.value);
+  const value = mapValues(fields, (member) => member.constant?.value);
   return { ...literal(`{${pairs.join(', ')}}`, MAP, members, value), fields };
 }
 
