@@ -5,7 +5,7 @@ import { isDynOrVariable, parseTypes, type Type } from './types.ts';
 import { kindOf, List, type Value } from './values.ts';
 
 /** A function's code. It takes the arguments and then the budget, and charges all that it costs beyond one step. */
-export type Implementation = (...args: never[]) => Value;
+type Implementation = (...args: never[]) => Value;
 
 /** What is known of one call when the config loads. */
 export interface CallSite {
