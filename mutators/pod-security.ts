@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { original } from '../src/engine/draft.ts';
 import { ephemeralContainers, podCreation } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
-import { mustHold } from '../src/kube/cross-field-checks.ts';
 import type { Pod } from '../src/kube/objects.ts';
 import { newContainers } from '../src/kube/pod.ts';
+import { mustHold } from '../src/kube/schemas.ts';
 import { isAtLeast } from '../src/kube/version.ts';
 import { isWindowsPod } from './shared/containers.ts';
 import {

@@ -3,7 +3,7 @@ import { builtInMutators } from '../mutators/index.ts';
 import { configSchema, CUSTOM_RESOURCE, JOINED_KEYS, TEMPLATE_PATH, workloadsSchema } from '../src/config/schema.ts';
 import { aggregatedRolesOf, definitionOf, handlesOf } from '../src/custom-resources/definition.ts';
 import { CUSTOM_KINDS } from '../src/custom-resources/index.ts';
-import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/api-resources.ts';
+import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/kinds.ts';
 import type { JsonRecord } from '../src/kube/json.ts';
 import { KNOWN_WORKLOADS } from '../src/kube/model/overlay/workloads.ts';
 import { apiResource } from '../src/kube/schemas.ts';

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator } from '../../src/engine/mutator.ts';
-import { crossFieldCheck, uniqueBy } from '../../src/kube/cross-field-checks.ts';
 import {
   looksLikeRegistry,
   parseImagePrefix,
@@ -10,7 +9,7 @@ import {
 } from '../../src/kube/image-reference.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
-import { textThatIs } from '../../src/kube/schemas.ts';
+import { crossFieldCheck, textThatIs, uniqueBy } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { addPullSecrets, pullSecretNames } from '../shared/secrets.ts';

@@ -1,11 +1,10 @@
 // The option `affinity`: requirements that every one of a pod's required node affinity terms must have.
 import * as z from 'zod';
-import { mustHold } from '../../src/kube/cross-field-checks.ts';
 import { own } from '../../src/kube/json.ts';
 import { formatRequirement, meetsRequirement } from '../../src/kube/label-selector.ts';
 import { includesTerm, isEmptyTerm, requiredTermsOf, type NodeTerm } from '../../src/kube/node-affinity.ts';
 import type { PodSpec } from '../../src/kube/objects.ts';
-import { labelKey, labelValue } from '../../src/kube/schemas.ts';
+import { labelKey, labelValue, mustHold } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 
 /** The scheduler reads it as an int64. */

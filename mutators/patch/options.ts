@@ -1,9 +1,9 @@
 // A step's options, and the parts of an object that they may not reach.
 import * as z from 'zod';
-import { DESPITE_UNKNOWNS } from '../../src/kube/cross-field-checks.ts';
 import { isRecord, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
 import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
 import { typeAt, type Type } from '../../src/kube/model/types.ts';
+import { DESPITE_UNKNOWNS } from '../../src/kube/schemas.ts';
 import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';
 import { chosenResourceOptions, typeOfResource } from '../shared/chosen-resources.ts';
 import { containerTypes } from '../shared/containers.ts';

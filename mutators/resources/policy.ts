@@ -1,9 +1,8 @@
 // From maps of defaults and bounds, as a LimitRange has them, to one rule a resource.
 import * as z from 'zod';
-import type { Report } from '../../src/kube/cross-field-checks.ts';
 import { own } from '../../src/kube/json.ts';
 import { isLabelKey } from '../../src/kube/names.ts';
-import { quantity, textThatIs } from '../../src/kube/schemas.ts';
+import { quantity, textThatIs, type Report } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { amountOf, isUnlimited, MAX_MILLIS, MILLIS_PER_UNIT, type Amount, type ResourceRule } from './rule.ts';
 import { describeViolation, violates } from './violations.ts';

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import type { Handle } from '../../src/engine/handles.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { builtInResourceNamed } from '../../src/kube/api-resources.ts';
 import { valueAt } from '../../src/kube/json.ts';
+import { builtInResourceNamed } from '../../src/kube/kinds.ts';
 import { structType, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
 import { apiResource } from '../../src/kube/schemas.ts';
 import { IS_NOT_HOUSEKEEPING, isHousekeeping } from './updates.ts';

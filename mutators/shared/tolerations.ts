@@ -1,9 +1,8 @@
 // Tolerations as a config or an annotation gives them.
 import * as z from 'zod';
-import { mustHold } from '../../src/kube/cross-field-checks.ts';
 import { formatPath, isRecord } from '../../src/kube/json.ts';
 import { isLabelKey, isLabelValue } from '../../src/kube/names.ts';
-import { LABEL_VALUE, textThatIs } from '../../src/kube/schemas.ts';
+import { LABEL_VALUE, mustHold, textThatIs } from '../../src/kube/schemas.ts';
 import { integerIn, isComparison, secondsOf, type Toleration } from '../../src/kube/toleration.ts';
 
 /** A toleration that the API server accepts. */

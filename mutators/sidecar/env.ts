@@ -2,14 +2,13 @@
 import type { V1EnvFromSource, V1EnvVar } from '@kubernetes/client-node';
 import * as z from 'zod';
 import { peek } from '../../src/engine/draft.ts';
-import { mustHold, uniqueBy } from '../../src/kube/cross-field-checks.ts';
 import { isRecord, jsonEqual } from '../../src/kube/json.ts';
 import type { Container } from '../../src/kube/objects.ts';
-import { textThatIs } from '../../src/kube/schemas.ts';
+import { mustHold, textThatIs, uniqueBy } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { WorkBudget } from '../../src/kube/work-budget.ts';
 import { referencesIn, withVariables } from '../shared/env.ts';
-import { variableName } from './container-schema.ts';
+import { variableName } from './schemas.ts';
 
 /** Adds the entries whose names are free. */
 export function addEnv(container: Container, entries: readonly V1EnvVar[], budget: WorkBudget): void {

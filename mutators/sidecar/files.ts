@@ -2,9 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { V1Volume, V1VolumeMount } from '@kubernetes/client-node';
 import * as z from 'zod';
-import type { Report } from '../../src/kube/cross-field-checks.ts';
 import type { Container, StringMap } from '../../src/kube/objects.ts';
-import { textThatIs } from '../../src/kube/schemas.ts';
+import { textThatIs, type Report } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { TOKEN_PATH } from '../../src/kube/token-volume.ts';
 import { directoryOf, isReadOnly } from '../shared/mounts.ts';

@@ -1,22 +1,19 @@
 // A step's options, the rules that hold between them, and what follows from them for any pod.
 import type { V1Volume } from '@kubernetes/client-node';
 import * as z from 'zod';
-import { crossFieldCheck, uniqueBy, type Report } from '../../src/kube/cross-field-checks.ts';
 import type { Path } from '../../src/kube/json.ts';
 import { withFreeText } from '../../src/kube/model/embedded.ts';
 import { structType, typeAt } from '../../src/kube/model/types.ts';
 import type { Container } from '../../src/kube/objects.ts';
-import { textThatIs } from '../../src/kube/schemas.ts';
+import { crossFieldCheck, textThatIs, uniqueBy, type Report } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { containerTypes, LONG_RUNNING_ONLY } from '../shared/containers.ts';
 import { isClaim } from '../shared/mounts.ts';
 import { pullSecretNames } from '../shared/secrets.ts';
-import { containerSchema, envFromSchema, envSchema, mountsSchema } from './container-schema.ts';
 import { appendEnvSchema } from './env.ts';
-import { liftUnchecked } from './field-schemas.ts';
 import { checkFiles, filesSchema, fileVolumeOf } from './files.ts';
 import { positionSchema } from './position.ts';
-import { volumeSchema } from './volume-schema.ts';
+import { containerSchema, envFromSchema, envSchema, liftUnchecked, mountsSchema, volumeSchema } from './schemas.ts';
 
 const containers = z.array(containerSchema).check(uniqueBy('name')).default([]);
 

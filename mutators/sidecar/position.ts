@@ -1,10 +1,9 @@
 // Where a step's containers go among the pod's init containers, which start in their order.
 import * as z from 'zod';
 import type { Context } from '../../src/engine/mutator.ts';
-import { mustHold } from '../../src/kube/cross-field-checks.ts';
 import { matchesAnyGlob } from '../../src/kube/glob.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { textThatIs } from '../../src/kube/schemas.ts';
+import { mustHold, textThatIs } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { injectedAs } from '../shared/containers.ts';
 

@@ -1,5 +1,6 @@
 // Flags and help that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
+import type { ConfigPaths } from '../config/files.ts';
 import { isDnsSubdomain } from '../kube/names.ts';
 import { quote } from '../kube/text.ts';
 import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, parseKubeVersion, type KubeVersion } from '../kube/version.ts';
@@ -57,4 +58,25 @@ export function repeatable(text: string, earlier: string[] = []): string[] {
 /** For `command.addHelpText('after', …)`. */
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+export interface BaselineFlags {
+  baseline?: string;
+  baselineValues?: string[];
+}
+
+export function baselineFlag(): Option {
+  return new Option('--baseline <path>', 'an older config; show only what differs from its results');
+}
+
+export function baselineValuesFlag(): Option {
+  const description = "the baseline's values files, in place of --values; repeatable";
+  return new Option('--baseline-values <file>', description).argParser(repeatable);
+}
+
+/** What one of the two flags does not name is as for the new config. Undefined if neither is given. */
+export function baselinePaths(flags: ConfigPaths & BaselineFlags): ConfigPaths | undefined {
+  const { baseline, baselineValues } = flags;
+  if (baseline === undefined && !baselineValues) return undefined;
+  return { config: baseline ?? flags.config, values: baselineValues ?? flags.values };
 }

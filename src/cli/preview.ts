@@ -1,8 +1,16 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isDnsLabel } from '../kube/names.ts';
 import { parseTime, TIME_FORMAT } from '../kube/time.ts';
-import { baselineFlag, baselineValuesFlag } from './baseline-flags.ts';
-import { configFlag, examples, kubeVersionFlag, repeatable, textThat, valuesFlag } from './flags.ts';
+import {
+  baselineFlag,
+  baselineValuesFlag,
+  configFlag,
+  examples,
+  kubeVersionFlag,
+  repeatable,
+  textThat,
+  valuesFlag,
+} from './flags.ts';
 import type { PreviewFlags } from './preview/run.ts';
 
 const namespaceName = textThat(isDnsLabel, 'Give a namespace name: at most 63 lower-case letters, digits or "-".');

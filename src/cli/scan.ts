@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
-import { baselineFlag, baselineValuesFlag } from './baseline-flags.ts';
-import { configFlag, examples, textThat, valuesFlag } from './flags.ts';
+import { baselineFlag, baselineValuesFlag, configFlag, examples, textThat, valuesFlag } from './flags.ts';
 import type { ScanFlags } from './scan/run.ts';
 
 const namespaceName = textThat(isDnsLabel, 'Give the name of one namespace, or use -A.');

@@ -1,6 +1,6 @@
 // The `Reader` of a real cluster: from the cache where a resource is watched, and otherwise from the API server.
 import type { ListRead, MaybePromise, ObjectRead, Reader } from '../engine/reader.ts';
-import { parseApiResource } from '../kube/api-resources.ts';
+import { parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import * as z from 'zod';
 import type { Mutator } from '../engine/mutator.ts';
-import { BUILT_IN_RESOURCES, formatApiResource } from '../kube/api-resources.ts';
+import { BUILT_IN_RESOURCES, formatApiResource } from '../kube/kinds.ts';
 import { apiResource } from '../kube/schemas.ts';
 import { messageOf, quote, suggest } from '../kube/text.ts';
 import { BUILT_IN_NAMES, builtInNamed, isModulePath } from '../steps/built-ins.ts';

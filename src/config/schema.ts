@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { CUSTOM_KINDS } from '../custom-resources/index.ts';
 import type { Workloads } from '../engine/config.ts';
-import { BUILT_IN_RESOURCES, parseApiResource } from '../kube/api-resources.ts';
 import { own } from '../kube/json.ts';
+import { BUILT_IN_RESOURCES, parseApiResource } from '../kube/kinds.ts';
 import { KNOWN_WORKLOADS } from '../kube/model/overlay/workloads.ts';
 import { API_VERSION, exceptEntries, stepSchema } from '../steps/schema.ts';
 

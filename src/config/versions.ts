@@ -2,10 +2,10 @@
 // cluster's may change under a running replica.
 import type { Config, VersionedField } from '../engine/config.ts';
 import type { Mutator } from '../engine/mutator.ts';
-import { UNKNOWN } from '../kube/cross-field-checks.ts';
 import { formatPath, isRecord, isWithin, mapValues, valueAt, type Path } from '../kube/json.ts';
 import { availabilityOf, requirementsIn, type Requirement } from '../kube/model/availability.ts';
 import { UNKNOWN_TYPE } from '../kube/model/types.ts';
+import { UNKNOWN } from '../kube/schemas.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import { formatProblem, type Problem } from '../yaml/input-error.ts';
 

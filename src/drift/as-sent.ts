@@ -3,11 +3,10 @@
 // their values, which admission may have overwritten.
 import { Snapshot } from '../engine/snapshot.ts';
 import type { AdmissionRequest } from '../kube/admission.ts';
-import { parseApiResource } from '../kube/api-resources.ts';
 import { suppliedByAdmission } from '../kube/authorship.ts';
 import { controllerOf, controllerUser } from '../kube/controllers.ts';
 import { own, type JsonRecord } from '../kube/json.ts';
-import { workloadOf } from '../kube/kinds.ts';
+import { parseApiResource, workloadOf } from '../kube/kinds.ts';
 import {
   fieldSetsAt,
   fieldSetsOf,

@@ -1,7 +1,7 @@
 // `admit`, the package's way into the engine.
 import type { AdmissionRequest } from '../kube/admission.ts';
-import { formatApiResource } from '../kube/api-resources.ts';
 import type { PatchOperation } from '../kube/json-patch.ts';
+import { formatApiResource } from '../kube/kinds.ts';
 import type { KubeObject, Namespace } from '../kube/objects.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { Config, Phases } from './config.ts';

@@ -1,6 +1,6 @@
 // What every step of a request knows besides its object, after kube-apiserver's `admission.Attributes`.
 import { isNamespaceRequest, type AdmissionRequest } from '../kube/admission.ts';
-import { formatApiResource } from '../kube/api-resources.ts';
+import { formatApiResource } from '../kube/kinds.ts';
 import { bareNamespace, type KubeObject, type Namespace } from '../kube/objects.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';

@@ -1,7 +1,7 @@
 // Handles and reads are plain data, so that the Helm chart can derive webhook rules and RBAC rules from them.
 import type { Operation } from '../kube/admission.ts';
-import { builtInResourceNamed } from '../kube/api-resources.ts';
 import { isRecord, own, type JsonRecord } from '../kube/json.ts';
+import { builtInResourceNamed } from '../kube/kinds.ts';
 import type { Claim, KubeObject, Pod } from '../kube/objects.ts';
 import type { ListRead } from './reader.ts';
 

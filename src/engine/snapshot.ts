@@ -1,6 +1,6 @@
 // Synchronous reads over a `Reader`. Steps and simulations never await: work that meets an object which has not
 // arrived yet is abandoned, and done again once it has.
-import { builtInResourceNamed } from '../kube/api-resources.ts';
+import { builtInResourceNamed } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { messageOf } from '../kube/text.ts';
 import { StepFailure } from './failure.ts';

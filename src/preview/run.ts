@@ -7,8 +7,7 @@ import { jsonEqual } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { admitCreation, resourcesReadBy, type Admission, type CreationOptions } from '../simulate/creation.ts';
-import { readManifests, type Manifest, type Manifests } from '../simulate/manifests.ts';
-import { readNamespaceFile } from '../simulate/namespaces.ts';
+import { readManifests, readNamespaceFile, type Manifest, type Manifests } from '../simulate/manifests.ts';
 import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
@@ -19,7 +18,7 @@ import { summarize, type ObjectPreview, type ObjectSummary, type SimulatedObject
 import { withAgreedEdits, withEdits } from './write-back.ts';
 
 /** The input is read once, since standard input cannot be read again for a second config. */
-export interface Input extends Manifests {
+interface Input extends Manifests {
   readonly namespaces: readonly KubeObject[];
 }
 

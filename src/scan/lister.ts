@@ -1,7 +1,7 @@
 // The requests with which a scan walks a cluster. It makes none but GET, and notes what it may not read.
 import { hasStatus, type ApiClient } from '../cluster/client.ts';
 import { listAll } from '../cluster/list.ts';
-import { BUILT_IN_RESOURCES, formatApiResource, parseApiResource } from '../kube/api-resources.ts';
+import { BUILT_IN_RESOURCES, formatApiResource, parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { messageOf } from '../kube/text.ts';
 import type { Unread } from './report.ts';

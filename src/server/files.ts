@@ -5,7 +5,7 @@ import { configFileNames, type ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
 import type { Config } from '../engine/config.ts';
 import { targetsOf } from '../registration/webhooks.ts';
-import { readNamespaceFile } from '../simulate/namespaces.ts';
+import { readNamespaceFile } from '../simulate/manifests.ts';
 import { ObjectReader } from '../simulate/object-reader.ts';
 import { expiryOf, readAuthorities, readKeyPair } from './key-pair.ts';
 import type { TlsListener } from './listener.ts';

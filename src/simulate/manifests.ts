@@ -1,10 +1,12 @@
 // Users' manifests: files, folders and standard input, with Lists unpacked.
 import { customKindOf } from '../custom-resources/index.ts';
 import { isRecord, valueAt, type Path } from '../kube/json.ts';
+import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { quote } from '../kube/text.ts';
 import { carry } from '../yaml/changes.ts';
 import { problemsIn } from '../yaml/findings.ts';
-import { collecting, type Problem } from '../yaml/input-error.ts';
+import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
 import { bytesOf, ensureRoom, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
@@ -111,4 +113,21 @@ export async function readManifests(paths: readonly string[]): Promise<Manifests
   }
   const manifests = files.flatMap(({ documents }) => documents.flatMap(({ contents }) => contents?.manifests ?? []));
   return { files, manifests, problems };
+}
+
+function whyNotNamespace({ object }: Manifest): string | undefined {
+  if (groupKindOf(object) !== 'Namespace') return `is a ${quote(object.kind)}; a namespace file holds only Namespaces`;
+  return object.metadata?.name ? undefined : 'metadata.name: is missing; give the Namespace a name';
+}
+
+/** Reads Namespace manifests, or Lists of them, as `kubectl get namespaces -o yaml` prints. Throws an `InputError`. */
+export async function readNamespaceFile(file: string): Promise<KubeObject[]> {
+  const { manifests, problems } = await readManifests([file]);
+  for (const manifest of manifests) {
+    const reason = whyNotNamespace(manifest);
+    problems.push(...manifest.problems);
+    if (reason) problems.push(manifest.document.problemAt(manifest.path, reason));
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return manifests.map(({ object }) => object);
 }

@@ -1,6 +1,5 @@
 import type { ListRead, ObjectRead, Reader } from '../engine/reader.ts';
-import { formatApiResource, pluralOf } from '../kube/api-resources.ts';
-import { groupVersionOf } from '../kube/kinds.ts';
+import { formatApiResource, groupVersionOf, pluralOf } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { namespaceOf } from './requests.ts';

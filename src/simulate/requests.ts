@@ -1,11 +1,10 @@
 // The admission requests that an API server would make of users' objects.
 import { SIMULATED, type AdmissionRequest, type Operation } from '../kube/admission.ts';
-import { pluralOf } from '../kube/api-resources.ts';
 import { valueAt } from '../kube/json.ts';
+import { builtInResourceOf, groupKindOf, groupVersionOf, pluralOf } from '../kube/kinds.ts';
+import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { afterBuiltInAdmission } from './built-in-admission.ts';
-import { withDefaults } from '../kube/model/stored-form.ts';
-import { groupVersionOf, builtInResourceOf, groupKindOf } from '../kube/kinds.ts';
 import { PLACEHOLDERS } from './placeholders.ts';
 
 export interface User {

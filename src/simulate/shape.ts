@@ -1,9 +1,8 @@
 // The API server refuses a field of the wrong type before it calls any webhook, so mutators rely on the types. Unknown
 // fields pass, and so does null, which the API server reads as absent.
 import * as z from 'zod';
-import { BUILT_IN_RESOURCES } from '../kube/api-resources.ts';
 import { isRecord, type Path } from '../kube/json.ts';
-import { builtInResourceOf, groupVersionOf } from '../kube/kinds.ts';
+import { BUILT_IN_RESOURCES, builtInResourceOf, groupVersionOf } from '../kube/kinds.ts';
 import { fieldsOf, hasForm, rootTypeOf, structType, typeAt, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quantity } from '../kube/schemas.ts';

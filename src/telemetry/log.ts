@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pino, type DestinationStream, type Logger } from 'pino';
 import type { AdmissionRequest } from '../kube/admission.ts';
-import { formatApiResource } from '../kube/api-resources.ts';
+import { formatApiResource } from '../kube/kinds.ts';
 import { printable, shorten } from '../kube/text.ts';
 
 const BATCH_LENGTH = 16 * 1024;

@@ -1,8 +1,7 @@
 // `kind: Test`. Users keep these files for good, so a key may be added, but none may change its meaning.
 import * as z from 'zod';
 import { OUTCOMES } from '../engine/outcome.ts';
-import { crossFieldCheck } from '../kube/cross-field-checks.ts';
-import { annotationMap, dnsLabel, labelMap, textThatIs } from '../kube/schemas.ts';
+import { annotationMap, crossFieldCheck, dnsLabel, labelMap, textThatIs } from '../kube/schemas.ts';
 import { parseTime, TIME_FORMAT } from '../kube/time.ts';
 import { API_VERSION } from '../steps/schema.ts';
 

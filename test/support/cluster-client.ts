@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { join } from 'node:path';
-import { pluralOf } from '../../src/kube/api-resources.ts';
+import { pluralOf } from '../../src/kube/kinds.ts';
 import { exchange } from './http.ts';
 import { binary, run, scratchFolder } from './processes.ts';
 

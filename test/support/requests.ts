@@ -1,6 +1,6 @@
 // Objects and admission requests for tests that call the engine directly.
 import { parseConfig } from '../../src/config/load.ts';
-import { pluralOf } from '../../src/kube/api-resources.ts';
+import { pluralOf } from '../../src/kube/kinds.ts';
 
 export const IMAGE = 'registry.example/shop/app:1.0';
 

@@ -2,9 +2,9 @@
 import { mayRead } from '../../engine/expression.ts';
 import { POD_CREATION, resolveHandles, targetKey } from '../../engine/handles.ts';
 import type { Step } from '../../engine/step.ts';
-import type { Report } from '../../kube/cross-field-checks.ts';
 import { isRecord, valueAt, type JsonRecord } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
+import type { Report } from '../../kube/schemas.ts';
 import { quote, suggest } from '../../kube/text.ts';
 import { BUILT_IN_NAMES, builtInNamed, isModulePath } from '../../steps/built-ins.ts';
 import { compileStep } from '../../steps/compile.ts';

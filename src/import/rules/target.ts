@@ -1,5 +1,5 @@
 // The kinds that a rule names, as the API resources of a step.
-import { BUILT_IN_RESOURCES, formatApiResource, pluralOf } from '../../kube/api-resources.ts';
+import { BUILT_IN_RESOURCES, formatApiResource, pluralOf } from '../../kube/kinds.ts';
 import { structType, UNKNOWN_TYPE, type Type } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';
 import { isWildcard } from './logic.ts';

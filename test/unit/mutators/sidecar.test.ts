@@ -1,4 +1,4 @@
-import { schemaOf } from '../../../mutators/sidecar/field-schemas.ts';
+import { schemaOf } from '../../../mutators/sidecar/schemas.ts';
 import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
