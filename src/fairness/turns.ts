@@ -78,6 +78,12 @@ export class Turns {
     return now;
   }
 
+  /** For a claimant that needs no more turns. While the slice lasts, the next one follows at once. */
+  finish(claimant: Claimant): void {
+    const now = this.end(claimant);
+    if (!this.current && now < (this.sliceEndsAt ?? now)) this.resumeNext(now);
+  }
+
   /** Says that the claimant waits for I/O. Returns a function that says it no longer does. */
   expect(claimant: Claimant): () => void {
     this.upcoming.add(claimant);
@@ -134,16 +140,19 @@ export class Turns {
     const now = this.end(this.current?.claimant);
     this.sliceEndsAt = undefined;
     clearTimeout(this.poll);
+    this.resumeNext(now);
+    if (!this.current && this.waiters.length > 0)
+      this.poll = setTimeout(() => this.schedule(performance.now()), PAUSE_POLL_MS);
+  }
+
+  private resumeNext(now: number): void {
     const endOf = ({ flow, expectedMs }: Waiter): number => flow.clock + expectedMs;
     let best: Waiter | undefined;
     for (const waiter of this.waiters)
       if ((!best || endOf(waiter) < endOf(best)) && !this.isPaused(waiter.flow, waiter.expectedMs, now)) best = waiter;
-    if (best) {
-      this.remove(best);
-      this.begin(best.claimant, best.flow, now);
-      best.resume();
-    } else if (this.waiters.length > 0) {
-      this.poll = setTimeout(() => this.schedule(performance.now()), PAUSE_POLL_MS);
-    }
+    if (!best) return;
+    this.remove(best);
+    this.begin(best.claimant, best.flow, now);
+    best.resume();
   }
 }

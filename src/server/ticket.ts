@@ -108,9 +108,9 @@ export class Ticket {
 
   /** Gives up all but the room of the answer. */
   answered(): void {
-    this.capacity.turns.end(this);
     this.releaseBody();
     for (const reservation of this.reservations.splice(0)) release(reservation);
+    this.capacity.turns.finish(this);
   }
 
   close(): void {
