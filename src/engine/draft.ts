@@ -22,9 +22,8 @@ function lengthCost(value: unknown, base: unknown): number {
 /** One object of a draft: a shallow copy whose children become drafts when they are first read. */
 class Draft implements ProxyHandler<JsonRecord> {
   readonly copy: JsonRecord;
-  /** Whether a key has been written, or read as a map or a list. Until then, it cannot differ from the base. */
-  isTouched = false;
-  hasDeletions = false;
+  /** The keys that have been written, or read as a map or a list. No other can differ from the base. */
+  touched: Set<string> | undefined;
 
   constructor(
     readonly base: JsonRecord,
@@ -45,31 +44,30 @@ class Draft implements ProxyHandler<JsonRecord> {
     if (key === '__proto__' && !Object.hasOwn(copy, key)) return undefined;
     // What the step itself put here is not wrapped: the step may still hold it, and write to it directly.
     if (value !== previous) return value;
-    this.isTouched = true;
+    (this.touched ??= new Set()).add(key as string);
     return (copy[key as string] = draftOf(value, this.budget));
   }
 
   set(copy: JsonRecord, key: string, value: unknown): boolean {
     this.budget.spend(lengthCost(value, this.base[key]));
-    this.touch();
+    this.touch(key);
     setOwn(copy, key, value);
     return true;
   }
 
   deleteProperty(copy: JsonRecord, key: string): boolean {
-    this.touch();
-    this.hasDeletions = true;
+    this.touch(key);
     return Reflect.deleteProperty(copy, key);
   }
 
   defineProperty(copy: JsonRecord, key: string, descriptor: PropertyDescriptor): boolean {
-    this.touch();
+    this.touch(key);
     return Reflect.defineProperty(copy, key, descriptor);
   }
 
-  private touch(): void {
+  private touch(key: string): void {
     this.budget.spend(COST.write);
-    this.isTouched = true;
+    (this.touched ??= new Set()).add(key);
   }
 }
 
@@ -120,17 +118,17 @@ function finishList(items: unknown[], previous: unknown, budget: WorkBudget): un
   return result;
 }
 
-function finishDraft({ base, copy, isTouched, hasDeletions, budget }: Draft): JsonRecord {
-  if (!isTouched) return base;
-  let same = !hasDeletions || Object.keys(base).every((key) => Object.hasOwn(copy, key));
+function finishDraft({ base, copy, touched, budget }: Draft): JsonRecord {
+  if (!touched) return base;
+  let same = true;
   // The copy is of no further use as a draft, so it becomes the result.
-  for (const key in copy) {
-    const value = copy[key];
-    const previous = own(base, key);
+  for (const key of touched) {
+    const [value, previous] = [own(copy, key), own(base, key)];
     if (value !== undefined && value === previous) continue;
-    if (value === undefined) delete copy[key];
-    else copy[key] = finish(value, previous, budget);
-    same &&= own(copy, key) === previous;
+    const finished = value === undefined ? undefined : finish(value, previous, budget);
+    if (finished === undefined) delete copy[key];
+    else copy[key] = finished;
+    same &&= finished === previous;
   }
   return same ? base : copy;
 }
