@@ -49,10 +49,11 @@ function urlOf(scheme: string, { address, port }: AddressInfo): string {
   return `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/** Tenants' compiled steps stay, and V8 would let the heap grow to four times what stays before it collects. */
-function limitHeapGrowth({ extensions }: Config): void {
-  if (extensions.size > 0) setFlagsFromString('--heap-growing-percent=25');
-}
+/**
+ * Left alone, V8 lets the heap grow to four times what stays before it collects. Its mid-tier compiler keeps 20 to 30 MB,
+ * and gains nothing in a process that runs for days.
+ */
+const V8_FLAGS = '--heap-growing-percent=25 --no-maglev';
 
 function logUnavailableFields(log: Logger, config: Config, kubeVersion: KubeVersion): void {
   const problems = versionWarnings(config, kubeVersion);
@@ -78,6 +79,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   // There is nothing to drain yet, and a container's first process never gets a signal that it has no handler for.
   process.on('SIGTERM', exitAtOnce);
   checkFlags(flags);
+  setFlagsFromString(V8_FLAGS);
   const files = await loadFiles(flags);
   const host = flags.host ?? (flags.inCluster ? undefined : '127.0.0.1');
   const selfSigned = !files.keyPair && !flags.tlsSecret;
@@ -123,7 +125,6 @@ export async function serve(flags: ServeFlags): Promise<void> {
     listener.useKeyPair(await selfSignedCertificate([...new Set(['localhost', '127.0.0.1', '::1', host ?? '::1'])]));
   }
   if (hasCluster(flags)) {
-    limitHeapGrowth(files.config.value);
     const { connectCluster } = await import('../../cluster/connection.ts');
     cluster = await connectCluster({
       kubeconfig: flags.kubeconfig,
@@ -157,10 +158,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     listener.server.close();
     throw error;
   }
-  followFiles(files, listener, log, (config) => {
-    limitHeapGrowth(config);
-    logUnavailableFields(log, config, kubeVersion);
-  });
+  followFiles(files, listener, log, (config) => logUnavailableFields(log, config, kubeVersion));
 
   log.info({ signal: await stopped }, 'draining');
   const unanswered = await drain.run(listener.server, flags.shutdownDelay * 1000);
