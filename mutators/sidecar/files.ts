@@ -15,7 +15,7 @@ const filePath = textThatIs(
 
 export const filesSchema = z.record(filePath, z.string());
 
-interface FileVolume {
+export interface FileVolume {
   readonly annotations: StringMap;
   readonly volume: V1Volume;
   readonly mounts: V1VolumeMount[];
