@@ -14,16 +14,16 @@ export class Pool {
   private readonly held = new Map<string, number>();
   /** Owners take turns in this order. */
   private readonly lines = new Map<string, Waiter[]>();
-  /** A waiter is within its share and waits for space, which smaller ones must not keep taking. */
-  private isSpokenFor = false;
+  /**
+   * The first waiter that is within its share and lacks space. Smaller ones may pass it, but in all they get only the
+   * `spare` room that it does not need, so they never keep it waiting.
+   */
+  private blocked: { readonly waiter: Waiter; spare: number } | undefined;
 
   constructor(readonly capacity: number) {}
 
   tryTake(owner: string, amount: number): boolean {
-    if (this.isSpokenFor || this.lines.has(owner)) return false;
-    if (!this.isWithinShare(owner, amount) || !this.fits(amount)) return false;
-    this.add(owner, amount);
-    return true;
+    return !this.lines.has(owner) && this.isWithinShare(owner, amount) && this.takeIfFits(owner, amount);
   }
 
   /** After `tryTake` has failed. Calls `resume` once the amount is taken. Returns a function that leaves the line. */
@@ -49,8 +49,13 @@ export class Pool {
     return this.lines.get(owner)?.length ?? 0;
   }
 
-  private fits(amount: number): boolean {
-    return this.used === 0 || this.used + amount <= this.capacity;
+  private takeIfFits(owner: string, amount: number): boolean {
+    const { blocked } = this;
+    const fits = this.used === 0 || this.used + amount <= this.capacity;
+    if (!fits || (blocked && amount > blocked.spare)) return false;
+    if (blocked) blocked.spare -= amount;
+    this.add(owner, amount);
+    return true;
   }
 
   private isWithinShare(owner: string, amount: number): boolean {
@@ -66,18 +71,21 @@ export class Pool {
   }
 
   private serveWaiters(): void {
-    this.isSpokenFor = false;
+    const before = this.blocked;
+    this.blocked = undefined;
     // An owner that is served moves to the end, where this loop meets it again.
     for (const [owner, line] of this.lines) {
-      const { amount, resume } = line[0]!;
+      const waiter = line[0]!;
+      const { amount } = waiter;
       if (!this.isWithinShare(owner, amount)) continue;
-      this.isSpokenFor = !this.fits(amount);
-      if (this.isSpokenFor) return;
+      if (!this.takeIfFits(owner, amount)) {
+        this.blocked ??= before?.waiter === waiter ? before : { waiter, spare: this.capacity - amount };
+        continue;
+      }
       line.shift();
       this.lines.delete(owner);
       if (line.length > 0) this.lines.set(owner, line);
-      this.add(owner, amount);
-      resume();
+      waiter.resume();
     }
   }
 }

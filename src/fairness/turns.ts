@@ -6,11 +6,15 @@ const SLICE_MS = 10;
 /** After a longer turn, enough for the round trips of a TLS handshake or a read, each of which would wait out another. */
 const PAUSE_MS = 20;
 const PAUSE_POLL_MS = 2;
+/** New connections go before turns, but no flood of them for longer than this. */
+const MAX_ACCEPT_MS = 200;
 const MAX_FLOWS = 4096;
 
 interface Flow {
   /** In virtual time: where its next turn starts. */
   clock: number;
+  /** Its next long turn is expected to take as long as its last. */
+  lastLongMs: number;
   waiters: number;
 }
 
@@ -31,10 +35,12 @@ export class Turns {
   private readonly waiters: Waiter[] = [];
   /** Those that will want a turn as soon as their upload or their read has ended. */
   private readonly upcoming = new Set<Claimant>();
-  /** In virtual time: where the latest turn started. A flow that was idle joins here, and so has saved up nothing. */
+  /** In virtual time: the least that a busy flow has had. A flow that was idle joins here, and so has saved up nothing. */
   private clock = 0;
   private current: { readonly claimant: Claimant; readonly flow: Flow; readonly startedAt: number } | undefined;
   private lastLong: { readonly flow: Flow; readonly endedAt: number; readonly ms: number } | undefined;
+  private lastEndedAt = -Infinity;
+  private connectedAt = -Infinity;
   /** Set while `next` is scheduled. */
   private sliceEndsAt: number | undefined;
   private poll: NodeJS.Timeout | undefined;
@@ -73,7 +79,8 @@ export class Turns {
     const { flow, startedAt } = this.current;
     const ms = now - startedAt;
     flow.clock += ms;
-    if (ms > SLICE_MS) this.lastLong = { flow, endedAt: now, ms };
+    this.lastEndedAt = now;
+    if (ms > SLICE_MS) [this.lastLong, flow.lastLongMs] = [{ flow, endedAt: now, ms }, ms];
     this.current = undefined;
     return now;
   }
@@ -82,6 +89,14 @@ export class Turns {
   finish(claimant: Claimant): void {
     const now = this.end(claimant);
     if (!this.current && now < (this.sliceEndsAt ?? now)) this.resumeNext(now);
+  }
+
+  /**
+   * Says that a connection has been accepted, or has ended its handshake. Node accepts one in each iteration of the event
+   * loop, so turns hold back: otherwise each connection in the backlog would cost those behind it a turn.
+   */
+  connected(): void {
+    this.connectedAt = performance.now();
   }
 
   /** Says that the claimant waits for I/O. Returns a function that says it no longer does. */
@@ -94,7 +109,7 @@ export class Turns {
     let flow = this.flows.get(name);
     if (!flow) {
       if (this.flows.size >= MAX_FLOWS) this.forgetIdleFlows();
-      this.flows.set(name, (flow = { clock: 0, waiters: 0 }));
+      this.flows.set(name, (flow = { clock: 0, lastLongMs: 0, waiters: 0 }));
     }
     if (flow.waiters === 0) flow.clock = Math.max(flow.clock, this.clock);
     return flow;
@@ -112,14 +127,15 @@ export class Turns {
     const { lastLong } = this;
     if (!lastLong || now >= lastLong.endedAt + lastLong.ms) return false;
     if (expectedMs === 0 && flow !== lastLong.flow) return false;
-    if (now < lastLong.endedAt + PAUSE_MS) return true;
+    if (now < Math.max(lastLong.endedAt, this.connectedAt) + PAUSE_MS) return true;
     for (const other of this.upcoming)
       if (Math.max(this.flows.get(other.flow)?.clock ?? 0, this.clock) < flow.clock) return true;
     return false;
   }
 
   private begin(claimant: Claimant, flow: Flow, now: number): void {
-    this.clock = Math.max(this.clock, flow.clock);
+    const least = this.waiters.reduce((clock, waiter) => Math.min(clock, waiter.flow.clock), flow.clock);
+    this.clock = Math.max(this.clock, least);
     this.current = { claimant, flow, startedAt: now };
     this.schedule(now);
   }
@@ -138,15 +154,18 @@ export class Turns {
   /** Once in each iteration of the event loop, for as long as anybody works or waits. */
   private next(): void {
     const now = this.end(this.current?.claimant);
+    const hasAccepted = this.connectedAt > this.sliceEndsAt! - SLICE_MS;
     this.sliceEndsAt = undefined;
     clearTimeout(this.poll);
+    if (hasAccepted && this.waiters.length > 0 && now < this.lastEndedAt + MAX_ACCEPT_MS) return this.schedule(now);
     this.resumeNext(now);
     if (!this.current && this.waiters.length > 0)
       this.poll = setTimeout(() => this.schedule(performance.now()), PAUSE_POLL_MS);
   }
 
   private resumeNext(now: number): void {
-    const endOf = ({ flow, expectedMs }: Waiter): number => flow.clock + expectedMs;
+    const endOf = ({ flow, expectedMs }: Waiter): number =>
+      flow.clock + (expectedMs && Math.max(expectedMs, flow.lastLongMs));
     let best: Waiter | undefined;
     for (const waiter of this.waiters)
       if ((!best || endOf(waiter) < endOf(best)) && !this.isPaused(waiter.flow, waiter.expectedMs, now)) best = waiter;

@@ -11,7 +11,7 @@ import { LIMITS, Refusal, STATUS_REASONS } from './limits.ts';
 import { encodeResponse } from './response.ts';
 import { estimateMemory, parseReview, type Review } from './review.ts';
 import { ROUTES } from './routes.ts';
-import { Capacity, Ticket } from './ticket.ts';
+import { Ticket, type Capacity } from './ticket.ts';
 import { receive, send, sendRefusal } from './transfer.ts';
 
 interface AppSettings {
@@ -22,6 +22,7 @@ interface AppSettings {
   readonly stateFor: (namespace: string, deadline: number) => ReplicaState;
   /** The common names of the client certificates that may call. Without it, all that TLS lets in may. */
   readonly clientNames?: readonly string[];
+  readonly capacity: Capacity;
   readonly drain: Drain;
   readonly log: Logger;
   readonly metrics: Metrics;
@@ -62,8 +63,7 @@ async function readReview(incoming: Request, ticket: Ticket): Promise<{ review: 
   return { review, isLarge };
 }
 
-export function admissionApp({ stateFor, clientNames, drain, log, metrics }: AppSettings): Express {
-  const capacity = new Capacity();
+export function admissionApp({ stateFor, clientNames, capacity, drain, log, metrics }: AppSettings): Express {
   const checkClient = clientNames && clientCheck(clientNames);
   const refusals = metrics.counter('patchbay_refused_requests_total', 'Requests that got no verdict.', {
     code: Object.keys(STATUS_REASONS),

@@ -21,6 +21,8 @@ export const LIMITS = {
     parsed: { small: 16 * MIB, large: 112 * MIB },
     answers: 48 * MIB,
   },
+  /** Of large reviews and answers, before it is collected. */
+  garbageBytes: 32 * MIB,
   /** Of one namespace. Each keeps a connection's buffers while it waits for room. */
   waitingUploads: 8,
   /** How long a handshake, a body or a long answer may stand still. */

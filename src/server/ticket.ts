@@ -3,6 +3,7 @@
 import type { EventEmitter } from 'node:events';
 import { Pool } from '../fairness/pool.ts';
 import { Turns } from '../fairness/turns.ts';
+import { Garbage } from './heap.ts';
 import { LIMITS, Refusal } from './limits.ts';
 
 /** What a turn is taken to last beforehand, for its place in the queue. It is charged what it really takes. */
@@ -16,6 +17,7 @@ function poolsBySize({ small, large }: Record<'small' | 'large', number>): (byte
 /** All that a replica has to share out. */
 export class Capacity {
   readonly turns = new Turns();
+  readonly garbage = new Garbage();
   readonly bodies = poolsBySize(LIMITS.poolBytes.bodies);
   readonly parsed = poolsBySize(LIMITS.poolBytes.parsed);
   readonly answers = new Pool(LIMITS.poolBytes.answers);
@@ -30,10 +32,6 @@ interface Reservation {
   readonly pool: Pool;
   readonly owner: string;
   readonly amount: number;
-}
-
-function release(reservation: Reservation | undefined): void {
-  reservation?.pool.release(reservation.owner, reservation.amount);
 }
 
 export class Ticket {
@@ -66,7 +64,7 @@ export class Ticket {
   }
 
   releaseBody(): void {
-    release(this.body);
+    this.release(this.body);
     this.body = undefined;
   }
 
@@ -76,6 +74,9 @@ export class Ticket {
   }
 
   holdAnswer(bytes: number): void {
+    this.capacity.garbage.collectIfPiledUp();
+    // The patch that it was made from, whether it gets room or not.
+    this.capacity.garbage.add(bytes);
     void this.take(this.capacity.answers, bytes, false, (reservation) => (this.answer = reservation));
   }
 
@@ -84,11 +85,11 @@ export class Ticket {
   }
 
   /** The turn lasts until the request next waits, asks for another turn, or ends. */
-  takeTurn(weight: 'light' | 'heavy'): Promise<void> | undefined {
-    const { turns } = this.capacity;
+  async takeTurn(weight: 'light' | 'heavy'): Promise<void> {
+    const { turns, garbage } = this.capacity;
     const expectedMs = EXPECTED_MS[weight] + (this.isSheddable ? EXPECTED_MS.sheddable : 0);
-    if (turns.tryTake(this, expectedMs)) return undefined;
-    return this.suspend((resume) => turns.wait(this, expectedMs, resume));
+    if (!turns.tryTake(this, expectedMs)) await this.suspend((resume) => turns.wait(this, expectedMs, resume));
+    if (weight === 'heavy') garbage.collectIfPiledUp();
   }
 
   /** For an upload or a read. Other flows' long turns hold back meanwhile. */
@@ -109,13 +110,18 @@ export class Ticket {
   /** Gives up all but the room of the answer. */
   answered(): void {
     this.releaseBody();
-    for (const reservation of this.reservations.splice(0)) release(reservation);
+    for (const reservation of this.reservations.splice(0)) this.release(reservation);
     this.capacity.turns.finish(this);
   }
 
   close(): void {
     this.answered();
-    release(this.answer);
+    this.release(this.answer);
+  }
+
+  private release(reservation: Reservation | undefined): void {
+    reservation?.pool.release(reservation.owner, reservation.amount);
+    this.capacity.garbage.add(reservation?.amount ?? 0);
   }
 
   private take(

@@ -92,8 +92,12 @@ function writeHead(outgoing: ServerResponse, code: number, json: string): void {
  */
 export function send(outgoing: ServerResponse, json: string, ticket: Ticket): Promise<unknown> | undefined {
   const isLong = json.length > SHORT_ANSWER_LENGTH;
-  // Node holds the text, and its encrypted bytes beside it.
-  if (isLong) ticket.holdAnswer(2 * json.length);
+  if (isLong) {
+    // Node holds the text, and its encrypted bytes beside it.
+    ticket.holdAnswer(2 * json.length);
+    // A TLS socket keeps the buffer of its longest write for as long as it is open.
+    outgoing.setHeader('Connection', 'close');
+  }
   writeHead(outgoing, 200, json);
   outgoing.end(json);
   if (!isLong || outgoing.closed) return undefined;

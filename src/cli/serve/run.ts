@@ -1,6 +1,5 @@
 // The life of `serve`: load, listen, wait for a signal, drain.
 import { isIPv6, type AddressInfo } from 'node:net';
-import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import type { ClusterConnection } from '../../cluster/connection.ts';
 import { versionWarnings } from '../../config/versions.ts';
@@ -11,8 +10,10 @@ import { admissionApp } from '../../server/app.ts';
 import { Drain } from '../../server/drain.ts';
 import { followFiles, loadFiles, type FileNames } from '../../server/files.ts';
 import { healthServer } from '../../server/health.ts';
+import { keepHeapSmall } from '../../server/heap.ts';
 import { listen, TlsListener } from '../../server/listener.ts';
 import { handleStrayErrors } from '../../server/stray-errors.ts';
+import { Capacity } from '../../server/ticket.ts';
 import { ObjectReader } from '../../simulate/object-reader.ts';
 import { createLog, LogSink } from '../../telemetry/log.ts';
 import { Metrics } from '../../telemetry/metrics.ts';
@@ -49,12 +50,6 @@ function urlOf(scheme: string, { address, port }: AddressInfo): string {
   return `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/**
- * Left alone, V8 lets the heap grow to four times what stays before it collects. Its mid-tier compiler keeps 20 to 30 MB,
- * and gains nothing in a process that runs for days.
- */
-const V8_FLAGS = '--heap-growing-percent=25 --no-maglev';
-
 function logUnavailableFields(log: Logger, config: Config, kubeVersion: KubeVersion): void {
   const problems = versionWarnings(config, kubeVersion);
   if (problems.length > 0) log.warn({ kubeVersion, problems }, 'the config sets fields that the cluster may lack');
@@ -79,7 +74,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   // There is nothing to drain yet, and a container's first process never gets a signal that it has no handler for.
   process.on('SIGTERM', exitAtOnce);
   checkFlags(flags);
-  setFlagsFromString(V8_FLAGS);
+  keepHeapSmall();
   const files = await loadFiles(flags);
   const host = flags.host ?? (flags.inCluster ? undefined : '127.0.0.1');
   const selfSigned = !files.keyPair && !flags.tlsSecret;
@@ -98,7 +93,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   process.on('exit', () => sink.flush());
   const log = createLog(flags.logLevel, sink);
   handleStrayErrors(log, () => process.exit(EXIT.failed));
-  const drain = new Drain();
+  const [capacity, drain] = [new Capacity(), new Drain()];
   const nothing = new ObjectReader();
   const app = admissionApp({
     stateFor: (namespace, deadline) => ({
@@ -108,12 +103,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
       kubeVersion,
     }),
     clientNames: flags.clientName,
+    capacity,
     drain,
     log,
     metrics,
   });
   const listener = new TlsListener(app, log, files.clientCa?.value);
   listener.server.on('secureConnection', (socket) => drain.connectionOpened(socket));
+  for (const event of ['connection', 'secureConnection']) listener.server.on(event, () => capacity.turns.connected());
   const health = healthServer(metrics, () => {
     if (drain.begun) return 'shutting down';
     return cluster?.notReadyReason() ?? (listener.expiry ? undefined : 'waiting for a certificate');

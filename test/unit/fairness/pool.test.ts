@@ -28,13 +28,22 @@ test('owners that wait take turns, however many each has in the line', () => {
   expect(served.join('')).toBe('abcaba');
 });
 
-test('smaller takers do not pass one that waits for space, until it leaves', () => {
+test('smaller takers pass one that waits for space only into the room that it does not need', () => {
+  const [pool, served] = [new Pool(10), []];
+  pool.tryTake('a', 4);
+  pool.wait('large', 8, () => served.push('large'));
+  expect([...'bcd'].map((owner) => pool.tryTake(owner, 1))).toEqual([true, true, false]);
+  pool.release('a', 4);
+  expect([served, pool.used]).toEqual([['large'], 10]);
+});
+
+test('and take the rest once it has left', () => {
   const pool = new Pool(10);
   pool.tryTake('a', 4);
   const leave = pool.wait('large', 8, () => {});
-  expect(pool.tryTake('b', 1)).toBe(false);
+  expect(pool.tryTake('b', 3)).toBe(false);
   leave();
-  expect(pool.tryTake('b', 1)).toBe(true);
+  expect(pool.tryTake('b', 3)).toBe(true);
 });
 
 test('one that waits for its own share holds nobody else up', () => {

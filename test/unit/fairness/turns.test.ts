@@ -59,6 +59,38 @@ test('light work passes the heavy work of any number of namespaces, its own too'
   expect(order.slice(0, 4)).toEqual(['n0', 'n1', 'other', 'own']);
 });
 
+test('heavy work passes namespaces whose last heavy turns were longer', async () => {
+  const other = (index) => index === 11 && request('other', 100);
+  times(40, (index) => request(`n${index % 10}`, 500, { during: () => other(index) }));
+  await jest.runAllTimersAsync();
+  expect(order.indexOf('other')).toBe(12);
+});
+
+test("a newcomer does not go to the back because a flood's light work has run ahead", async () => {
+  const light = () => request('n0', 1, { name: 'light', during: () => request('other', 100) });
+  times(30, (index) => request(`n${index % 10}`, 500, { during: () => index === 11 && light() }));
+  await jest.runAllTimersAsync();
+  expect(order.indexOf('other')).toBe(order.indexOf('light') + 1);
+});
+
+test.each([
+  ['go before the next turn', 5, 5],
+  ['hold turns back for a while only', Infinity, 20],
+])('connections in the backlog %s', async (_, backlog, expected) => {
+  let accepted = 0;
+  const accept = () => {
+    workedMs += 10;
+    capacity.turns.connected();
+    if (++accepted < backlog && order.length < 2) setImmediate(accept);
+  };
+  let acceptedBefore;
+  // The event loop accepts between one turn and the next.
+  request('first', 1, { during: accept });
+  request('second', 1, { during: () => (acceptedBefore = accepted) });
+  await jest.runAllTimersAsync();
+  expect(acceptedBefore).toBe(expected);
+});
+
 test('namespaces get equal time, and not equal numbers of turns', async () => {
   times(10, () => request('a', 8));
   times(40, () => request('b', 2));

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Agent } from 'node:https';
 import { eventually } from '../../support/processes.ts';
 import { IMAGE, pod } from '../../support/requests.ts';
 import { logLine, rawConnection, reviewOf, sample } from '../../support/service.ts';
@@ -68,4 +69,12 @@ test('the heavy reviews of clients that have left are dropped', async () => {
       .filter((line) => line.includes('"namespace":"leaving"'));
   await eventually('a line for each', () => lines().length === 12);
   expect(lines().filter((line) => line.includes('the client left')).length).toBeGreaterThan(6);
+});
+
+test('a long answer ends its connection, which would keep a buffer of that size', async () => {
+  const agent = new Agent({ keepAlive: true });
+  const connectionAfter = async (review) => (await webhook.post('/mutate', review, { agent })).headers.connection;
+  expect(await connectionAfter(reviewWith(1, 'x'))).toBe('keep-alive');
+  expect(await connectionAfter(reviewWith(1, 'x'.repeat(100_000)))).toBe('close');
+  agent.destroy();
 });
