@@ -17,6 +17,8 @@ import { applies, type Step } from './step.ts';
 const END = new Error('the step has ended through context.skip() or context.deny()');
 
 const WARNING_COST = 100;
+/** In a cluster each starts the request again. The limit holds without one too, so that `preview` and `test` show it. */
+const MAX_READS = 8;
 
 /** The context of one run of one step. Its methods are bound, so that a mutator may destructure them. */
 export class RunContext implements Context {
@@ -28,6 +30,7 @@ export class RunContext implements Context {
   /** Kept here as well as thrown, so that a mutator's own `catch` cannot undo a denial. */
   ended: Result | undefined;
   private notInjected: Set<string> | undefined;
+  private reads: Set<string> | undefined;
 
   constructor(
     private readonly step: Step,
@@ -53,17 +56,22 @@ export class RunContext implements Context {
   }
 
   get get(): Context['get'] {
-    return (apiResource, name) =>
-      orThrow(this.scope.attributes.cluster.get({ ...this.declared(apiResource, 'get'), name }));
+    return (apiResource, name) => {
+      const read = this.declared(apiResource, 'get', name);
+      // The name may come from a field that is not set, and a path without one is that of the whole list.
+      return name ? orThrow(this.scope.attributes.cluster.get({ ...read, name })) : undefined;
+    };
   }
 
   get list(): Context['list'] {
     return (apiResource) => orThrow(this.scope.attributes.cluster.list(this.declared(apiResource, 'list')));
   }
 
-  private declared(apiResource: string, verb: DeclaredRead['verb']): ListRead {
+  private declared(apiResource: string, verb: DeclaredRead['verb'], name = ''): ListRead {
     const declared = this.step.mutator.reads?.find((read) => read.apiResource === apiResource && read.verb === verb);
     if (!declared) throw new StepFailure(`it called context.${verb}() for a resource that its reads do not declare`);
+    if ((this.reads ??= new Set()).add(`${apiResource}/${name}`).size > MAX_READS)
+      throw new StepFailure(`it made more than ${MAX_READS} different reads; list the resource instead`);
     return readIn(declared, this.namespaceName);
   }
 

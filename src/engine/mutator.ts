@@ -34,7 +34,7 @@ export interface Context<Subject = KubeObject, Options = unknown> {
    * An object of a resource that the mutator's `reads` declare: of the request's namespace, unless it is cluster-scoped.
    * Undefined if it does not exist. It throws if the read fails.
    */
-  get(apiResource: string, name: string): KubeObject | undefined;
+  get(apiResource: string, name: string | undefined): KubeObject | undefined;
   /** As `get`, for all objects of a resource. */
   list(apiResource: string): readonly KubeObject[];
   /** The options once more, with the `container` variable set for expressions under a `name: "*"` entry. */

@@ -7,7 +7,7 @@ import { StepFailure } from './failure.ts';
 import type { ListRead, MaybePromise, ObjectRead, Reader } from './reader.ts';
 
 /** How often one piece of work may wait for reads. Each wait repeats the work. */
-const MAX_WAITS = 8;
+const MAX_WAITS = 32;
 
 /** Thrown at a read that is under way. It is made once, since a stack trace costs more than most steps do. */
 const PENDING = new Error('a read is under way');
@@ -78,7 +78,7 @@ export class Snapshot {
       const started = this.attempt(read, start);
       if (started instanceof Promise) {
         const settled = started.catch((error: unknown) => this.fail(read, error));
-        if (!this.mayWait) return this.fail(read, 'too many reads depend on each other');
+        if (!this.mayWait) return this.fail(read, 'the request has waited for too many reads');
         this.pending.push(settled.then((result) => results.set(key, result)));
       }
       results.set(key, started instanceof Promise ? PENDING : started);

@@ -17,6 +17,8 @@ const MODULE = `
     reads: [{ apiResource: 'serviceaccounts', verb: 'get' }, { apiResource: 'resourcequotas', verb: 'list' }],
     options: { safeParse: () => ({ success: true, data: {} }) },
     mutate(pod, _, context) {
+      if (context.get('serviceaccounts', pod.spec.subdomain)) context.deny('found an account that has no name');
+      for (let port = 0; port < (pod.spec.containers[0].ports?.length ?? 0); port++) context.get('serviceaccounts', 'port-' + port);
       const role = context.get('serviceaccounts', pod.spec.serviceAccountName)?.metadata.annotations?.role;
       if (role) pod.metadata.labels.role = [role, ...context.list('resourcequotas').map(({ kind }) => kind)].join('.');
     },
@@ -84,6 +86,12 @@ const HELD = [
 
 const PRIVILEGED = { containers: [{ name: 'app', image: IMAGE, securityContext: { privileged: true } }] };
 
+const withPorts = (length) => ({
+  containers: [
+    { name: 'app', image: IMAGE, ports: Array.from({ length }, (_, index) => ({ containerPort: 80 + index })) },
+  ],
+});
+
 /** A name, the label `app`, the pod's spec, and either the step that denies it or what changes. */
 const CASES = [
   ['with-overhead', 'counted', { runtimeClassName: 'sandbox' }, { changed: ['runtime'], labels: { runtime: 'kata' } }],
@@ -99,6 +107,7 @@ const CASES = [
     { serviceAccountName: 'backup' },
     { changed: ['account'], labels: { role: 'archivist.ResourceQuota' } },
   ],
+  ['most-reads', 'reader', withPorts(6), { changed: [], labels: {} }],
 ].map(([name, app, spec, expected]) => {
   const labels = { case: name, app };
   const workload = {
