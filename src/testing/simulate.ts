@@ -80,22 +80,27 @@ async function listedCustomResources(test: Test): Promise<Manifest[]> {
   return listed;
 }
 
+/** As in `preview`, the objects that are read may lie beside the test's own, which may be of such a kind itself. */
+function subjectsAmong(input: readonly Manifest[], config: Config): Manifest[] {
+  const readable = resourcesReadBy(config);
+  const unread = input.filter(({ object }) => !readable.has(apiResourceOfObject(object)));
+  if (unread.length > 0) return unread;
+  const handled = new Set(config.steps.flatMap(({ targets }) => targets.map(({ resource }) => resource)));
+  const subject =
+    input.find(({ object }) => handled.has(apiResourceOfObject(object))) ??
+    input.find(({ object }) => !customKindOf(object));
+  return subject ? [subject] : [...input];
+}
+
 /** Throws an `InputError`. */
 async function inputsOf(test: Test, config: Config): Promise<Inputs> {
   const input = await manifestsAt(test, ['input']);
-  // As in `preview`, the objects that are read may lie beside the test's own. Alone, one is what the test is about.
-  const readable = resourcesReadBy(config);
-  const isBeside = ({ object }: Manifest): boolean => input.length > 1 && readable.has(apiResourceOfObject(object));
-  const manifest = onlyManifest(
-    test,
-    'input',
-    input.filter((one) => !isBeside(one)),
-  );
+  const manifest = onlyManifest(test, 'input', subjectsAmong(input, config));
   const old = test.written.oldObject
     ? onlyManifest(test, 'oldObject', await manifestsAt(test, ['oldObject']))
     : undefined;
 
-  const others = [...(await listedCustomResources(test)), ...input.filter(isBeside)];
+  const others = [...(await listedCustomResources(test)), ...input.filter((other) => other !== manifest)];
   if (others.length > 0) await loadCel();
   // A cluster would have refused it, and a test that expects no change would pass for the wrong reason.
   const problems = others.flatMap(({ object, document, path }) => {

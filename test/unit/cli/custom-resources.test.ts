@@ -10,7 +10,8 @@ import { runTests } from '../../../src/testing/run.ts';
 import { formatProblem } from '../../../src/yaml/input-error.ts';
 import { previewFiles } from '../../support/imports.ts';
 import { patchbay, ROOT, scratchFolder } from '../../support/processes.ts';
-import { configOf, pod } from '../../support/requests.ts';
+import { configDocument, configOf, pod } from '../../support/requests.ts';
+import { stepException } from '../../support/tenancy.ts';
 
 const EXAMPLE = join(ROOT, 'examples/shared-cluster');
 const example = (name) => parse(readFileSync(join(EXAMPLE, `${name}.yaml`), 'utf8'));
@@ -172,5 +173,15 @@ describe('test', () => {
     ],
   ])('a NamespaceConfig %s', async (_, fields, expected) => {
     expect(await resultOf({ ...fields, expect: changed })).toMatch(expected);
+  });
+
+  test('is about the object that a step handles, if all are of kinds that are read', async () => {
+    const steps = [{ mutator: 'protect', options: { apiResources: ['namespaces'] } }];
+    const config = folder.write('protect.yaml', configDocument(steps, { exceptions: { namespace: 'platform' } }));
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
+    const exception = stepException('e', { steps: ['protect'], match: { namespaces: ['shop'] } }, 'platform');
+    const runtimeClass = { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name: 'a' }, handler: 'a' };
+    const [input, expected] = [listOf(exception, runtimeClass, namespace), { steps: { protect: 'exempt' } }];
+    expect(await resultOf({ config, operation: 'DELETE', input, expect: expected })).toBe('passed');
   });
 });
