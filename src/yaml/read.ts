@@ -11,7 +11,7 @@ import type { ResolveOptions } from './values.ts';
 
 /** Turns every line end into `\n`, and drops a byte order mark where kubectl does: at the start of a document. */
 export function plainText(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/(?<=^|\n\ufeff*---.*\n)\ufeff+/g, '');
+  return text.replace(/\r\n?/g, '\n').replace(/(?<=^|\n\ufeff*---.*\n)\ufeff+|(?<=\}\n)\ufeff(?=\{)/g, '');
 }
 
 /** Whether a document is one of Patchbay's own, such as a config or a test, and not a manifest. */

@@ -45,7 +45,7 @@ export async function readTextFile(file: string, stream?: AsyncIterable<Buffer>)
   if (invalid < 0 || isUtf8(bytes)) return text;
   const line = text.slice(0, invalid).split('\n').length;
   throw new InputError([
-    { file, line, message: 'is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8' },
+    { file, line, message: 'is not UTF-8 text, and cannot be read as UTF-16 either; save it as UTF-8' },
   ]);
 }
 

@@ -38,6 +38,7 @@ export const FILES = {
   CRLF: `${HEAD}v: |\n  a\n  b\nw: "a\n  b"\n---\n${HEAD}`.replaceAll('\n', '\r\n'),
   CR: `${HEAD}v: 1\n`.replaceAll('\n', '\r'),
   JSON: `\ufeff${JSON_HEAD}\t["\\/\\ud83d\\ude00", "yes", 1.0, 1e3, 9007199254740993, {"<<": {"a": 1}, "b": 1, "b": "}"}]}`,
+  'two JSON files, joined': `\ufeff${JSON_HEAD}1}\r\n\ufeff${JSON_HEAD}2}\r\n`,
   'a stream of JSON': `${JSON_HEAD}1}\n${JSON_HEAD}2}${JSON_HEAD}3}\n`,
   'JSON between separators': `${JSON_HEAD}1}\n---\n${JSON_HEAD}2}\n---\n${JSON_HEAD}3} # c\n`,
   'JSON after YAML': `${HEAD}---\n${JSON_HEAD}1}\n---\n${JSON_HEAD}[yes, 010,],}`,
