@@ -34,8 +34,16 @@ const handle = z.strictObject({
 /** A webhook that could read Secrets would be a far greater prize. */
 const READABLE = BUILT_IN_RESOURCES.filter(({ since, kind }) => !since && kind !== 'Secret').map(formatApiResource);
 
+function whyUnreadable(name: string): string {
+  if (name === 'secrets') return 'no mutator may read Secrets';
+  const meant = READABLE.find((readable) => readable.startsWith(`${name}.`));
+  return `${quote(name)} is not a built-in resource; ${suggest(meant ?? name, READABLE)}`;
+}
+
 const read = z.strictObject({
-  apiResource: z.enum(READABLE),
+  apiResource: z
+    .string()
+    .refine((name) => READABLE.includes(name), { error: ({ input }) => whyUnreadable(String(input)) }),
   verb: z.enum(['get', 'list']),
   limit: z.int().positive().optional(),
 });

@@ -211,6 +211,11 @@ describe('files', () => {
       moduleWith('options: { safeParse() { throw new Error("oops"); } }, mutate() {}'),
       /steps\[0\].options: its schema threw: oops/,
     ],
+    [moduleWith(`reads: [{ apiResource: 'secrets', verb: 'get' }], mutate() {}`), /no mutator may read Secrets/],
+    [
+      moduleWith(`reads: [{ apiResource: 'runtimeclasses', verb: 'get' }], mutate() {}`),
+      /did you mean "runtimeclasses.node.k8s.io"/,
+    ],
     [moduleWith('handles: [], mutate() {}'), /handles: is empty/],
   ])('the module %j is refused', async (source, expected) => {
     expect(await errorOf(withModule(source))).toMatch(expected);
