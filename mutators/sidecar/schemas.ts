@@ -1,14 +1,7 @@
 // What the API server demands of a container and a volume. A config is held to the same rules, so that a mistake is
 // found at load and not as a 422 on every pod.
-import type { V1ResourceFieldSelector } from '@kubernetes/client-node';
-import * as z from 'zod';
 import type * as k8s from '@kubernetes/client-node';
-import type {
-  V1ClusterTrustBundleProjection,
-  V1PodCertificateProjection,
-  V1Volume,
-  V1VolumeProjection,
-} from '@kubernetes/client-node';
+import * as z from 'zod';
 import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { isRecord, own, type JsonRecord } from '../../src/kube/json.ts';
 import { fieldsOf, isAlternative, structType, type Type } from '../../src/kube/model/types.ts';
@@ -29,7 +22,7 @@ import {
 import { listSome, quote } from '../../src/kube/text.ts';
 import { containerAmounts, OVERCOMMITTABLE } from '../resources/policy.ts';
 
-export const text = z.string().min(1, 'is empty; give it a value');
+const text = z.string().min(1, 'is empty; give it a value');
 
 const SCALARS: Record<string, z.ZodType> = {
   string: z.string(),
@@ -42,7 +35,7 @@ const SCALARS: Record<string, z.ZodType> = {
   opaque: z.unknown(),
 };
 
-export const unchecked = z
+const unchecked = z
   .record(z.string(), z.unknown())
   .describe('Fields that Patchbay does not know, passed on as they are.')
   .optional();
@@ -68,7 +61,7 @@ function oneOf(alternatives: readonly string[], mayHaveNone = false): z.core.$Zo
  * @param required fields that the API server demands, though OpenAPI may not say so
  * @param narrowed fields that it holds to more than their type
  */
-export function struct<T = JsonRecord>(
+function struct<T = JsonRecord>(
   name: string,
   required: z.ZodRawShape = {},
   narrowed: z.ZodRawShape = {},
@@ -111,7 +104,7 @@ const dataKey = textThatIs('a valid key: use letters, digits, "-", "_" or "."', 
 );
 
 /** Selects a field of the pod: one of `paths`, or one label or annotation. */
-export function fieldRef(...paths: string[]): z.ZodType {
+function fieldRef(...paths: string[]): z.ZodType {
   const known = ['metadata.name', 'metadata.namespace', 'metadata.uid', ...paths];
   const fieldPath = textThatIs(
     `one of ${known.join(', ')}, metadata.labels['KEY'] or metadata.annotations['KEY']`,
@@ -124,7 +117,7 @@ const resourceField = textThatIs('a resource field, such as limits.cpu or reques
   /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.+)$/.test(name),
 );
 
-export const resourceFieldRef = struct<V1ResourceFieldSelector>('ResourceFieldSelector', {
+const resourceFieldRef = struct<k8s.V1ResourceFieldSelector>('ResourceFieldSelector', {
   resource: resourceField,
 }).check(
   crossFieldCheck(({ resource, divisor = '0' }, report) => {
@@ -337,7 +330,7 @@ const signerName = textThatIs('a signer, such as example.com/name', (name) => {
   const parts = name.split('/');
   return parts.length === 2 && parts.every(isDnsSubdomain) && !!parts[0]?.includes('.');
 });
-const podCertificate = struct<V1PodCertificateProjection>(
+const podCertificate = struct<k8s.V1PodCertificateProjection>(
   'PodCertificateProjection',
   { signerName, keyType: z.enum(['RSA3072', 'RSA4096', 'ECDSAP256', 'ECDSAP384', 'ECDSAP521', 'ED25519']) },
   {
@@ -353,7 +346,7 @@ const podCertificate = struct<V1PodCertificateProjection>(
   mustHold((source) => filesOf(source).length > 0, 'needs a credentialBundlePath, a keyPath or a certificateChainPath'),
 );
 
-function filesOf(source: V1PodCertificateProjection | undefined): { path: string }[] {
+function filesOf(source: k8s.V1PodCertificateProjection | undefined): { path: string }[] {
   return [source?.credentialBundlePath, source?.keyPath, source?.certificateChainPath].flatMap((path) =>
     path ? { path } : [],
   );
@@ -361,7 +354,7 @@ function filesOf(source: V1PodCertificateProjection | undefined): { path: string
 
 /** A bundle that belongs to a signer is named after it, with ":" for "/". */
 const bundleName = textThatIs('the name of a ClusterTrustBundle', (name) => name.split(':').every(isDnsSubdomain));
-const clusterTrustBundle = struct<V1ClusterTrustBundleProjection>(
+const clusterTrustBundle = struct<k8s.V1ClusterTrustBundleProjection>(
   'ClusterTrustBundleProjection',
   { path },
   { name: bundleName, signerName, labelSelector },
@@ -379,7 +372,7 @@ const projections = {
   clusterTrustBundle,
 };
 
-const projected = z.array(struct<V1VolumeProjection>('VolumeProjection', {}, projections)).check(
+const projected = z.array(struct<k8s.V1VolumeProjection>('VolumeProjection', {}, projections)).check(
   crossFieldCheck((entries, report) => {
     const paths = entries
       .flatMap((entry) => [
@@ -452,4 +445,4 @@ const sources = {
   nfs: struct('NFSVolumeSource', { path: textThatIs('an absolute path', (name) => name.startsWith('/')) }),
 };
 
-export const volumeSchema = struct<V1Volume>('Volume', { name: dnsLabel }, sources);
+export const volumeSchema = struct<k8s.V1Volume>('Volume', { name: dnsLabel }, sources);
