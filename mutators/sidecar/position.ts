@@ -34,23 +34,6 @@ export function indexFor(position: InitPosition, others: readonly Container[]): 
   return fits.includes(true) ? fits.indexOf(true) : others.length;
 }
 
-/**
- * The list with ours moved, if a container that came later has put them on the wrong side. What has merely come in
- * between moves nothing, or two steps with one position would swap for ever.
- */
-function reordered(
-  position: InitPosition,
-  list: readonly Container[],
-  ours: readonly Container[],
-): Container[] | undefined {
-  const [first, last] = [ours[0], ours.at(-1)];
-  if (typeof position === 'string' || !first || !last) return undefined;
-  const others = list.filter((container) => !ours.includes(container));
-  const index = indexFor(position, others);
-  const isMisplaced = position.after ? list.indexOf(first) < index : list.indexOf(last) - (ours.length - 1) > index;
-  return isMisplaced ? [...others.slice(0, index), ...ours, ...others.slice(index)] : undefined;
-}
-
 /** Whether one of a step's init containers writes to a volume that the other container mounts. */
 function fillsFor(filler: Container, user: Container, { isInjected }: Context<Pod>): boolean {
   if (filler.restartPolicy === 'Always' || !isInjected(filler.name)) return false;
@@ -58,7 +41,10 @@ function fillsFor(filler: Container, user: Container, { isInjected }: Context<Po
   return !!filler.volumeMounts?.some(({ name, readOnly }) => !readOnly && used.has(name));
 }
 
-/** Moves the step's containers back to their position, since a later step or webhook may have added others. */
+/**
+ * Moves the step's containers back to their position, if one that a later step or webhook added has put them on the
+ * wrong side. What has merely come in between moves nothing, or two steps with one position would swap for ever.
+ */
 export function keepPosition(
   pod: Pod,
   position: InitPosition,
@@ -68,8 +54,13 @@ export function keepPosition(
   const list = pod.spec.initContainers;
   if (typeof position === 'string' || !list) return;
   const ours = injectedAs(injected, pod, context).filter((container) => list.includes(container));
-  const moved = reordered(position, list, ours);
-  if (!moved) return;
+  const [first, last] = [ours[0], ours.at(-1)];
+  if (!first || !last) return;
+  const others = list.filter((container) => !ours.includes(container));
+  const index = indexFor(position, others);
+  const isMisplaced = position.after ? list.indexOf(first) < index : list.indexOf(last) - (ours.length - 1) > index;
+  if (!isMisplaced) return;
+  const moved = others.toSpliced(index, 0, ...ours);
   for (const container of ours) {
     const wasAhead = new Set(list.slice(0, list.indexOf(container)));
     const isAhead = new Set(moved.slice(0, moved.indexOf(container)));
