@@ -29,13 +29,8 @@ export const IS_NOT_HOUSEKEEPING =
 /** The object is being deleted, or the update is only about its finalizers or its owners. */
 export function isHousekeeping(object: KubeObject, oldObject: KubeObject): boolean {
   if (oldObject.metadata?.deletionTimestamp) return true;
-  const differs = (field: string, empty: object): boolean => metadataDiffers(object, oldObject, field, empty);
-  return (
-    (differs('finalizers', []) || differs('ownerReferences', [])) &&
-    !differs('labels', {}) &&
-    !differs('annotations', {}) &&
-    changedSections(object, oldObject).length === 0
-  );
+  const differs = (field: string): boolean => metadataDiffers(object, oldObject, field, []);
+  return (differs('finalizers') || differs('ownerReferences')) && isCleanUp(object, oldObject);
 }
 
 /** In CEL, the opposite of `isCleanUp`. */
