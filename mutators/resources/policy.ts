@@ -60,11 +60,7 @@ function amountProblem(name: string, { text, millis }: Amount): string | undefin
     : undefined;
 }
 
-function checkValues(
-  policy: ResourcePolicy,
-  rule: ResourceRule,
-  report: (field: Field, problem: string) => void,
-): void {
+function checkValues(policy: ResourcePolicy, rule: ResourceRule, report: Report): void {
   const { name, exact } = rule;
   let lower: [Field, Amount] | undefined;
   for (const field of ['min', 'requests', 'limits', 'max'] as const) {
@@ -72,17 +68,17 @@ function checkValues(
     if (!amount) continue;
     const problem = amountProblem(name, amount);
     if (problem) {
-      report(field, problem);
+      report([field, name], problem);
       continue;
     }
     if (lower && lower[1].millis > amount.millis) {
-      report(lower[0], `${lower[1].text} is above ${field}.${name}, which is ${amount.text}`);
+      report([lower[0], name], `${lower[1].text} is above ${field}.${name}, which is ${amount.text}`);
     } else if (exact && field === 'limits' && lower?.[0] === 'requests' && lower[1].millis !== amount.millis) {
-      report('requests', `must equal limits.${name}, since ${name} cannot be overcommitted`);
+      report(['requests', name], `must equal limits.${name}, since ${name} cannot be overcommitted`);
     }
     if (field === 'max' && amount.millis > 0n && isUnlimited(rule, rule.defaults.limit)) {
       report(
-        'limits',
+        ['limits', name],
         `0 means no limit, which max.${name} forbids; give it a value above 0, or remove one of the two`,
       );
     }
@@ -108,8 +104,7 @@ function ratioProblem(policy: ResourcePolicy, rule: ResourceRule): string | unde
 
 /** The amounts that are wrong in themselves, or out of order. */
 export function checkAmounts(policy: ResourcePolicy, report: Report): void {
-  for (const rule of rulesOf(policy))
-    checkValues(policy, rule, (field, problem) => report([field, rule.name], problem));
+  for (const rule of rulesOf(policy)) checkValues(policy, rule, report);
 }
 
 /** The contradictions that would make a container with only the defaults invalid, or out of bounds. */
