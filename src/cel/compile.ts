@@ -3,7 +3,6 @@ import type { WorkBudget } from '../kube/work-budget.ts';
 import { check } from './check.ts';
 import { COST } from './cost.ts';
 import { buildEvaluator } from './evaluate.ts';
-import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import { parse } from './parse.ts';
 import { compilePattern } from './regex.ts';
 import { childrenOf, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
@@ -26,11 +25,9 @@ export interface Program {
   readonly run: (inputs: readonly Value[], budget: WorkBudget) => Value;
 }
 
-const isDeclared = (name: string, isCalled: boolean): boolean => (isCalled ? FUNCTIONS : TYPE_NAMES).has(name);
-
 /** Throws an error that says what is wrong with the source. */
 export function compile(source: string, variables: readonly string[]): Program {
-  const root = parse(source, isDeclared);
+  const root = parse(source);
   const checked = check(root, variables);
   const evaluate = buildEvaluator(root, variables, checked);
   return {
@@ -65,7 +62,7 @@ function checkDepthAndPatterns(node: Node, budget: WorkBudget, depth = 1): void 
 
 /** Checks that a tenant's expression is cheap to compile; call it before `compile`. Throws why not, or `OverBudget`. */
 export function checkUntrusted(source: string, variables: readonly string[], budget: WorkBudget): void {
-  const root = parse(source, isDeclared);
+  const root = parse(source);
   checkDepthAndPatterns(root, budget);
   try {
     const { typeOf } = check(root, variables, budget);

@@ -1,4 +1,5 @@
 // Parses tokens into a syntax tree, by recursive descent, and expands macros such as `has` and `all`.
+import { FUNCTIONS, TYPE_NAMES } from './library/index.ts';
 import { textOf, type Call, type Element, type Loop, type Node } from './syntax.ts';
 import { tokenize, type Token } from './tokens.ts';
 import { MAX_INT, MAX_UINT, MIN_INT, Uint, type Value } from './values.ts';
@@ -84,16 +85,13 @@ function dottedName(node: Node): string | undefined {
 }
 
 /** Tells a function or a type with dots in its name, such as `sets.contains`, from a field. */
-type IsDeclared = (dottedName: string, isCalled: boolean) => boolean;
+const isDeclared = (name: string, isCalled: boolean): boolean => (isCalled ? FUNCTIONS : TYPE_NAMES).has(name);
 
 class Parser {
   private position = 0;
   private depth = 0;
 
-  constructor(
-    private readonly tokens: readonly Token[],
-    private readonly isDeclared: IsDeclared,
-  ) {}
+  constructor(private readonly tokens: readonly Token[]) {}
 
   parseAll(): Node {
     const node = this.expression();
@@ -200,7 +198,7 @@ class Parser {
     const name = this.name();
     const field: Node = { kind: 'field', mode, operand, key: { kind: 'literal', value: name } };
     const dotted = dottedName(field);
-    if (dotted && this.isDeclared(dotted, this.isAt('('))) return this.nameOrCall(dotted);
+    if (dotted && isDeclared(dotted, this.isAt('('))) return this.nameOrCall(dotted);
     if (mode === 'optional' || !this.accept('(')) return field;
     return expandMacro({ kind: 'call', name, isMethod: true, args: [operand, ...this.arguments()] });
   }
@@ -255,6 +253,6 @@ class Parser {
   }
 }
 
-export function parse(source: string, isDeclared: IsDeclared): Node {
-  return new Parser(tokenize(source), isDeclared).parseAll();
+export function parse(source: string): Node {
+  return new Parser(tokenize(source)).parseAll();
 }
