@@ -60,6 +60,14 @@ export function withOptionalLast(signature: string, run: Implementation, omitted
   return [overload(signature, run), overload(signature.replace(/(, )?\w+\)/, ')'), shorter)];
 }
 
+/** `string(value)`, for a type whose text has a fixed cost. */
+export function toText<T>(type: string, cost: number, print: (value: T) => string = String): Overload {
+  return overload(`string(${type}): string`, (value: T, budget: WorkBudget) => {
+    budget.spend(cost);
+    return print(value);
+  });
+}
+
 /** The methods by which Kubernetes orders two values of one of its own types. */
 export function comparisons<T>(type: string, compare: (left: T, right: T, budget: WorkBudget) => number): Overload[] {
   type Args = Parameters<typeof compare>;

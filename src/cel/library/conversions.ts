@@ -1,7 +1,7 @@
 // Conversions between the scalar types, as strict as Go's strconv.
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, textCost } from '../cost.ts';
-import { overload, type Overload } from '../overload.ts';
+import { overload, toText, type Overload } from '../overload.ts';
 import { fail, int, kindOf, MAX_INT, MAX_UINT, MIN_INT, quoteShort, TypeValue, Uint, type Value } from '../values.ts';
 import { formatDouble } from './strconv.ts';
 
@@ -46,12 +46,7 @@ function fromText(type: string, parse: (text: string) => Value | undefined): Ove
   });
 }
 
-function toText<T>(type: string, print: (value: T) => string): Overload {
-  return overload(`string(${type}): string`, (value: T, budget: WorkBudget) => {
-    budget.spend(COST.parse + textCost(24));
-    return print(value);
-  });
-}
+const NUMBER_TEXT_COST = COST.parse + textCost(24);
 
 export const conversions = [
   overload('dyn(T): dyn', (value: Value) => value),
@@ -79,7 +74,7 @@ export const conversions = [
   overload('double(uint): double', ({ value }: Uint) => Number(value)),
 
   overload('string(bool): string', (value: boolean) => String(value)),
-  toText<bigint>('int', String),
-  toText('uint', ({ value }: Uint) => String(value)),
-  toText('double', formatDouble),
+  toText('int', NUMBER_TEXT_COST),
+  toText('uint', NUMBER_TEXT_COST, ({ value }: Uint) => String(value)),
+  toText('double', NUMBER_TEXT_COST, formatDouble),
 ];

@@ -2,7 +2,7 @@
 import { parseDurationNanos } from '../../kube/time.ts';
 import type { WorkBudget } from '../../kube/work-budget.ts';
 import { COST, memoizePerRequest, textCost } from '../cost.ts';
-import { overload, withOptionalLast } from '../overload.ts';
+import { overload, toText, withOptionalLast } from '../overload.ts';
 import { CelObject, fail, int, order, quoteShort } from '../values.ts';
 
 const SECOND = 10n ** 9n;
@@ -114,10 +114,6 @@ export class Timestamp extends CelObject {
     return this.nanos === MIN_NANOS;
   }
 
-  plus(nanos: bigint): Timestamp {
-    return new Timestamp(this.nanos + nanos, this.offset);
-  }
-
   /** A date whose UTC fields show the local time in a zone that is `ahead` seconds ahead of UTC. */
   wallClock(ahead: number): Date {
     return new Date(Number((this.nanos - MIN_NANOS) / 1_000_000n) + Number(MIN_NANOS / 1_000_000n) + ahead * 1000);
@@ -178,7 +174,7 @@ const EPOCH = new Timestamp(0n);
 
 function shift(time: Timestamp, nanos: bigint, budget: WorkBudget): Timestamp {
   budget.spend(COST.item);
-  return time.plus(nanos);
+  return new Timestamp(time.nanos + nanos, time.offset);
 }
 
 export const times = [
@@ -187,10 +183,7 @@ export const times = [
     return new Duration(parseDurationNanos(text) ?? fail(`${quoteShort(text)} is not a duration such as 1h30m`));
   }),
   overload('int(duration): int', ({ nanos }: Duration) => nanos),
-  overload('string(duration): string', (duration: Duration, budget: WorkBudget) => {
-    budget.spend(COST.parse);
-    return String(duration);
-  }),
+  toText('duration', COST.parse),
   overload(
     '+(duration, duration): duration',
     (left: Duration, right: Duration) => new Duration(left.nanos + right.nanos),
@@ -212,10 +205,7 @@ export const times = [
     budget.spend(COST.item);
     return time.seconds;
   }),
-  overload('string(timestamp): string', (time: Timestamp, budget: WorkBudget) => {
-    budget.spend(TIMESTAMP_TEXT_COST);
-    return String(time);
-  }),
+  toText('timestamp', TIMESTAMP_TEXT_COST),
   overload('+(timestamp, duration): timestamp', (time: Timestamp, { nanos }: Duration, budget: WorkBudget) =>
     shift(time, nanos, budget),
   ),
