@@ -77,7 +77,7 @@ export function equals(left: Value, right: Value, budget: WorkBudget): boolean |
   return left instanceof CelObject ? objectEquals(left, right, budget) : left === right;
 }
 
-export function contains(list: List, value: Value, budget: WorkBudget): boolean {
+export function isIn(value: Value, list: List, budget: WorkBudget): boolean {
   for (let index = 0; index < list.size; index++) if (equals(value, list.at(index), budget)) return true;
   return false;
 }

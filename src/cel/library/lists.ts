@@ -1,6 +1,6 @@
 // Kubernetes' list library, and CEL's sets.
 import type { WorkBudget } from '../../kube/work-budget.ts';
-import { compare, contains, equals } from '../compare.ts';
+import { compare, equals, isIn } from '../compare.ts';
 import { COST } from '../cost.ts';
 import { overload } from '../overload.ts';
 import { fail, int, kindOf, Uint, type List, type Value } from '../values.ts';
@@ -55,16 +55,16 @@ function indexOf(step: 1 | -1, list: List, value: Value, budget: WorkBudget): bi
 }
 
 /** Whether some item of `items` is in `list`, or with `wanted` false, is not. */
-function someItem(wanted: boolean, list: List, items: List, budget: WorkBudget): boolean {
+function someItem(wanted: boolean, items: List, list: List, budget: WorkBudget): boolean {
   for (let index = 0; index < items.size; index++) {
     budget.spend(COST.step);
-    if (contains(list, items.at(index), budget) === wanted) return true;
+    if (isIn(items.at(index), list, budget) === wanted) return true;
   }
   return false;
 }
 
 function containsAll(list: List, items: List, budget: WorkBudget): boolean {
-  return !someItem(false, list, items, budget);
+  return !someItem(false, items, list, budget);
 }
 
 export const lists = [
@@ -78,9 +78,7 @@ export const lists = [
   overload('list<T>.lastIndexOf(T): int', indexOf.bind(undefined, -1)),
 
   overload('@sets.contains(list<T>, list<T>): bool', containsAll),
-  overload('@sets.intersects(list<T>, list<T>): bool', (left: List, right: List, budget: WorkBudget) =>
-    someItem(true, right, left, budget),
-  ),
+  overload('@sets.intersects(list<T>, list<T>): bool', someItem.bind(undefined, true)),
   overload(
     '@sets.equivalent(list<T>, list<T>): bool',
     (left: List, right: List, budget: WorkBudget) =>

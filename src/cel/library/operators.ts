@@ -1,6 +1,6 @@
 // Arithmetic, comparison, membership and size.
 import type { WorkBudget } from '../../kube/work-budget.ts';
-import { compare, contains, equals } from '../compare.ts';
+import { compare, equals, isIn } from '../compare.ts';
 import { COST, textCost } from '../cost.ts';
 import { overload, type Overload } from '../overload.ts';
 import { CelMap, fail, int, kindOf, List, MIN_INT, Uint, type Value } from '../values.ts';
@@ -84,11 +84,7 @@ export const operators = [
   ),
   ...Object.entries(ORDERINGS).flatMap(orderings),
 
-  overload(
-    'in(T, list<T>): bool',
-    (value: Value, list: List, budget: WorkBudget) => contains(list, value, budget),
-    refuseSumOnRight,
-  ),
+  overload('in(T, list<T>): bool', isIn, refuseSumOnRight),
   overload(
     'in(K, map<K, V>): bool',
     (key: Value, map: CelMap, budget: WorkBudget) => map.get(key, budget) !== undefined,

@@ -91,11 +91,11 @@ function trim(text: string, budget: WorkBudget): string {
   return text.slice(start, end);
 }
 
-function changeCase(text: string, change: (ascii: string) => string, budget: WorkBudget): string {
+function changeCase(how: 'toLowerCase' | 'toUpperCase', text: string, budget: WorkBudget): string {
   budget.spend(COST.item + textCost(text.length));
-  if (Buffer.byteLength(text) === text.length) return change(text);
+  if (Buffer.byteLength(text) === text.length) return text[how]();
   budget.spend(4 * text.length);
-  return text.replace(/[A-Za-z]+/g, change);
+  return text.replace(/[A-Za-z]+/g, (ascii) => ascii[how]());
 }
 
 function quoteString(text: string, budget: WorkBudget): string {
@@ -133,12 +133,8 @@ export const strings = [
   ...withOptionalLast('string.replace(string, string, int): string', replace, -1n),
   ...withOptionalLast('list<string>.join(string): string', join, ''),
   overload('string.trim(): string', trim),
-  overload('string.lowerAscii(): string', (text: string, budget: WorkBudget) =>
-    changeCase(text, (ascii) => ascii.toLowerCase(), budget),
-  ),
-  overload('string.upperAscii(): string', (text: string, budget: WorkBudget) =>
-    changeCase(text, (ascii) => ascii.toUpperCase(), budget),
-  ),
+  overload('string.lowerAscii(): string', changeCase.bind(undefined, 'toLowerCase')),
+  overload('string.upperAscii(): string', changeCase.bind(undefined, 'toUpperCase')),
   overload('@strings.quote(string): string', quoteString),
 
   overload('bytes(string): bytes', (text: string, budget: WorkBudget) => {
