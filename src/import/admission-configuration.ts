@@ -2,7 +2,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
-import { own } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 import type { Inventory, Settings } from './inventory.ts';
@@ -16,7 +15,7 @@ const READERS = {
 } satisfies Record<string, (source: SourceNode) => Settings>;
 
 function isImported(name: string): name is keyof typeof READERS {
-  return own(READERS, name) !== undefined;
+  return Object.hasOwn(READERS, name);
 }
 
 // Rancher leaves out apiVersion and kind, or spells the first its own way.

@@ -1,8 +1,9 @@
 // A rule's edits, for each kind and operation that it matches, as `patch` steps.
+import type * as z from 'zod';
 import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
 import { formatPointer, isWithin, type JsonRecord } from '../../kube/json.ts';
-import { requirementsOf, type LabelSelector } from '../../kube/label-selector.ts';
-import type { StringMap } from '../../kube/objects.ts';
+import { requirementsOf } from '../../kube/label-selector.ts';
+import type { matchEntry } from '../../steps/schema.ts';
 import type { ImportedStep } from '../inventory.ts';
 import { withoutEmpty } from '../source.ts';
 import { rootVariable } from './access.ts';
@@ -21,15 +22,7 @@ export type Operation = 'CREATE' | 'UPDATE';
 
 export const OPERATIONS: readonly Operation[] = ['CREATE', 'UPDATE'];
 
-export interface MatchEntry {
-  readonly namespaces?: readonly string[];
-  readonly namespaceSelector?: LabelSelector;
-  readonly objectSelector?: LabelSelector;
-  readonly annotations?: StringMap;
-  readonly users?: readonly string[];
-  readonly groups?: readonly string[];
-  readonly when?: Term;
-}
+export type MatchEntry = Readonly<Omit<z.infer<typeof matchEntry>, 'when'> & { when?: Term }>;
 
 /** What a rule does to one kind in one operation. */
 export interface Variant {

@@ -147,10 +147,9 @@ export function asDyn(term: Term): Term {
   return term.isDyn ? term : { ...term, text: `dyn(${term.text})`, precedence: PRECEDENCE.member, optional: undefined };
 }
 
-function optionalText(term: Term): string {
+function optionalText(term: Term, guard: Term): string {
   if (term === MISSING) return 'optional.none()';
-  if (!term.guard) return `optional.of(${term.text})`;
-  return term.optional ?? `${operand(term.guard, PRECEDENCE.or).text} ? optional.of(${term.text}) : optional.none()`;
+  return term.optional ?? `${operand(guard, PRECEDENCE.or).text} ? optional.of(${term.text}) : optional.none()`;
 }
 
 /** Kubernetes' CEL takes values of several types in one literal only if each is `dyn`. */
@@ -160,7 +159,7 @@ function memberTexts(members: readonly Term[]): [mark: string, text: string][] {
   );
   return members
     .map((member) => (isUniform || members.length === 1 ? member : asDyn(member)))
-    .map((member) => (member.guard ? ['?', optionalText(member)] : ['', member.text]));
+    .map((member) => (member.guard ? ['?', optionalText(member, member.guard)] : ['', member.text]));
 }
 
 function literal(text: string, type: Type, members: readonly Term[], value: unknown): Term {
@@ -201,5 +200,5 @@ export function asOption(term: Term): unknown {
   if (term.constant) return text === undefined ? term.constant.value : escaped(text);
   // Beside a `${{`, these would be read as a part of it.
   if (parts && !parts.some((part) => /[${]$/.test(textOf(part) ?? ''))) return parts.map(asOption).join('');
-  return `\${{ ${guard ? optionalText(term) : term.text} }}`;
+  return `\${{ ${guard ? optionalText(term, guard) : term.text} }}`;
 }

@@ -3,7 +3,7 @@ import { parseConfig } from '../../config/load.ts';
 import { UNKNOWN_TYPE } from '../../kube/model/types.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
-import { takeName, type ImportedStep } from '../inventory.ts';
+import { takeName, type Imported } from '../inventory.ts';
 import type { Edit } from './edit.ts';
 import { checkBeside, isDoneAfter, isWrittenBy, mayActAnew } from './order.ts';
 import { formatAccessPath, type Read } from './paths.ts';
@@ -28,12 +28,7 @@ interface Translated {
   readonly steps: readonly StepFields[];
 }
 
-interface Translation {
-  readonly steps: ImportedStep[];
-  /** One line for each rule that has no step. */
-  readonly failures: string[];
-  readonly reads: Read[];
-}
+type Translation = Pick<Imported, 'steps' | 'failures'> & { readonly reads: Read[] };
 
 /** The last word is that of `check`, so that what is written loads. */
 async function checkSteps(steps: readonly StepFields[]): Promise<void> {
