@@ -5,6 +5,7 @@ import type { Workloads } from '../engine/config.ts';
 import { own } from '../kube/json.ts';
 import { BUILT_IN_RESOURCES, parseApiResource } from '../kube/kinds.ts';
 import { KNOWN_WORKLOADS } from '../kube/model/overlay/workloads.ts';
+import { crossFieldCheck, type Report } from '../kube/schemas.ts';
 import { API_VERSION, exceptEntries, stepSchema } from '../steps/schema.ts';
 
 /** These two become CEL in the webhook's `matchConditions`, so they hold nothing that would need an escape. */
@@ -38,16 +39,11 @@ function declaredGroupKind({ apiResource, kind }: DeclaredKind): string {
   return `${kind}.${parseApiResource(apiResource).group}`;
 }
 
-function refuseTwins(kinds: readonly DeclaredKind[], context: z.RefinementCtx): void {
+function refuseTwins(kinds: readonly DeclaredKind[], report: Report): void {
   const seen = new Set<string>();
   for (const [index, declared] of kinds.entries()) {
     const names = [declared.apiResource, declaredGroupKind(declared)];
-    if (names.some((name) => seen.has(name)))
-      context.addIssue({
-        code: 'custom',
-        path: [index],
-        message: 'is declared twice; list its templates in one entry',
-      });
+    if (names.some((name) => seen.has(name))) report([index], 'is declared twice; list its templates in one entry');
     for (const name of names) seen.add(name);
   }
 }
@@ -58,7 +54,7 @@ export const workloadsSchema = z.strictObject({
     .literal(['warn', 'deny', 'off', false], { error: 'must be warn, deny or off' })
     .default('warn')
     .describe('What happens on applying a workload whose pods would be denied.'),
-  kinds: z.array(declaredKind).superRefine(refuseTwins).default([]).describe('Beside the built-in ones.'),
+  kinds: z.array(declaredKind).check(crossFieldCheck(refuseTwins)).default([]).describe('Beside the built-in ones.'),
 });
 
 /** Declaring a kind that is built in replaces its templates, so a config still loads once its kind has become one. */

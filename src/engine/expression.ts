@@ -48,14 +48,9 @@ function causeOf(error: unknown): string {
   return shorten(messageOf(error), 200);
 }
 
-function compileProgram(
-  { compile }: typeof Cel,
-  source: string,
-  variables: readonly string[],
-  wanted: string | undefined,
-): Cel.Program {
+function compileProgram(source: string, variables: readonly string[], wanted: string | undefined): Cel.Program {
   try {
-    const program = compile(source, variables);
+    const program = loadedCel().compile(source, variables);
     const { type } = program;
     if (wanted && type !== wanted && type !== 'dyn') throw new Error(`its type is ${type}, not ${wanted}`);
     return program;
@@ -70,9 +65,8 @@ function compileProgram(
  * @param values the config's; without them, there is no such variable
  */
 export function compileExpression(written: string, wanted?: 'bool', values?: JsonRecord): Expression {
-  const cel = loadedCel();
-  const { FAILURE_COST, fromJson, fromObject, fromPlainJson, toJson } = cel;
-  const { run, ...known } = compileProgram(cel, written, values ? [...VARIABLES, 'values'] : VARIABLES, wanted);
+  const { FAILURE_COST, fromJson, fromObject, fromPlainJson, toJson } = loadedCel();
+  const { run, ...known } = compileProgram(written, values ? [...VARIABLES, 'values'] : VARIABLES, wanted);
   const constants = values ? [fromPlainJson(values)] : [];
   const source = written.trim().replace(/\s+/g, (space) => (space.includes('\n') ? ' ' : space));
   const readsNamespace = mayRead(known, ['namespaceObject']);

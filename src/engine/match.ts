@@ -178,9 +178,8 @@ export function exemption(
     if (!entry) return undefined;
     if (found?.exception === undefined) found = entry;
   }
-  const entry = found;
-  if (!entry) return undefined;
-  const reason = (): string => describeExemption(entry, entries, scope);
-  if (entry.exception === undefined) return { outcome: 'exempt', reason };
-  return { outcome: 'exempt', reason, notice: `spared by StepException ${quote(entry.exception)}${endOf(entry)}` };
+  if (!found) return undefined;
+  const reason = (): string => describeExemption(found, entries, scope);
+  if (found.exception === undefined) return { outcome: 'exempt', reason };
+  return { outcome: 'exempt', reason, notice: `spared by StepException ${quote(found.exception)}${endOf(found)}` };
 }

@@ -38,13 +38,10 @@ export const tenantsSchema = z
   })
   .describe('Lets NamespaceConfigs add steps for their own namespace.');
 
-export interface TenantPolicy {
-  readonly mutators: readonly string[];
+export interface TenantPolicy extends Readonly<Omit<z.infer<typeof tenantsSchema>, 'match'>> {
   readonly match: readonly MatchEntry[];
   /** The config's top-level entries, which hold for every step. */
   readonly except: readonly MatchEntry[];
-  readonly users: readonly string[];
-  readonly groups: readonly string[];
   /** The names of steps to leave out, for `scan` to see what the others do. */
   readonly omittedSteps?: ReadonlySet<string> | 'all';
 }
