@@ -26,76 +26,6 @@ import type { Owners } from './owners.ts';
 import type { ExplainedPod, Report, ScannedNamespace } from './report.ts';
 import type { Surroundings } from './surroundings.ts';
 
-interface Findings {
-  /** What the steps make of the pod as it is now. */
-  readonly readmitted: readonly StepResult[];
-  /** The steps that depend on something unknown. */
-  readonly unchecked: readonly Step[];
-  readonly knowsNamespace: boolean;
-}
-
-/** Equal for two replicas of which admission has made the same. */
-function fingerprintOf(pod: Pod, { readmitted }: Findings): string {
-  const { metadata, spec } = withoutLaterMetadata(podAsCreated(pod));
-  const text = JSON.stringify([{ ...metadata, managedFields: fieldSetsBesideStatus(pod) }, spec, readmitted]);
-  const token = tokenVolumeOf(spec);
-  return token ? text.replaceAll(token, '') : text;
-}
-
-class OutdatedPods {
-  /** Pods are listed by name, so replicas follow each other. */
-  private last?: { readonly fingerprint: string; readonly steps: StepResult[] };
-  readonly templates = new Templates();
-
-  constructor(
-    private readonly baseline: Config | undefined,
-    private readonly surroundings: Surroundings,
-    private readonly notes: Set<string>,
-  ) {}
-
-  stepsOf(config: Config, pod: Pod, findings: Findings, given: Environment): StepResult[] {
-    const fingerprint = fingerprintOf(pod, findings);
-    if (this.last?.fingerprint !== fingerprint)
-      this.last = { fingerprint, steps: this.find(config, pod, findings, given) };
-    return this.last.steps;
-  }
-
-  private find(config: Config, pod: Pod, findings: Findings, given: Environment): StepResult[] {
-    const { readmitted, unchecked, knowsNamespace } = findings;
-    const { limitRanges, otherMutators } = this.surroundings;
-    const applied = recordedNames(pod);
-    const ranUnchecked = unchecked.filter(({ name }) => applied.includes(name));
-    if (!config.annotate) this.notes.add('With annotate: false, pods do not tell of steps that are gone.');
-    if (!recordsAuthorship(pod))
-      this.notes.add('Some pods have no managedFields, so nothing tells their own values from older defaults.');
-
-    // Whoever created the pod, a step that has changed it did apply.
-    const steps = config.steps.flatMap((step): Step[] => {
-      if (!unchecked.includes(step)) return [step];
-      const mode = step.enforceIn ? 'enforce' : step.mode;
-      return ranUnchecked.includes(step)
-        ? [{ ...step, match: undefined, except: undefined, enforceIn: undefined, mode }]
-        : [];
-    });
-    const evidence = {
-      pod,
-      readmitted,
-      template: this.templates.of(pod),
-      limitRanges: limitRanges && (limitRanges.get(pod.metadata?.namespace ?? '') ?? []),
-      isAlone: otherMutators?.length === 0,
-      isReplayable: knowsNamespace || !ranUnchecked.some(({ needsNamespace }) => needsNamespace),
-      baseline: this.baseline,
-    };
-    const { results, replacesValue } = outdatedSteps({ ...config, steps }, evidence, given);
-    if (otherMutators?.length && replacesValue) {
-      this.notes.add(
-        `Pods are also edited by ${listSome(otherMutators)}. If a new pod is outdated at once, one of those overwrites the step's value.`,
-      );
-    }
-    return results;
-  }
-}
-
 export interface RunningPodSettings {
   readonly surroundings: Surroundings;
   /** An older config to compare with. */
@@ -109,6 +39,14 @@ interface ReadmittedPod extends Readmission {
   readonly namespace: ScannedNamespace;
 }
 
+/** Equal for two replicas of which admission has made the same. */
+function fingerprintOf({ pod, steps }: ReadmittedPod): string {
+  const { metadata, spec } = withoutLaterMetadata(podAsCreated(pod));
+  const text = JSON.stringify([{ ...metadata, managedFields: fieldSetsBesideStatus(pod) }, spec, steps]);
+  const token = tokenVolumeOf(spec);
+  return token ? text.replaceAll(token, '') : text;
+}
+
 function whyUnchecked(step: Step, pod: Pod, { mode }: ScannedNamespace): string | undefined {
   if (!step.takes.mutate.has('CREATE pods') && !step.takes.validate.has('CREATE pods')) return undefined;
   if (mode === 'unknown' && step.needsNamespace) return 'it depends on the namespace, which could not be read';
@@ -118,22 +56,25 @@ function whyUnchecked(step: Step, pod: Pod, { mode }: ScannedNamespace): string 
 
 export class RunningPods {
   private readonly missed: Drifts;
-  private readonly outdated: { readonly finder: OutdatedPods; readonly found: Drifts } | undefined;
+  private readonly outdated: Drifts | undefined;
+  private readonly templates = new Templates();
+  /** The outdated steps of the last pod. Pods are listed by name, so replicas follow each other. */
+  private last?: { readonly fingerprint: string; readonly older: StepResult[] };
 
   constructor(
     private readonly config: Config,
-    { surroundings, baseline, outdated }: RunningPodSettings,
+    private readonly settings: RunningPodSettings,
     private readonly environment: Environment,
     owners: Owners,
     private readonly notes: Set<string>,
   ) {
-    const drifts = (): Drifts => new Drifts(config, owners, surroundings.budgets);
-    this.missed = drifts();
-    if (outdated) this.outdated = { finder: new OutdatedPods(baseline, surroundings, notes), found: drifts() };
+    const { budgets } = settings.surroundings;
+    this.missed = new Drifts(config, owners, budgets);
+    if (settings.outdated) this.outdated = new Drifts(config, owners, budgets);
   }
 
   addTemplateOf(workload: KubeObject): void {
-    this.outdated?.finder.templates.add(workload);
+    if (this.outdated) this.templates.add(workload);
   }
 
   /** The config without the namespace's own steps, if they cannot be checked for this pod. */
@@ -171,21 +112,59 @@ export class RunningPods {
     return { pod, namespace, allowed, steps: [...steps, ...results] };
   }
 
+  private findOutdated(config: Config, { pod, namespace, steps: readmitted }: ReadmittedPod): StepResult[] {
+    const { limitRanges, otherMutators } = this.settings.surroundings;
+    const unchecked = config.steps.filter((step) => whyUnchecked(step, pod, namespace));
+    const applied = recordedNames(pod);
+    const ranUnchecked = unchecked.filter(({ name }) => applied.includes(name));
+    if (!config.annotate) this.notes.add('With annotate: false, pods do not tell of steps that are gone.');
+    if (!recordsAuthorship(pod))
+      this.notes.add('Some pods have no managedFields, so nothing tells their own values from older defaults.');
+
+    // Whoever created the pod, a step that has changed it did apply.
+    const steps = config.steps.flatMap((step): Step[] => {
+      if (!unchecked.includes(step)) return [step];
+      const mode = step.enforceIn ? 'enforce' : step.mode;
+      return ranUnchecked.includes(step)
+        ? [{ ...step, match: undefined, except: undefined, enforceIn: undefined, mode }]
+        : [];
+    });
+    const evidence = {
+      pod,
+      readmitted,
+      template: this.templates.of(pod),
+      limitRanges: limitRanges && (limitRanges.get(pod.metadata?.namespace ?? '') ?? []),
+      isAlone: otherMutators?.length === 0,
+      isReplayable: namespace.mode !== 'unknown' || !ranUnchecked.some(({ needsNamespace }) => needsNamespace),
+      baseline: this.settings.baseline,
+    };
+    const { results, replacesValue } = outdatedSteps({ ...config, steps }, evidence, this.environment);
+    if (otherMutators?.length && replacesValue) {
+      this.notes.add(
+        `Pods are also edited by ${listSome(otherMutators)}. If a new pod is outdated at once, one of those overwrites the step's value.`,
+      );
+    }
+    return results;
+  }
+
   /** @param isDenied for a pod whose owner has no template to judge */
-  async add({ pod, namespace, steps }: ReadmittedPod, isDenied: boolean): Promise<void> {
+  async add(readmitted: ReadmittedPod, isDenied: boolean): Promise<void> {
+    const { pod, namespace, steps } = readmitted;
     const missed = steps.filter(({ outcome }) => outcome === 'changed' || outcome === 'denied');
     this.missed.add(pod, missed, isDenied);
-    const { outdated, environment } = this;
-    if (!outdated) return;
-    const unchecked = this.config.steps.filter((step) => whyUnchecked(step, pod, namespace));
-    const findings = { readmitted: steps, unchecked, knowsNamespace: namespace.mode !== 'unknown' };
+    if (!this.outdated) return;
     const config = this.withCheckableTenant(this.config, pod, namespace);
-    const older = await environment.cluster.resolve(() => outdated.finder.stepsOf(config, pod, findings, environment));
+    const fingerprint = fingerprintOf(readmitted);
+    if (this.last?.fingerprint !== fingerprint) {
+      const older = await this.environment.cluster.resolve(() => this.findOutdated(config, readmitted));
+      this.last = { fingerprint, older };
+    }
+    const { older } = this.last;
     // Recreation would change a pod that has missed a step too. Where both speak of a step, the older value says more.
     const lacking = missed.filter(
       ({ name, outcome }) => outcome === 'changed' && !older.some((step) => step.name === name),
     );
-    outdated.found.add(pod, [...lacking, ...older], isDenied);
+    this.outdated.add(pod, [...lacking, ...older], isDenied);
   }
 
   /** Every step's result for one pod, whatever the namespace's mode. */
@@ -202,6 +181,6 @@ export class RunningPods {
 
   /** @param kubectl the start of a command for this cluster */
   report(kubectl: string): Pick<Report, 'missed' | 'outdated'> {
-    return { missed: this.missed.report(kubectl), outdated: this.outdated?.found.report(kubectl) };
+    return { missed: this.missed.report(kubectl), outdated: this.outdated?.report(kubectl) };
   }
 }
