@@ -16,18 +16,16 @@ import { cacheCustomResources } from './custom-resources.ts';
 import { Lister } from './lister.ts';
 import { readModes } from './modes.ts';
 import type { Report, Unread } from './report.ts';
+import type { RunningPodSettings } from './running-pods.ts';
 import { readSurroundings } from './surroundings.ts';
 import { Survey } from './survey.ts';
 
-interface ScanSettings {
+export interface ScanSettings extends Omit<RunningPodSettings, 'surroundings'> {
   /** Without it, every namespace. */
   readonly namespace?: string;
   /** Only this pod of that namespace, and its workload. */
   readonly pod?: string;
   readonly explain?: boolean;
-  readonly outdated?: boolean;
-  /** An older config to compare with. */
-  readonly baseline?: Config;
   /** How the suggested commands start. */
   readonly kubectl: string;
   readonly onProgress: (line: string) => void;

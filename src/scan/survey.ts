@@ -4,12 +4,10 @@ import { resultOf } from '../drift/missed-steps.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
 import type { StepResult } from '../engine/report.ts';
-import { Snapshot } from '../engine/snapshot.ts';
 import { formatPointer, valueAt } from '../kube/json.ts';
 import { workloadOf } from '../kube/kinds.ts';
 import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
 import { hasFinished } from '../kube/pod.ts';
-import type { KubeVersion } from '../kube/version.ts';
 import { differingAdmissions } from '../simulate/comparison.ts';
 import { admitAlone, admitCreation, isAllowed, type Admission } from '../simulate/creation.ts';
 import { isKeptClaim } from '../simulate/workloads.ts';
@@ -41,10 +39,8 @@ function differenceOf(
   return { ...identity, paths: [...new Set(paths)].sort(compareText), allowed, baseline };
 }
 
-interface SurveySettings extends RunningPodSettings {
+interface SurveySettings extends RunningPodSettings, Pick<Environment, 'cluster' | 'kubeVersion'> {
   readonly modes: Modes;
-  readonly cluster: Snapshot;
-  readonly kubeVersion?: KubeVersion;
 }
 
 type Simulation = (config: Config) => Admission[];

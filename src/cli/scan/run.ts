@@ -4,7 +4,7 @@ import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
 import { isDnsLabel } from '../../kube/names.ts';
 import { printable, quote } from '../../kube/text.ts';
-import { NotFoundError, scanCluster } from '../../scan/cluster.ts';
+import { NotFoundError, scanCluster, type ScanSettings } from '../../scan/cluster.ts';
 import { isClean } from '../../scan/report.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { baselinePaths, type BaselineFlags } from '../flags.ts';
@@ -12,12 +12,9 @@ import { paintFor } from '../terminal/colors.ts';
 import { formatMarkdown } from './markdown.ts';
 import { formatReport } from './text.ts';
 
-export interface ScanFlags extends ConfigPaths, BaselineFlags, ClusterChoice {
-  readonly namespace?: string;
+export interface ScanFlags
+  extends ConfigPaths, BaselineFlags, ClusterChoice, Pick<ScanSettings, 'namespace' | 'pod' | 'explain' | 'outdated'> {
   readonly allNamespaces?: boolean;
-  readonly pod?: string;
-  readonly explain?: boolean;
-  readonly outdated?: boolean;
   readonly output: 'table' | 'json' | 'markdown';
 }
 
