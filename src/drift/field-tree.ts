@@ -1,6 +1,6 @@
 // A pod in the shape of its managedFields, where a list's entries go by their keys. A path then means the same
 // field in every version of the pod, whatever other webhooks have put in between.
-import { formatPointer, isRecord, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
+import { formatPointer, isRecord, isWithin, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
 import { entryKeysOf, type Segment } from '../kube/managed-fields.ts';
 import { storedText } from '../kube/model/stored-form.ts';
 import { structType, typeAt, type Type } from '../kube/model/types.ts';
@@ -165,6 +165,6 @@ export function containersOf(tree: Branch): FieldPath[] {
 
 /** For a path inside a container: that container, and the way from there. */
 export function splitAtContainer(path: FieldPath): { container: FieldPath; field: FieldPath } | undefined {
-  const isInside = path.length > 3 && CONTAINER_LISTS.some((list) => list.every((key, at) => key === path[at]));
+  const isInside = path.length > 3 && CONTAINER_LISTS.some((list) => isWithin(path, list));
   return isInside ? { container: path.slice(0, 3), field: path.slice(3) } : undefined;
 }

@@ -1,5 +1,5 @@
 // Compares what happened with what a test expects.
-import { isRecord, jsonEqual, own, setOwn, type JsonRecord } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord } from '../kube/json.ts';
 import { recognizeAt } from '../kube/model/embedded.ts';
 import { storedForm } from '../kube/model/stored-form.ts';
 import { rootTypeOf, typeAt, type Type } from '../kube/model/types.ts';
@@ -7,10 +7,6 @@ import type { KubeObject } from '../kube/objects.ts';
 import { quote } from '../kube/text.ts';
 import { expectsDenial, type Expectation } from './schema.ts';
 import type { Observed } from './simulate.ts';
-
-function nameOf(entry: unknown): unknown {
-  return isRecord(entry) ? entry.name : undefined;
-}
 
 /** Matches each wanted entry with a different actual one that contains it, by bipartite matching. */
 function matchEntries(actual: readonly unknown[], wanted: readonly unknown[], type: Type): Map<number, number> {
@@ -32,7 +28,8 @@ function projectEntries(actual: readonly unknown[], wanted: readonly unknown[], 
   const free = new Set(actual.keys());
   for (const at of found.values()) free.delete(at);
   return wanted.flatMap((entry, index) => {
-    const at = found.get(index) ?? [...free].find((other) => nameOf(actual[other]) === nameOf(entry));
+    const at =
+      found.get(index) ?? [...free].find((other) => valueAt(actual[other], ['name']) === valueAt(entry, ['name']));
     if (at === undefined) return [];
     free.delete(at);
     return [projectValue(actual[at], entry, type, false)];
