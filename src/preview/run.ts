@@ -104,15 +104,10 @@ class Simulation {
       this.objects.add(effect.object);
       this.otherObjects.add(otherObject);
     }
-    if (jsonEqual(effect.object, otherObject))
-      return { admissions, effect, output: effect.object, assumesBareNamespace };
+    const simulated = { admissions, effect, output: effect.object, assumesBareNamespace };
+    if (jsonEqual(effect.object, otherObject)) return simulated;
     const { object: output, notices } = withAgreedEdits(config, object, admissions, others);
-    return {
-      admissions,
-      effect: { ...effect, notices: [...effect.notices, ...notices] },
-      output,
-      assumesBareNamespace,
-    };
+    return { ...simulated, effect: { ...effect, notices: [...effect.notices, ...notices] }, output };
   }
 }
 
