@@ -80,6 +80,7 @@ export class Pool {
       if (!this.isWithinShare(owner, amount)) continue;
       if (!this.takeIfFits(owner, amount)) {
         this.blocked ??= before?.waiter === waiter ? before : { waiter, spare: this.capacity - amount };
+        if (this.used >= this.capacity) return;
         continue;
       }
       line.shift();

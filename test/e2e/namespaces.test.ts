@@ -146,8 +146,14 @@ describeWithCluster('namespaces and lookups', () => {
     await sleep(500);
     expect(proxy.connections()).toBeLessThanOrEqual(32);
     const reasons = (await flood).map(({ reason }) => reason.message);
-    expect(reasons.filter((reason) => reason.includes('too slow to answer earlier reads'))).toHaveLength(5000 - 32);
-    expect(reasons[0]).toContain('did not answer');
+    // Those at the end of the line were asked for later, and may still have had time to be sent.
+    expect(reasons.filter((reason) => /too slow to answer earlier reads|did not answer/.test(reason))).toHaveLength(
+      5000,
+    );
+    expect(reasons.slice(31, 33)).toEqual([
+      expect.stringContaining('did not answer'),
+      expect.stringContaining('too slow'),
+    ]);
 
     proxy.resume();
     expect((await find('default')).metadata.name).toBe('default');
