@@ -8,6 +8,8 @@ const PAUSE_MS = 20;
 const PAUSE_POLL_MS = 2;
 /** New connections go before turns, but no flood of them for longer than this. */
 const MAX_ACCEPT_MS = 200;
+/** A long turn lets them go first for this many times its own length, since more of them pile up while it runs. */
+const ACCEPT_FACTOR = 4;
 const MAX_FLOWS = 4096;
 
 interface Flow {
@@ -41,6 +43,8 @@ export class Turns {
   private lastLong: { readonly flow: Flow; readonly endedAt: number; readonly ms: number } | undefined;
   private lastEndedAt = -Infinity;
   private connectedAt = -Infinity;
+  /** Whether the event loop's last iteration had a new connection, so that more may be in the backlog. */
+  private isAccepting = false;
   /** Set while `next` is scheduled. */
   private sliceEndsAt: number | undefined;
   private poll: NodeJS.Timeout | undefined;
@@ -125,8 +129,9 @@ export class Turns {
    */
   private isPaused(flow: Flow, expectedMs: number, now: number): boolean {
     const { lastLong } = this;
-    if (!lastLong || now >= lastLong.endedAt + lastLong.ms) return false;
-    if (expectedMs === 0 && flow !== lastLong.flow) return false;
+    if (!lastLong || (expectedMs === 0 && flow !== lastLong.flow)) return false;
+    if (this.isAccepting && now < lastLong.endedAt + ACCEPT_FACTOR * flow.lastLongMs) return true;
+    if (now >= lastLong.endedAt + lastLong.ms) return false;
     if (now < Math.max(lastLong.endedAt, this.connectedAt) + PAUSE_MS) return true;
     for (const other of this.upcoming)
       if (Math.max(this.flows.get(other.flow)?.clock ?? 0, this.clock) < flow.clock) return true;
@@ -154,10 +159,11 @@ export class Turns {
   /** Once in each iteration of the event loop, for as long as anybody works or waits. */
   private next(): void {
     const now = this.end(this.current?.claimant);
-    const hasAccepted = this.connectedAt > this.sliceEndsAt! - SLICE_MS;
+    this.isAccepting = this.connectedAt > this.sliceEndsAt! - SLICE_MS;
     this.sliceEndsAt = undefined;
     clearTimeout(this.poll);
-    if (hasAccepted && this.waiters.length > 0 && now < this.lastEndedAt + MAX_ACCEPT_MS) return this.schedule(now);
+    if (this.isAccepting && this.waiters.length > 0 && now < this.lastEndedAt + MAX_ACCEPT_MS)
+      return this.schedule(now);
     this.resumeNext(now);
     if (!this.current && this.waiters.length > 0)
       this.poll = setTimeout(() => this.schedule(performance.now()), PAUSE_POLL_MS);

@@ -91,6 +91,24 @@ test.each([
   expect(acceptedBefore).toBe(expected);
 });
 
+test.each([
+  ['go before the next long turn', 10, 10, 10],
+  ['hold it back for about four times its length', Infinity, 20, 24],
+])('connections that are accepted slowly, between large uploads, %s', async (_, backlog, least, most) => {
+  let accepted = 0;
+  const accept = () => {
+    capacity.turns.connected();
+    workedMs += 100;
+    if (++accepted < backlog && order.length < 2) setImmediate(accept);
+  };
+  let acceptedBefore;
+  request('noisy', 500, { during: () => setImmediate(accept) });
+  request('noisy', 500, { during: () => (acceptedBefore = accepted) });
+  await jest.runAllTimersAsync();
+  expect(acceptedBefore).toBeGreaterThanOrEqual(least);
+  expect(acceptedBefore).toBeLessThanOrEqual(most);
+});
+
 test('namespaces get equal time, and not equal numbers of turns', async () => {
   times(10, () => request('a', 8));
   times(40, () => request('b', 2));
