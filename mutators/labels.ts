@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { annotationsFit, hasRoomFor } from '../src/kube/annotations.ts';
-import { matchesGlob } from '../src/kube/glob.ts';
-import { isRecord, mapValues, own, valueAt } from '../src/kube/json.ts';
+import { matchesAnyGlob, matchesGlob } from '../src/kube/glob.ts';
+import { isRecord, mapValues, own } from '../src/kube/json.ts';
 import { forbiddenLabelKeys } from '../src/kube/match-label-keys.ts';
 import { isLabelKey, isLabelValue } from '../src/kube/names.ts';
 import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
@@ -18,12 +18,16 @@ const DIGEST_LENGTH = 10;
 /** On a namespace, these say how Kubernetes, Helm or Patchbay treats it. On a pod they would mean something else. */
 const RESERVED_KEY = /(^|\.)(kubernetes\.io|k8s\.io|patchbay\.k8s)\//;
 
-/** By these, Argo CD, kubectl's ApplySets and Flux mark what they have applied. */
+/** By these, deployment tools mark what they have applied. They may prune an object that has one and is not in Git. */
 const TRACKING_KEYS = [
-  'argocd.argoproj.io/instance',
+  'argocd.argoproj.io/*',
   'app.kubernetes.io/instance',
-  'applyset.kubernetes.io/part-of',
-  'kustomize.toolkit.fluxcd.io/name',
+  'applyset.kubernetes.io/*',
+  '*.toolkit.fluxcd.io/*',
+  '*.fluxcd.controlplane.io/*',
+  'kapp.k14s.io/*',
+  'objectset.rio.cattle.io/*',
+  'tanka.dev/environment',
 ];
 
 /** A value that has to be cut, or of which nothing is left, ends in a digest, so that distinct ones stay distinct. */
@@ -41,7 +45,9 @@ function asMetadataValue(value: unknown, option: unknown): unknown {
 }
 
 function selects(glob: string, key: string): boolean {
-  return matchesGlob(glob, key) && (!RESERVED_KEY.test(key) || glob.startsWith(key.slice(0, key.indexOf('/') + 1)));
+  if (glob === key) return true;
+  if (!matchesGlob(glob, key) || matchesAnyGlob(TRACKING_KEYS, key)) return false;
+  return !RESERVED_KEY.test(key) || glob.startsWith(key.slice(0, key.indexOf('/') + 1));
 }
 
 function isCopied(key: string, globs: readonly string[]): boolean {
@@ -52,18 +58,6 @@ function isCopied(key: string, globs: readonly string[]): boolean {
 function inheritedLabels(globs: readonly string[], context: Context): StringMap {
   const labels = Object.entries(context.namespace.metadata.labels ?? {});
   return Object.fromEntries(labels.filter(([key]) => isCopied(key, globs)));
-}
-
-/** Warns of tracking labels that a glob copies. A key that is written out in full is taken as intended. */
-function trackingKeyWarnings(written: unknown): string[] {
-  const fromNamespace = valueAt(written, ['fromNamespace']);
-  const globs = Array.isArray(fromNamespace) ? fromNamespace.map(String) : [];
-  const copied = TRACKING_KEYS.filter((key) => isCopied(key, globs) && !globs.includes(key));
-  if (copied.length === 0) return [];
-  return [
-    `options.fromNamespace takes in ${copied.join(', ')}, so a GitOps tool may take the objects for its own, and ` +
-      `prune them; add ${copied.map((key) => `'!${key}'`).join(', ')}`,
-  ];
 }
 
 /**
@@ -150,8 +144,6 @@ export default defineMutator({
     overwrite: z.boolean().default(false).describe('Whether a value that the object already has is replaced.'),
     ...chosenResourceOptions,
   }),
-
-  checkWarnings: trackingKeyWarnings,
 
   mendComputed(value, [option, key]) {
     if (option !== 'labels' && option !== 'annotations') return value;

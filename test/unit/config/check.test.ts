@@ -4,7 +4,6 @@ import { configDocument, configOf } from '../../support/requests.ts';
 
 const byLabel = { objectSelector: { matchLabels: { app: 'web' } } };
 const fromTenant = '${{ object.metadata.annotations.cpu }}';
-const copying = (...fromNamespace) => ({ mutator: 'labels', options: { fromNamespace } });
 const guard = { mutator: 'require', options: { that: '${{ has(object.spec.os) }}', message: 'name the OS' } };
 const warningsFor = async (step) =>
   warningsOfConfig(await configOf([{ mutator: 'privileged', ...step }]), new Date('2027-01-01')).map(
@@ -33,8 +32,6 @@ test.each([
     { mutator: 'resources', onError: 'skip', options: { max: { cpu: 2 }, requests: { cpu: fromTenant } } },
     /onError is skip/,
   ],
-  [copying('*'), /takes in argocd.argoproj.io\/instance, kustomize.toolkit.fluxcd.io\/name,/],
-  [copying('app.kubernetes.io/*'), /add '!app.kubernetes.io\/instance'$/],
   [{ ...guard, onError: 'skip' }, /onError is skip/],
   [{ ...guard, match: byLabel }, /match depends on objectSelector/],
 ])('%j is warned of', async (step, expected) => {
@@ -52,8 +49,6 @@ test.each([
   { except: [{ namespaces: ['storage'], ...byLabel }, { users: ['admin'] }] },
   { mutator: 'resources', match: byLabel, options: { requests: { cpu: fromTenant } } },
   { mutator: 'protect', match: byLabel, options: { apiResources: ['configmaps'] } },
-  copying('*', '!argocd.argoproj.io/*', '!*.fluxcd.io/*'),
-  copying('example.com/*', 'app.kubernetes.io/instance'),
   guard,
 ])('%j is not', async (step) => {
   expect(await warningsFor(step)).toEqual([]);
