@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
+import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/kinds.ts';
 import type { KubeObject } from '../src/kube/objects.ts';
 import { chosenCreation, chosenResourceOptions, chosenUpdate, resourcesOption } from './shared/chosen-resources.ts';
 import { IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
@@ -19,19 +20,43 @@ const options = z.strictObject({
     .regex(/\S/, 'is empty; say what is wrong, and how to mend it')
     .describe('What the client is told if it does not.'),
   ...chosenResourceOptions,
+  operations: chosenResourceOptions.operations
+    .unwrap()
+    .optional()
+    .describe('The requests to judge. By default creations, and updates of objects that meet the condition.'),
 });
 
-const update: Handle = { ...chosenUpdate, callIf: IS_NOT_CLEAN_UP };
+/** Where `operations` is not written, an update is judged too: on the final object, and as `engine/guard.ts` says. */
+const finalUpdate: Handle = {
+  resources: resourcesOption,
+  operations: { option: 'operations', default: ['UPDATE'], among: ['UPDATE'] },
+  phase: 'validate',
+};
+const updates: Handle[] = [{ ...chosenUpdate, phase: 'mutate' }, finalUpdate];
+
+const SCALABLE = BUILT_IN_RESOURCES.filter(({ scalable }) => scalable).map(formatApiResource);
 
 const handles: Handle[] = [
   chosenCreation,
-  update,
-  // These change a pod's spec too, and carry the whole pod.
-  ...['ephemeralcontainers', 'resize'].map((subresource) => ({
-    ...update,
-    resources: { ...resourcesOption, among: ['pods'] },
-    subresource,
-  })),
+  ...updates.flatMap((update) => [
+    { ...update, callIf: IS_NOT_CLEAN_UP },
+    // These change a pod's spec too, and carry the whole pod.
+    ...['ephemeralcontainers', 'resize'].map((subresource) => ({
+      ...update,
+      resources: { ...resourcesOption, among: ['pods'] },
+      subresource,
+      callIf: IS_NOT_CLEAN_UP,
+    })),
+  ]),
+  // Autoscalers should not depend on the webhook for a condition that a scale cannot break.
+  {
+    ...finalUpdate,
+    resources: { ...resourcesOption, among: SCALABLE },
+    subresource: 'scale',
+    onlyIf: [{ anyOf: ['that'], mentions: 'replicas' }],
+    callIf: 'object.spec != oldObject.spec',
+    needsParent: true,
+  },
 ];
 
 function check(_object: KubeObject, { that, message }: z.output<typeof options>, context: Context): void {

@@ -2,6 +2,7 @@
 // that it missed, unless the difference comes from the API server or from not knowing the original request.
 import type { Config } from '../engine/config.ts';
 import { mayRead } from '../engine/expression.ts';
+import { conditionReadsRequester } from '../engine/guard.ts';
 import type { Environment } from '../engine/plan.ts';
 import { reasonOf, summaryOf, wouldDeny, type StepReport, type StepResult } from '../engine/report.ts';
 import { entriesOf, type Step } from '../engine/step.ts';
@@ -15,10 +16,7 @@ import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { podAsCreated, recreation, withoutLaterMetadata } from './as-sent.ts';
 
 export function dependsOnCreator(step: Step): boolean {
-  const { mutator, computed } = step;
-  const conditions = mutator.isGuard ? computed.filter(({ path }) => path[0] === 'that') : [];
-  if (conditions.some(({ expressions }) => expressions.some((that) => mayRead(that, ['request', 'userInfo']))))
-    return true;
+  if (conditionReadsRequester(step)) return true;
   return entriesOf(step).some(
     ({ users, groups, when }) => users ?? groups ?? (when && mayRead(when, ['request', 'userInfo'])),
   );

@@ -10,6 +10,7 @@ import { PATCH_LIMIT_MIB } from './budgets.ts';
 import { RunContext, withCopies } from './context.ts';
 import { produce } from './draft.ts';
 import { LIMIT_MESSAGES, limitBehind, PatchTooLarge, StepFailure, type Limit } from './failure.ts';
+import { whyUpdateIsNotJudged } from './guard.ts';
 import type { Phase } from './handles.ts';
 import { exemption, isForOtherNamespaces, mismatch } from './match.ts';
 import { computedMessage } from './options.ts';
@@ -41,8 +42,9 @@ function whyNotApplied(step: Step, scope: Scope): Result | undefined {
     }
     if (exempt) return exempt;
   }
-  if (!isMirrorPod(scope.object, scope.attributes.request)) return undefined;
-  return skipped('a mirror pod only describes a static pod that its node already runs');
+  if (isMirrorPod(scope.object, scope.attributes.request))
+    return skipped('a mirror pod only describes a static pod that its node already runs');
+  return step.mutator.isGuard ? whyUpdateIsNotJudged(step, scope) : undefined;
 }
 
 /** What a function returns is ignored, unless it shows that its author expected otherwise. */
@@ -77,7 +79,8 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
   // A module's own code is not counted.
   const budget = isModule ? new WorkBudget(Infinity) : scope.budget;
   budget.spend(scope.attributes.size * READING_COST[mutator.shortcuts?.countsItsReading ? 'mutate' : phase]);
-  const options = step.options(scope);
+  const optionScope = mutator.isGuard ? matchedScope(step, scope) : scope;
+  const options = step.options(optionScope);
   const context = new RunContext(step, scope, options, chain, budget);
   const invoke = (object: KubeObject): void =>
     checkReturned(mutator[phase]?.(object, options, isModule ? withCopies(context) : context), object);
@@ -95,7 +98,7 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
   if (ended?.outcome === 'denied' && mutator.isGuard)
     return {
       ...ended,
-      message: computedMessage(mutator, step.computed, scope) ?? ended.message,
+      message: computedMessage(mutator, step.computed, optionScope) ?? ended.message,
       summary: ended.message,
     };
   if (ended) return ended;

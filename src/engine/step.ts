@@ -68,7 +68,7 @@ export function stepsHandling(steps: readonly Step[], key: string): Handling {
 export function matchedScope(step: Step, scope: Scope): Scope {
   const { attributes, object } = scope;
   if (!attributes.request.subResource || !step.takes.withParent.has(attributes.key)) return scope;
-  const parent = entriesOf(step).some(mayReadObject) && orThrow(readParent(attributes));
+  const parent = (step.mutator.isGuard || entriesOf(step).some(mayReadObject)) && orThrow(readParent(attributes));
   if (!parent) return scope;
   if (attributes.request.subResource !== 'scale') return { ...scope, object: parent };
   const spec = { ...(parent.spec as object), replicas: valueAt(object, ['spec', 'replicas']) ?? 0 };

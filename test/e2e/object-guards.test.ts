@@ -1,4 +1,4 @@
-// protect, disruption-budget and eviction-hold, and what labels and storage-class do to controllers, with real ones.
+// protect, require, disruption-budget and eviction-hold, and what labels and storage-class do to controllers, with real ones.
 import { collectionPath, ENFORCE, startControlPlane, testFrom } from '../support/control-plane.ts';
 import { describeWithControllers, startControllers } from '../support/controller-manager.ts';
 import { caseObjects } from '../support/corpus.ts';
@@ -18,6 +18,13 @@ const protect = (name, matchLabels, options) => ({
   match: { objectSelector: { matchLabels } },
   except: { users: ['platform-admin'] },
   options,
+});
+
+const service = (name, type) => ({
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name },
+  spec: { type, ports: [{ port: 80 }] },
 });
 
 const STEPS = [
@@ -41,6 +48,16 @@ const STEPS = [
     { frozen: 'true' },
     { apiResources: ['replicasets.apps', 'widgets.example.com'], operations: ['UPDATE'] },
   ),
+  ...Object.entries({
+    services: "object.spec.type != 'NodePort'",
+    'deployments.apps': 'object.spec.replicas < 3',
+    persistentvolumeclaims: '!has(object.spec.volumeName)',
+  }).map(([resource, that], index) => ({
+    mutator: 'require',
+    name: `require-${index}`,
+    match: { namespaces: ['required'] },
+    options: { apiResources: [resource], that: `\${{ ${that} }}`, message: 'not here' },
+  })),
   { mutator: 'disruption-budget' },
   { mutator: 'eviction-hold' },
   { mutator: 'labels', match: { namespaces: ['selected'] }, options: { labels: { team: 'ours' }, overwrite: true } },
@@ -56,6 +73,7 @@ describeWithControllers('steps beside real controllers', () => {
   let controllers;
   let webhook;
   let waitingClaim;
+  let oldNodePort;
 
   const enforced = (name, labels) => cluster.namespace({ name, labels: { ...ENFORCE, ...labels } });
   const read = (stored) => cluster.must('GET', pathOf(stored));
@@ -85,6 +103,7 @@ describeWithControllers('steps beside real controllers', () => {
   beforeAll(async () => {
     cluster = await startControlPlane();
     waitingClaim = await cluster.create(claim('waiting'), await enforced('waiting'));
+    oldNodePort = await cluster.create(service('old', 'NodePort'), await enforced('required'));
     controllers = startControllers(
       cluster,
       'deployment replicaset disruption namespace garbagecollector persistentvolume-binder pvc-protection'.split(' '),
@@ -256,6 +275,36 @@ describeWithControllers('steps beside real controllers', () => {
       }
       expect((await label(kept, { team: 'shop' })).status).toBe(200);
       expect((await label(free, { 'patchbay.k8s/mode': null })).status).toBe(200);
+    });
+  });
+
+  describe('require, with no operations', () => {
+    const expectDenied = ({ body }) => expect(body.message).toMatch(/step require-\d: not here$/);
+
+    test('cannot be undone by an update, and leaves an older object editable', async () => {
+      expectDenied(await cluster.dryRun(service('new', 'NodePort'), 'required'));
+      const stored = await cluster.create(service('new', 'ClusterIP'), 'required');
+      expectDenied(await change(stored, { spec: { type: 'NodePort' } }));
+      for (const editable of [stored, oldNodePort])
+        expect((await change(editable, { spec: { selector: { app: 'web' } } })).status).toBe(200);
+    });
+
+    test('cannot be undone by a scale', async () => {
+      const stored = await cluster.create(deployment('web'), 'required');
+      expectDenied(await change(stored, { spec: { replicas: 3 } }, '/scale'));
+      expect((await change(stored, { spec: { replicas: 0 } }, '/scale')).status).toBe(200);
+    });
+
+    test('lets a claim be bound', async () => {
+      const spec = { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' }, storageClassName: 'required' };
+      await cluster.create({
+        apiVersion: 'v1',
+        kind: 'PersistentVolume',
+        metadata: { name: 'required' },
+        spec: { ...spec, hostPath: { path: '/disk' } },
+      });
+      const data = await cluster.create(claim('data', { storageClassName: 'required' }), 'required');
+      await eventually('the binding', async () => (await read(data)).status.phase === 'Bound');
     });
   });
 

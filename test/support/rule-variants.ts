@@ -7,14 +7,21 @@ const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE'];
 function valuesThatMatter({ handles }) {
   const lists = {};
   const flags = new Set();
+  const texts = {};
   const add = (option, items) => (lists[option] = [...new Set([...(lists[option] ?? []), ...items])]);
   for (const { resources, operations, onlyIf = [] } of handles) {
     if (resources.option) add(resources.option, [...RESOURCES, ...(resources.among ?? [])]);
     if (operations.option) add(operations.option, OPERATIONS);
-    for (const { anyOf, includes } of onlyIf)
-      for (const option of anyOf) (includes ? add : (name) => flags.add(name))(option, includes);
+    for (const { anyOf, includes, mentions } of onlyIf) {
+      for (const option of anyOf) {
+        if (mentions) texts[option] = [`\${{ object.spec.${mentions} }}`, '${{ true }}'];
+        else if (includes) add(option, includes);
+        else flags.add(option);
+      }
+    }
   }
   return {
+    ...texts,
     // Go templates take 0, '', [] and {} for false, but only false counts as such here.
     ...Object.fromEntries([...flags].map((option) => [option, [true, false, []]])),
     ...Object.fromEntries(

@@ -107,7 +107,7 @@ keys:
   config.steps(require).options.that: boolean
   config.steps(require).options.message: string
   config.steps(require).options.apiResources: array; default ["pods"]; string; optional
-  config.steps(require).options.operations: array; default ["CREATE"]; is CREATE; is UPDATE; optional
+  config.steps(require).options.operations: array; is CREATE; is UPDATE; optional
   config.steps(resources).options: object; optional
   config.steps(resources).options.requests: object; optional
   config.steps(resources).options.requests.*: string; number
