@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator } from '../../src/engine/mutator.ts';
 import {
+  isImageId,
   looksLikeRegistry,
   parseImagePrefix,
   parseImageReference,
   PLACEHOLDER_IMAGE,
+  withHubName,
 } from '../../src/kube/image-reference.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
@@ -13,7 +15,7 @@ import { crossFieldCheck, textThatIs, uniqueBy } from '../../src/kube/schemas.ts
 import { listSome, quote } from '../../src/kube/text.ts';
 import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { addPullSecrets, pullSecretNames } from '../shared/secrets.ts';
-import { ANY_REGISTRY, findCycle, isUnder, rewriteImage } from './rewrite.ts';
+import { ANY_REGISTRY, findCycle, isUnder, rewriteImage, withOneHubName } from './rewrite.ts';
 
 /** The schema of an image prefix. Its output is the prefix in full. */
 function prefix(text: z.ZodString, wildcard?: string): z.ZodString {
@@ -44,6 +46,7 @@ const rewriteRules = z
   )
   .check(
     uniqueBy('from'),
+    z.overwrite(withOneHubName),
     crossFieldCheck((rules, report) => {
       const cycle = findCycle(rules);
       if (!cycle) return;
@@ -95,13 +98,14 @@ function isPlaceholder({ kind, image }: ImageUse): boolean {
 
 function problemWith(use: ImageUse): string | undefined {
   if (isPlaceholder(use)) return 'no injector has replaced this placeholder';
+  if (isImageId(use.image)) return 'an image ID names no registry';
   const parsed = parseImageReference(use.image);
   return 'problem' in parsed ? parsed.problem : undefined;
 }
 
 function isAllowed(text: string, allowed: readonly string[]): boolean {
   const image = parseImageReference(text);
-  return 'name' in image && allowed.some((entry) => isUnder(image.name, entry));
+  return 'name' in image && !isImageId(text) && allowed.some((entry) => isUnder(image.name, entry));
 }
 
 export default defineMutator({
@@ -123,10 +127,10 @@ export default defineMutator({
     rewrite: rewriteRules.optional().describe('Prefixes to replace. The longest `from` that matches wins.'),
     skipNeverPulled: z
       .boolean()
-      .default(false)
+      .default(true)
       .describe('Whether `rewrite` spares an image whose pull policy is `Never`.'),
     allowed: z
-      .array(prefix(z.string()))
+      .array(prefix(z.string()).overwrite(withHubName))
       .min(1, 'is empty, which would refuse every pod; list a registry, or remove it')
       .optional()
       .describe('The prefixes that images must have, after rewriting.'),
@@ -135,7 +139,6 @@ export default defineMutator({
   mutate(pod, { rewrite, skipNeverPulled, pullSecrets = [] }, context) {
     if (!context.oldObject) addPullSecrets(pod, pullSecrets, context);
     if (!rewrite) return;
-    const neverPulled: string[] = [];
     for (const use of newImages(pod, context.oldObject)) {
       if (isPlaceholder(use) || (skipNeverPulled && use.isNeverPulled())) continue;
       const result = rewriteImage(use.image, rewrite);
@@ -143,14 +146,8 @@ export default defineMutator({
         context.warn(`${use.kind} ${quote(use.name)}: ${quote(use.image)} was not rewritten: ${result.problem}`);
       } else if (result !== use.image) {
         use.replace(result);
-        if (use.isNeverPulled()) neverPulled.push(`${use.kind} ${quote(use.name)}`);
       }
     }
-    if (neverPulled.length === 0) return;
-    context.warn(
-      `the image of ${listSome(neverPulled)} was rewritten, but its pull policy is Never, so the node must hold it ` +
-        'under the new name; change the policy, or set skipNeverPulled: true',
-    );
   },
 
   validate(pod, { allowed, rewrite = [] }, context) {

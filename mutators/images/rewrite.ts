@@ -1,5 +1,11 @@
 // Moving images to other registries, in such a way that a moved image stays where it is.
-import { parseImageReference, withLibrary, type Unreadable } from '../../src/kube/image-reference.ts';
+import {
+  isImageId,
+  parseImageReference,
+  withHubName,
+  withLibrary,
+  type Unreadable,
+} from '../../src/kube/image-reference.ts';
 
 export const ANY_REGISTRY = '*';
 
@@ -15,6 +21,15 @@ const MAX_MOVES = 200;
 /** On whole path segments, so that `registry.example/shop` does not cover `registry.example/shopfront`. */
 export function isUnder(name: string, prefix: string): boolean {
   return name.startsWith(prefix) && (name.length === prefix.length || name[prefix.length] === '/');
+}
+
+/** The rules with one name for Docker Hub. Of those that then have the same `from`, the one written for `docker.io` stays. */
+export function withOneHubName(rules: readonly RewriteRule[]): RewriteRule[] {
+  const isShadowed = ({ from }: RewriteRule): boolean =>
+    from !== withHubName(from) && rules.some((other) => other.from === withHubName(from));
+  return rules
+    .filter((rule) => !isShadowed(rule))
+    .map(({ from, to }) => ({ from: withHubName(from), to: withHubName(to) }));
 }
 
 /** A rule whose `to` lies inside its own `from` leaves alone what is there already. */
@@ -36,7 +51,7 @@ function move(name: string, rules: readonly RewriteRule[]): string {
 /** Follows the rules until none applies. An image that none applies to, or that cannot be read, keeps its spelling. */
 export function rewriteImage(text: string, rules: readonly RewriteRule[]): string | Unreadable {
   const image = parseImageReference(text);
-  if ('problem' in image) return text;
+  if ('problem' in image || isImageId(text)) return text;
   let { name } = image;
   for (let moves = 0; moves < MAX_MOVES; moves++) {
     const next = move(name, rules);

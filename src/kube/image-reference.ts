@@ -44,6 +44,16 @@ function join(host: string, path: readonly string[]): string | Unreadable {
   return [spelled === `index.${DOCKER_HUB}` ? DOCKER_HUB : spelled, ...path].join('/');
 }
 
+/** An image that a node already holds, named by its ID. It has no registry, though it reads like a name and a tag. */
+export function isImageId(text: string): boolean {
+  return /^(?:sha256:[a-f0-9]+|[a-f0-9]{64})$/.test(text);
+}
+
+/** Runtimes take these hosts for registries of their own, but they serve Docker Hub's images. */
+export function withHubName(name: string): string {
+  return name.replace(/^(?:registry-1\.docker\.io|registry\.hub\.docker\.com)(?=\/|$)/, DOCKER_HUB);
+}
+
 /** `docker.io/nginx` is short for `docker.io/library/nginx`. */
 export function withLibrary(name: string): string {
   return name.replace(/^docker\.io\/(?=[^/]+$)/, '$&library/');
@@ -58,7 +68,7 @@ export function parseImageReference(text: string): ImageReference | Unreadable {
 
   const [first = '', ...rest] = text.slice(0, text.length - version.length).split('/');
   const name = rest.length > 0 && looksLikeRegistry(first) ? join(first, rest) : join(DOCKER_HUB, [first, ...rest]);
-  return typeof name === 'string' ? { name: withLibrary(name), version } : name;
+  return typeof name === 'string' ? { name: withLibrary(withHubName(name)), version } : name;
 }
 
 /**

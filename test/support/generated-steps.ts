@@ -56,7 +56,7 @@ const FIXED_STEPS = [
       ],
     },
   },
-  { mutator: 'images', options: { rewrite: [{ from: 'quay.io', to: 'docker.io/quay' }], skipNeverPulled: true } },
+  { mutator: 'images', options: { rewrite: [{ from: 'quay.io', to: 'docker.io/quay' }], skipNeverPulled: false } },
   { mutator: 'labels', options: { fromNamespace: ['pod-security.kubernetes.io/*', '*', '!*/enforce'] } },
   {
     mutator: 'require',

@@ -277,7 +277,7 @@ export const HEAVY_REQUESTS = {
   '10,000 images that are never pulled': {
     steps: [{ mutator: 'images', options: { rewrite: [{ from: '*', to: 'cache.example' }] } }],
     object: () => crowded(10_000, { imagePullPolicy: 'Never' }),
-    expected: 'changed',
+    expected: 'unchanged',
   },
   'a requirement of 10,000 containers': {
     steps: [

@@ -53,7 +53,7 @@ keys:
   config.steps(images).options.rewrite: array; object; optional
   config.steps(images).options.rewrite.from: string
   config.steps(images).options.rewrite.to: string
-  config.steps(images).options.skipNeverPulled: default false; boolean; optional
+  config.steps(images).options.skipNeverPulled: default true; boolean; optional
   config.steps(images).options.allowed: array; string; optional
   config.steps(images).options.pullSecrets: array; string; object; optional
   config.steps(images).options.pullSecrets.name: string

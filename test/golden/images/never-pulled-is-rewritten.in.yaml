@@ -1,4 +1,4 @@
-options: {rewrite: [{from: docker.io, to: cache.example.com/docker}]}
+options: {rewrite: [{from: docker.io, to: cache.example.com/docker}], skipNeverPulled: false}
 object:
   apiVersion: v1
   kind: Pod

@@ -1,4 +1,4 @@
-options: {rewrite: [{from: docker.io, to: cache.example.com/docker}], skipNeverPulled: true}
+options: {rewrite: [{from: docker.io, to: cache.example.com/docker}]}
 object:
   apiVersion: v1
   kind: Pod

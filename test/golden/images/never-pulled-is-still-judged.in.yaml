@@ -1,4 +1,4 @@
-options: {rewrite: [{from: docker.io, to: cache.example.com/docker}], skipNeverPulled: true, allowed: [cache.example.com]}
+options: {rewrite: [{from: docker.io, to: cache.example.com/docker}], allowed: [cache.example.com]}
 object:
   apiVersion: v1
   kind: Pod

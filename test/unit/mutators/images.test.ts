@@ -1,6 +1,8 @@
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
 
+const ID = '0123456789abcdef'.repeat(4);
+
 const load = (options) => configOf([{ mutator: 'images', options }]);
 const rulesOf = (text) => text.split(', ').map((rule) => ({ from: rule.split(' ')[0], to: rule.split(' ')[1] }));
 
@@ -18,6 +20,14 @@ test.each([
   ['* m.example/all', '[2001:db8::1]:5000/a:1', 'm.example/all/a:1'],
   ['* m.example, quay.io q.example', 'quay.io/x', 'q.example/x'],
   ['* m.example, own.example own.example', 'own.example/x', 'own.example/x'],
+  ['docker.io m.example/hub', 'registry-1.docker.io/vendor/cache:7', 'm.example/hub/vendor/cache:7'],
+  ['nginx m.example/web', 'registry.hub.docker.com/library/nginx', 'm.example/web'],
+  ['registry-1.docker.io m.example/hub', 'nginx', 'm.example/hub/library/nginx'],
+  ['registry-1.docker.io docker.io, docker.io m.example', 'registry-1.docker.io/a/b', 'm.example/a/b'],
+  ['docker.io m.example', 'registry-1.docker.io.example/a', 'registry-1.docker.io.example/a'],
+  ['docker.io m.example', `sha256:${ID}`, `sha256:${ID}`],
+  ['* m.example', ID, ID],
+  ['docker.io m.example', `nginx@sha256:${ID}`, `m.example/library/nginx@sha256:${ID}`],
 ])('the rules %s turn %s into %s', async (rules, image, expected) => {
   const request = requestFor(pod({ containers: [{ name: 'app', image }] }));
   const { object } = await admitKeepingPromises(await load({ rewrite: rulesOf(rules) }), request);
@@ -28,6 +38,7 @@ test.each([
   [{ rewrite: rulesOf('a.example b.example, b.example a.example') }, /rewrite\[0\]: is part of a cycle/],
   [{ rewrite: rulesOf('a.example b.example/x, b.example c.example, c.example/x/y a.example') }, /cycle/],
   [{ rewrite: rulesOf('docker.io b.example, b.example index.docker.io/team') }, /cycle/],
+  [{ rewrite: rulesOf('docker.io b.example, b.example registry-1.docker.io') }, /cycle/],
   [{ rewrite: rulesOf('nginx a.example/x, docker.io/library/nginx b.example/x') }, /\[1\].from: .* twice/],
   [{ rewrite: rulesOf('redis docker.io/valkey, valkey docker.io/redis') }, /cycle/],
   [{ rewrite: rulesOf('docker.io mirror') }, /start it with a host/],
@@ -39,6 +50,15 @@ test.each([
   [{ pullSecrets: ['Not A Name'] }, /pullSecrets\[0\]: "Not A Name" is not a valid name/],
 ])('%j is refused at load', async (options, message) => {
   await expect(load(options)).rejects.toThrow(message);
+});
+
+test.each([
+  ['docker.io/vendor', 'registry-1.docker.io/vendor/cache', true],
+  ['registry.hub.docker.com', 'nginx', true],
+  ['docker.io', `sha256:${ID}`, false],
+])('whether %s allows %s', async (prefix, image, allowed) => {
+  const request = requestFor(pod({ containers: [{ name: 'app', image }] }));
+  expect((await admitKeepingPromises(await load({ allowed: [prefix] }), request)).allowed).toBe(allowed);
 });
 
 test('rules may be computed', async () => {
