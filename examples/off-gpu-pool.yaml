@@ -8,12 +8,9 @@ steps:
     except:
       - namespaceSelector:
           matchLabels: { example.com/gpus: 'true' }
-        when: >-
-          object.kind == 'Pod' &&
-          object.spec.containers.exists(c, c.?resources.?limits[?'nvidia.com/gpu'].orValue('0') != '0')
+        when: object.spec.containers.exists(c, c.?resources.?limits[?'nvidia.com/gpu'].orValue('0') != '0')
       - namespaces: [monitoring]
         reason: node agents run on every node
     options:
       namespaceAnnotation: false
       affinity: [{ key: example.com/pool, operator: NotIn, values: [gpu] }]
-      daemonSets: true

@@ -156,7 +156,7 @@ function addAffinity(
   } else if (!daemonSets && isDaemonSetPod(object)) {
     // The pin replaces the template's terms, so with `daemonSets` even a narrowed DaemonSet's pod comes without ours.
     context.warn(
-      `this DaemonSet's pod stays Pending if its node does not meet ${showRequirements(missing)}; set daemonSets: true`,
+      `this DaemonSet's pod stays Pending if its node does not meet ${showRequirements(missing)}; remove daemonSets: false`,
     );
   }
 }
@@ -182,28 +182,23 @@ const mayRestrict: OptionTest[] = [
   { anyOf: ['namespaceAnnotation'], orUnset: true },
   { anyOf: ['default', 'byNamespace', 'allowedByNamespace', 'affinity'] },
 ];
-const daemonSets = { resources: ['daemonsets.apps'], onlyIf: [{ anyOf: ['daemonSets'] }] };
+const daemonSetsWanted: OptionTest = { anyOf: ['daemonSets'], orUnset: true };
+const CHANGES_PLACEMENT = ['nodeSelector', 'affinity']
+  .map((field) => `object.spec.?${field}.orValue({}) != oldObject.spec.?${field}.orValue({})`)
+  .join(' || ');
 
 const handles: Handle<Subject>[] = [
   { ...podCreation, phase: 'mutate' },
-  ...mayRestrict.flatMap((test): Handle<Subject>[] => [
-    { ...podCreation, phase: 'validate', onlyIf: [test] },
-    // A pod with a scheduling gate may add keys.
-    {
-      ...podUpdate,
-      phase: 'validate',
-      onlyIf: [test],
-      callIf: 'object.spec.?nodeSelector.orValue({}) != oldObject.spec.?nodeSelector.orValue({})',
-    },
-  ]),
-  {
-    ...podUpdate,
-    phase: 'validate',
-    onlyIf: [{ anyOf: ['affinity'] }],
-    callIf: 'object.spec.?affinity.orValue({}) != oldObject.spec.?affinity.orValue({})',
-  },
-  { ...daemonSets, operations: ['CREATE'] },
-  { ...daemonSets, operations: ['UPDATE'], callIf: 'object.spec.template != oldObject.spec.template' },
+  ...mayRestrict.flatMap((test): Handle<Subject>[] => {
+    const daemonSets = { resources: ['daemonsets.apps'], onlyIf: [daemonSetsWanted, test] };
+    return [
+      { ...podCreation, phase: 'validate', onlyIf: [test] },
+      // A pod with a scheduling gate may add keys and requirements.
+      { ...podUpdate, phase: 'validate', onlyIf: [test], callIf: CHANGES_PLACEMENT },
+      { ...daemonSets, operations: ['CREATE'] },
+      { ...daemonSets, operations: ['UPDATE'], callIf: 'object.spec.template != oldObject.spec.template' },
+    ];
+  }),
 ];
 
 export default defineMutator({
@@ -211,6 +206,7 @@ export default defineMutator({
   handles,
   needs: ['namespace'],
   options: optionsSchema,
+  seesDaemonSetAsPod: true,
 
   mendComputed(value, [option, ...path]) {
     if (option === 'default') return withFreeText(value, ['nodeSelector', ...path]);
@@ -235,7 +231,7 @@ export default defineMutator({
     if (missing.length > 0 && isDaemonSetPod(object)) {
       context.warn(
         `this DaemonSet's pod stays Pending if its node lacks ${showPairs(missing)}; add that to the DaemonSet's ` +
-          (options.daemonSets ? 'nodeSelector, or restart its rollout' : 'nodeSelector, or set daemonSets: true'),
+          (options.daemonSets ? 'nodeSelector, or restart its rollout' : 'nodeSelector, or remove daemonSets: false'),
       );
     }
     addAffinity(object, spec, options, context);

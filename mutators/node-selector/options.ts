@@ -48,7 +48,7 @@ export const optionsSchema = z.strictObject({
   affinity: z.array(requirement).default([]).describe('Requirements for every required node affinity term.'),
   daemonSets: z
     .boolean()
-    .default(false)
+    .default(true)
     .describe("Also add the selector and the affinity to DaemonSets' pod templates."),
 });
 

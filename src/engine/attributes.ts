@@ -1,7 +1,9 @@
 // What every step of a request knows besides its object, after kube-apiserver's `admission.Attributes`.
 import { isNamespaceRequest, type AdmissionRequest } from '../kube/admission.ts';
+import { controllerUser } from '../kube/controllers.ts';
+import { valueAt } from '../kube/json.ts';
 import { formatApiResource } from '../kube/kinds.ts';
-import { bareNamespace, type KubeObject, type Namespace } from '../kube/objects.ts';
+import { bareNamespace, type KubeObject, type Namespace, type Pod } from '../kube/objects.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import { targetKey } from './handles.ts';
@@ -29,6 +31,32 @@ export interface Scope {
 
 export function scopeOf(attributes: Attributes, object: KubeObject, budget: WorkBudget): Scope {
   return { attributes, object, oldObject: attributes.request.oldObject ?? undefined, budget };
+}
+
+/** For a request on a DaemonSet: the creation of one of its pods, as far as the template tells. */
+export function daemonSetPodScope({ attributes, object, budget }: Scope): Scope {
+  const { name = '', namespace } = object.metadata ?? {};
+  const template = (valueAt(object, ['spec', 'template']) ?? {}) as Partial<Pod>;
+  const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'DaemonSet', name, controller: true }];
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { ...template.metadata, generateName: `${name}-`, namespace, ownerReferences },
+    spec: { serviceAccountName: 'default', ...template.spec },
+  };
+  const request: AdmissionRequest = {
+    ...attributes.request,
+    kind: { group: '', version: 'v1', kind: 'Pod' },
+    resource: { group: '', version: 'v1', resource: 'pods' },
+    operation: 'CREATE',
+    userInfo: {
+      username: controllerUser('daemon-set-controller'),
+      groups: ['system:serviceaccounts', 'system:serviceaccounts:kube-system', 'system:authenticated'],
+    },
+    object: pod,
+    oldObject: null,
+  };
+  return scopeOf({ ...attributes, request }, pod, budget);
 }
 
 export function keyOf({ operation, resource, subResource }: AdmissionRequest): string {

@@ -85,6 +85,8 @@ export interface Mutator<Subject extends KubeObject = KubeObject, Options = unkn
    * expressions of its option `message` are evaluated only for a denial.
    */
   readonly isGuard?: boolean;
+  /** @internal It edits a DaemonSet for its pods' sake, so the step's entries and expressions see such a pod in its place. */
+  readonly seesDaemonSetAsPod?: boolean;
   /** @internal */
   readonly shortcuts?: Shortcuts<Options>;
   /** Edits a draft. It may run again on its own result, and must then change nothing. */

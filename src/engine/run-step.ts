@@ -17,7 +17,7 @@ import { computedMessage } from './options.ts';
 import { skipped, type Edit, type Result, type Run } from './outcome.ts';
 import { ReadFailure } from './snapshot.ts';
 import type { Chain, Stage } from './stage.ts';
-import { isEnforced, matchedScope, type Step } from './step.ts';
+import { isEnforced, matchedScope, standsForItsPods, type Step } from './step.ts';
 
 /** For reading the request outside a draft, in units of work for each unit of its size. */
 const READING_COST = { mutate: 0.5, validate: 8 };
@@ -79,7 +79,7 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
   // A module's own code is not counted.
   const budget = isModule ? new WorkBudget(Infinity) : scope.budget;
   budget.spend(scope.attributes.size * READING_COST[mutator.shortcuts?.countsItsReading ? 'mutate' : phase]);
-  const optionScope = mutator.isGuard ? matchedScope(step, scope) : scope;
+  const optionScope = mutator.isGuard || standsForItsPods(step, scope) ? matchedScope(step, scope) : scope;
   const options = step.options(optionScope);
   const context = new RunContext(step, scope, options, chain, budget);
   const invoke = (object: KubeObject): void =>
@@ -130,6 +130,8 @@ function isAdmittedDespiteFailure(step: Step, scope: Scope, limit: Limit | undef
   const { attributes, object, oldObject } = scope;
   const { request } = attributes;
   if (request.subResource) return request.subResource === 'eviction';
+  // An expression may read what only the real pods have, and the step judges each of those.
+  if (standsForItsPods(step, scope)) return true;
   if (!oldObject || changedSections(object, oldObject).length > 0) return false;
   if (oldObject.metadata?.deletionTimestamp) return true;
   const namespace = readNamespace(attributes);

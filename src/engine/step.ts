@@ -1,6 +1,6 @@
 import { valueAt } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { readParent, type Scope } from './attributes.ts';
+import { daemonSetPodScope, readParent, type Scope } from './attributes.ts';
 import type { Phase, Target } from './handles.ts';
 import { exemption, mayReadObject, mismatch, type MatchEntry } from './match.ts';
 import type { Mutator } from './mutator.ts';
@@ -64,8 +64,13 @@ export function stepsHandling(steps: readonly Step[], key: string): Handling {
   return handling;
 }
 
+export function standsForItsPods({ mutator }: Step, { attributes }: Scope): boolean {
+  return !!mutator.seesDaemonSetAsPod && attributes.request.resource.resource === 'daemonsets';
+}
+
 /** What the step's entries are held against. An eviction or a scale has none of the labels of its pod or workload. */
 export function matchedScope(step: Step, scope: Scope): Scope {
+  if (standsForItsPods(step, scope)) return daemonSetPodScope(scope);
   const { attributes, object } = scope;
   if (!attributes.request.subResource || !step.takes.withParent.has(attributes.key)) return scope;
   const parent = (step.mutator.isGuard || entriesOf(step).some(mayReadObject)) && orThrow(readParent(attributes));

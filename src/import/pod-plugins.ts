@@ -81,6 +81,9 @@ export function readPodTolerationRestriction(source: SourceNode): Settings {
   return { source, options: withoutEmpty({ add, allowed }), notes: [] };
 }
 
+const DAEMON_SETS =
+  "As with the plugin, a DaemonSet's pods for other nodes stay Pending. Remove `daemonSets: false`, and none are made.";
+
 const MEMORY_PRESSURE =
   'PodTolerationRestriction also lets pods that are not BestEffort tolerate node.kubernetes.io/memory-pressure. The `tolerations` step does not.';
 
@@ -92,7 +95,12 @@ export function pluginSteps(plugins: Inventory['plugins']): ImportedStep[] {
   const selectors = plugins.get('PodNodeSelector');
   if (selectors) {
     const { options, notes } = selectors;
-    steps.push({ mutator: nodeSelector.name, options, origin: origin('PodNodeSelector'), notes });
+    steps.push({
+      mutator: nodeSelector.name,
+      options: { ...options, daemonSets: false },
+      origin: origin('PodNodeSelector'),
+      notes: [...notes, DAEMON_SETS],
+    });
   }
 
   const restricted = plugins.get('PodTolerationRestriction');

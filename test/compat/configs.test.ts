@@ -30,8 +30,10 @@ test.each(Object.entries(IMPORTS))(
     const { status, stdout } = await project.run(`import ${sources}`);
     expect(status).toBe(0);
     await store(`imported/${name}`, () => stdout);
-    for (const config of [join(STORED, LAST_RELEASE, 'imported', name), project.write('imported.yaml', stdout)])
-      await expectSameResults(`imported ${name}`, config);
+    // A new import sets `daemonSets: false`, and so keeps the result that the stored one gave before that default changed.
+    const storedKey = name === 'cluster.yaml' ? `${LAST_RELEASE}/imported/${name}` : `imported ${name}`;
+    await expectSameResults(storedKey, join(STORED, LAST_RELEASE, 'imported', name));
+    await expectSameResults(`imported ${name}`, project.write('imported.yaml', stdout));
   },
 );
 

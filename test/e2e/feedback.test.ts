@@ -21,7 +21,7 @@ const STEPS = [
       message: 'limit the disk',
     },
   },
-  // `node-selector` rightly warns of every DaemonSet.
+  // `node-selector` would narrow the DaemonSets to no node, and needs the webhook for them.
   ...PLATFORM_STEPS.filter(({ mutator }) => mutator !== 'storage-class' && mutator !== 'node-selector'),
   { mutator: 'storage-class', options: { allowed: ['fast'] } },
   { mutator: 'images', name: 'registries', options: { allowed: ['cache.example.com', 'good.example', 'ghcr.io'] } },

@@ -15,7 +15,7 @@ const STEPS = [
   { mutator: 'resources', options: { ...DEFAULTS, max: { cpu: '4' } } },
   {
     mutator: 'node-selector',
-    options: { default: 'pool=apps', allowedByNamespace: { '*': 'pool=apps,disk=ssd' }, daemonSets: true },
+    options: { default: 'pool=apps', allowedByNamespace: { '*': 'pool=apps,disk=ssd' } },
   },
   { mutator: 'tolerations', options: { add: [{ key: 'pool', value: 'apps' }], notReadySeconds: 30, allowed: [SPOT] } },
 ];

@@ -139,7 +139,7 @@ describeWithControllers('scan', () => {
     await cluster.create({
       apiVersion: 'v1',
       kind: 'Node',
-      metadata: { name: 'node-1', labels: { 'topology.kubernetes.io/zone': 'a' } },
+      metadata: { name: 'node-1', labels: { 'topology.kubernetes.io/zone': 'a', 'example.com/pool': 'general' } },
     });
     for (const [name, labels] of Object.entries({
       old: ENFORCE,

@@ -18,7 +18,7 @@ const CHAINS = {
   overridden: [['patch', { overrides: { spec: requiring(OFF_GPU) } }]],
   removed: [['patch', { remove: ['/spec/affinity'] }]],
   named: [['patch', { overrides: { spec: { nodeName: 'plain' } } }]],
-  narrowed: [['node-selector', { affinity: [OFF_GPU], daemonSets: true }]],
+  narrowed: [['node-selector', { affinity: [OFF_GPU] }]],
   sandboxed: [['patch', running('sandbox')]],
   unboxed: [['patch', { remove: ['/spec/runtimeClassName'] }]],
   'there-and-back': [

@@ -81,7 +81,7 @@ keys:
   config.steps(node-selector).options.affinity.key: string
   config.steps(node-selector).options.affinity.operator: is In; is NotIn; is Exists; is DoesNotExist; is Gt; is Lt
   config.steps(node-selector).options.affinity.values: array; string; optional
-  config.steps(node-selector).options.daemonSets: default false; boolean; optional
+  config.steps(node-selector).options.daemonSets: default true; boolean; optional
   config.steps(patch).options: object; optional
   config.steps(patch).options.apiResources: array; default ["pods"]; string; optional
   config.steps(patch).options.operations: array; default ["CREATE"]; is CREATE; is UPDATE; optional

@@ -272,7 +272,17 @@ abd0612/imported/cluster.yaml:
   Pod shop/greedy: allowed; object W_Evjo; node-selector changed, tolerations changed
   CronJob data/report: allowed; object QpgfJD; node-selector changed, tolerations changed
   StatefulSet data/db: allowed; object hpo6tS; node-selector changed, tolerations changed
-  DaemonSet agents/agent: allowed; object Zd993u; node-selector changed, tolerations unchanged
+  DaemonSet agents/agent: allowed; object Ko-9as; node-selector changed, tolerations unchanged
+  PersistentVolumeClaim shop/uploads: allowed; object w3DwmV
+  PodDisruptionBudget shop/cart: allowed; object cb70mZ
+  PodDisruptionBudget data/db: allowed; object cfxPfR
+b4e2262/imported/cluster.yaml:
+  status: 0
+  Deployment shop/cart: allowed; object TPU114; node-selector changed, tolerations changed
+  Pod shop/greedy: allowed; object W_Evjo; node-selector changed, tolerations changed
+  CronJob data/report: allowed; object QpgfJD; node-selector changed, tolerations changed
+  StatefulSet data/db: allowed; object hpo6tS; node-selector changed, tolerations changed
+  DaemonSet agents/agent: allowed; object Ko-9as; node-selector changed, tolerations unchanged
   PersistentVolumeClaim shop/uploads: allowed; object w3DwmV
   PodDisruptionBudget shop/cart: allowed; object cb70mZ
   PodDisruptionBudget data/db: allowed; object cfxPfR

@@ -1,4 +1,4 @@
-options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}]}
+options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}], daemonSets: false}
 object:
   apiVersion: v1
   kind: Pod

@@ -1,4 +1,4 @@
-options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}], daemonSets: true}
+options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}]}
 oldObject:
   apiVersion: apps/v1
   kind: DaemonSet

@@ -1,4 +1,4 @@
-options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}], daemonSets: true}
+options: {affinity: [{key: pool, operator: NotIn, values: [gpu]}]}
 object:
   apiVersion: v1
   kind: Pod

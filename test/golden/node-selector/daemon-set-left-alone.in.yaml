@@ -1,4 +1,4 @@
-options: {default: pool=general}
+options: {default: pool=general, daemonSets: false}
 object:
   apiVersion: apps/v1
   kind: DaemonSet

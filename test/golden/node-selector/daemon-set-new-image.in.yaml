@@ -1,4 +1,4 @@
-options: {default: pool=general, daemonSets: true}
+options: {default: pool=general}
 oldObject:
   apiVersion: apps/v1
   kind: DaemonSet

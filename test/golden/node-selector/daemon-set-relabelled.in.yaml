@@ -1,4 +1,4 @@
-options: {default: pool=general, daemonSets: true}
+options: {default: pool=general}
 namespace: {annotations: {scheduler.alpha.kubernetes.io/node-selector: "malformed"}}
 oldObject:
   apiVersion: apps/v1

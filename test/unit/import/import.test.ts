@@ -43,10 +43,11 @@ const CUSTOMERS = {
   options: {
     default: { cust: 'none' },
     allowedByNamespace: { acme: { cust: 'acme' }, globex: { cust: 'globex', disk: 'ssd' } },
+    daemonSets: false,
   },
 };
 const POOL = selectors({ clusterDefaultNodeSelector: 'pool=apps' });
-const POOL_STEP = { mutator: 'node-selector', options: { default: { pool: 'apps' } } };
+const POOL_STEP = { mutator: 'node-selector', options: { default: { pool: 'apps' }, daemonSets: false } };
 
 describe('an AdmissionConfiguration', () => {
   test('gives steps, and says what they mean and what stays behind', async () => {
@@ -70,7 +71,7 @@ describe('an AdmissionConfiguration', () => {
     const { steps } = await from(
       admission({ name: 'PodNodeSelector' }, { name: 'PodTolerationRestriction', path: '' }),
     );
-    expect(steps).toEqual([{ mutator: 'node-selector' }, { mutator: 'tolerations' }]);
+    expect(steps).toEqual([{ mutator: 'node-selector', options: { daemonSets: false } }, { mutator: 'tolerations' }]);
   });
 
   test('every other plugin is named, and needs no file', async () => {
@@ -109,7 +110,7 @@ describe("PodNodeSelector's own file", () => {
   test('entries that the plugin ignores do not come to life', async () => {
     const map = { 'team-*': 'a=b', clusterDefaultNodeselector: 'a=b', open: '', unset: null, constructor: ' a = b ' };
     const { steps, comments } = await from({ PodNodeSelectorPluginConfig: map });
-    expect(steps[0].options).toEqual({ allowedByNamespace: { constructor: { a: 'b' } } });
+    expect(steps[0].options).toEqual({ allowedByNamespace: { constructor: { a: 'b' } }, daemonSets: false });
     expect(comments).toContain('"team-*" was left out');
     expect(comments).toContain('is spelled clusterDefaultNodeSelector');
   });
@@ -137,7 +138,11 @@ describe("PodNodeSelector's own file", () => {
     const map = Object.fromEntries(words.map((word) => [word, word]));
     const pairs = words.map((word) => `${word}=${word}`).join();
     const { steps } = await from(selectors({ clusterDefaultNodeSelector: pairs, no: 'a=', 123: 'a=b' }));
-    expect(steps[0].options).toEqual({ default: map, allowedByNamespace: { no: { a: '' }, 123: { a: 'b' } } });
+    expect(steps[0].options).toEqual({
+      default: map,
+      allowedByNamespace: { no: { a: '' }, 123: { a: 'b' } },
+      daemonSets: false,
+    });
   });
 });
 

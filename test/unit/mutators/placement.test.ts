@@ -3,8 +3,11 @@ import { admit } from '../../../src/engine/admit.ts';
 import { targetKey } from '../../../src/engine/handles.ts';
 import { runningContainers } from '../../../src/kube/pod.ts';
 import { isGuaranteed } from '../../../mutators/shared/resources.ts';
+import { deployment } from '../../support/objects.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
+
+const DAEMON_SETS = ['CREATE daemonsets.apps', 'UPDATE daemonsets.apps'];
 
 test.each([
   ['resources', { requests: { cpu: 2 }, limits: { cpu: '500m' } }, 'requests.cpu: 2 is above limits.cpu'],
@@ -47,13 +50,13 @@ test.each([
   ['resources', { limits: { cpu: 1 } }, []],
   ['resources', { max: { cpu: 1 } }, ['CREATE pods', 'UPDATE pods/resize']],
   ['node-selector', { namespaceAnnotation: false }, []],
-  ['node-selector', { namespaceAnnotation: false, default: 'a=b' }, ['CREATE pods', 'UPDATE pods']],
+  ['node-selector', { namespaceAnnotation: false, default: 'a=b', daemonSets: false }, ['CREATE pods', 'UPDATE pods']],
   [
     'node-selector',
     { namespaceAnnotation: false, affinity: [{ key: 'a', operator: 'Exists' }] },
-    ['CREATE pods', 'UPDATE pods'],
+    ['CREATE pods', 'UPDATE pods', ...DAEMON_SETS],
   ],
-  ['node-selector', {}, ['CREATE pods', 'UPDATE pods']],
+  ['node-selector', {}, ['CREATE pods', 'UPDATE pods', ...DAEMON_SETS]],
   ['tolerations', { namespaceAnnotation: false, add: [{ key: 'a' }], notReadySeconds: 5 }, []],
   ['tolerations', { namespaceAnnotation: false, allowed: [{ key: 'a' }] }, ['CREATE pods', 'UPDATE pods']],
   ['tolerations', {}, ['CREATE pods', 'UPDATE pods']],
@@ -105,4 +108,19 @@ test('a selector that was removed after the mutating call is caught', async () =
   const config = await configOf([{ mutator: 'node-selector', options: { default: 'pool=general' } }]);
   const { message } = await admit(config, requestFor(pod()), { phase: 'validate' });
   expect(message).toContain('spec.nodeSelector lacks "pool=general"');
+});
+
+test.each([
+  [{ except: { objectSelector: { matchLabels: { app: 'agent' } } } }, undefined],
+  [{ except: { when: "object.metadata.ownerReferences.exists(owner, owner.kind == 'DaemonSet')" } }, undefined],
+  [{ except: { users: ['*:daemon-set-controller'] } }, undefined],
+  [{ except: { users: ['dev'] } }, 'a'],
+  [{ match: { when: "object.spec.containers[0].name == 'app'" } }, 'a'],
+  [{ options: { default: { pool: '${{ object.metadata.labels.app }}' } } }, 'agent'],
+  [{ options: { default: { pool: "${{ object.metadata.labels['controller-revision-hash'] }}" } } }, undefined],
+])('under %j, a DaemonSet is admitted with the pool of its pods, %s', async (step, pool) => {
+  const config = await configOf([{ mutator: 'node-selector', options: { default: 'pool=a' }, ...step }]);
+  const daemonSet = { ...deployment('agent'), kind: 'DaemonSet', metadata: { name: 'agent' } };
+  const { allowed, object } = await admitKeepingPromises(config, requestFor(daemonSet));
+  expect([allowed, object.spec.template.spec.nodeSelector?.pool]).toEqual([true, pool]);
 });
