@@ -27,7 +27,7 @@ expect:
 ---
 apiVersion: patchbay.k8s/v1
 kind: Test
-name: a pod that selects the pool without asking for a GPU is warned
+name: a pod that selects the pool without asking for a GPU is denied
 config: off-gpu-pool.yaml
 namespace: { name: research, labels: { example.com/gpus: 'true' } }
 input:
@@ -38,7 +38,7 @@ input:
     nodeSelector: { example.com/pool: gpu }
     containers: [{ name: app, image: web, resources: { limits: { nvidia.com/gpu: 0 } } }]
 expect:
-  warnings: [no node will fit]
+  denial: no node can fit
 ---
 apiVersion: patchbay.k8s/v1
 kind: Test

@@ -1,7 +1,6 @@
 // The option `affinity`: requirements that every one of a pod's required node affinity terms must have.
 import * as z from 'zod';
-import { own } from '../../src/kube/json.ts';
-import { formatRequirement, meetsRequirement } from '../../src/kube/label-selector.ts';
+import { formatRequirement } from '../../src/kube/label-selector.ts';
 import { includesTerm, isEmptyTerm, requiredTermsOf, type NodeTerm } from '../../src/kube/node-affinity.ts';
 import type { PodSpec } from '../../src/kube/objects.ts';
 import { labelKey, labelValue, mustHold } from '../../src/kube/schemas.ts';
@@ -30,7 +29,7 @@ export const requirement = z
   // The API server drops an empty list.
   .overwrite(({ values, ...rest }) => (values?.length ? { ...rest, values } : rest));
 
-type NodeRequirement = z.output<typeof requirement>;
+export type NodeRequirement = z.output<typeof requirement>;
 
 export function showRequirements(requirements: readonly NodeRequirement[]): string {
   return listSome(
@@ -45,7 +44,7 @@ export function showRequirements(requirements: readonly NodeRequirement[]): stri
 }
 
 /** The terms by which a pod can reach a node. Without any, it can reach them all, as if by a term that asks nothing. */
-function effectiveTerms(spec: PodSpec): NodeTerm[] {
+export function effectiveTerms(spec: PodSpec): NodeTerm[] {
   const terms = requiredTermsOf(spec);
   return terms?.length ? terms.filter((term) => !isEmptyTerm(term)) : [{}];
 }
@@ -54,26 +53,4 @@ export function missingRequirements(spec: PodSpec, affinity: readonly NodeRequir
   if (affinity.length === 0) return [];
   const terms = effectiveTerms(spec);
   return affinity.filter((wanted) => !terms.every((term) => includesTerm(term, { matchExpressions: [wanted] })));
-}
-
-function accepts({ key, operator, values }: NodeRequirement, value: string): boolean {
-  if (operator !== 'Gt' && operator !== 'Lt') return meetsRequirement({ key, operator, values }, { [key]: value });
-  return operator === 'Gt' ? Number(value) > Number(values?.[0]) : Number(value) < Number(values?.[0]);
-}
-
-function rulesOut({ matchExpressions }: NodeTerm, wanted: NodeRequirement): boolean {
-  return !!matchExpressions?.some(
-    ({ key, operator, values }) =>
-      key === wanted.key && operator === 'In' && !values?.some((value) => accepts(wanted, value)),
-  );
-}
-
-/** The requirements that no node can meet along with the values which the pod itself asks for. */
-export function contradictedRequirements(spec: PodSpec, affinity: readonly NodeRequirement[]): NodeRequirement[] {
-  const terms = effectiveTerms(spec);
-  return affinity.filter((wanted) => {
-    const selected = own(spec.nodeSelector, wanted.key);
-    if (selected !== undefined && !accepts(wanted, selected)) return true;
-    return terms.length > 0 && terms.every((term) => rulesOut(term, wanted));
-  });
 }

@@ -13,7 +13,8 @@ import type { KubeObject, Pod, PodSpec, StringMap } from '../../src/kube/objects
 import { listSome, quote } from '../../src/kube/text.ts';
 import { ASK_ADMINISTRATOR, isFieldFromAdmission } from '../shared/authorship.ts';
 import { entryForNamespace } from '../shared/by-namespace.ts';
-import { contradictedRequirements, missingRequirements, showRequirements } from './affinity.ts';
+import { missingRequirements, showRequirements } from './affinity.ts';
+import { contradictionsOf } from './contradictions.ts';
 import { NODE_SELECTOR_ANNOTATION, optionsSchema, parseNodeSelector, type Options } from './options.ts';
 
 interface DaemonSet extends KubeObject {
@@ -103,11 +104,23 @@ function problemsWith(
   ].flat();
 }
 
-function describeContradiction(contradicted: Options['affinity'], context: Context<Subject>): string {
-  return (
-    `the node selector or affinity conflicts with ${showRequirements(contradicted)}, which namespace ` +
-    `${quote(context.namespaceName)} requires; choose other nodes, or ask for an exception`
-  );
+/** A gated pod from before the step need not gain what it requires, but may not turn to the nodes which that rules out. */
+function describeContradictions(
+  spec: PodSpec,
+  selector: StringMap,
+  { affinity }: Options,
+  context: Context<Subject>,
+): string[] {
+  const found = contradictionsOf(spec, selector, affinity);
+  const stored = found.length > 0 && !bringsNewPods(context) && podSpecOf(context.oldObject, context);
+  const known = new Set(stored ? contradictionsOf(stored, selector, affinity).map(({ key }) => key) : []);
+  const contradiction = found.find(({ key }) => !known.has(key));
+  if (!contradiction) return [];
+  const { field, asked, required } = contradiction;
+  return [
+    `no node can fit: ${fieldOf(context, field)} asks for ${showRequirements(asked)}, which conflicts with ` +
+      `${showRequirements(required)} of namespace ${quote(context.namespaceName)}; choose other nodes, or ask for an exception`,
+  ];
 }
 
 function namespaceSelector(options: Options, context: Context<Subject>): StringMap {
@@ -149,11 +162,8 @@ function addAffinity(
 ): void {
   const missing = missingRequirements(spec, affinity);
   if (missing.length === 0) return;
-  const contradicted = contradictedRequirements(spec, missing);
   setRequiredTerms(spec, intersectTerms(requiredTermsOf(spec), [{ matchExpressions: missing }]));
-  if (contradicted.length > 0) {
-    context.warn(`no node will fit: ${describeContradiction(contradicted, context)}`);
-  } else if (!daemonSets && isDaemonSetPod(object)) {
+  if (!daemonSets && isDaemonSetPod(object)) {
     // The pin replaces the template's terms, so with `daemonSets` even a narrowed DaemonSet's pod comes without ours.
     context.warn(
       `this DaemonSet's pod stays Pending if its node does not meet ${showRequirements(missing)}; remove daemonSets: false`,
@@ -161,20 +171,13 @@ function addAffinity(
   }
 }
 
-function validateAffinity(spec: PodSpec, { affinity }: Options, context: Context<Subject>): void {
+function requireAffinity(spec: PodSpec, { affinity }: Options, context: Context<Subject>): void {
   const missing = missingRequirements(spec, affinity);
   if (missing.length === 0) return;
-  if (bringsNewPods(context)) {
-    context.deny(
-      `${fieldOf(context, 'affinity')} lacks ${showRequirements(missing)} in a required node affinity term, which ` +
-        `namespace ${quote(context.namespaceName)} requires; another webhook may have removed it`,
-    );
-  }
-  // A gated pod from before the step need not gain the affinity, but may not turn to the nodes that it rules out.
-  const stored = podSpecOf(context.oldObject, context);
-  const before = stored ? contradictedRequirements(stored, missing) : [];
-  const contradicted = contradictedRequirements(spec, missing).filter((wanted) => !before.includes(wanted));
-  if (contradicted.length > 0) context.deny(describeContradiction(contradicted, context));
+  context.deny(
+    `${fieldOf(context, 'affinity')} lacks ${showRequirements(missing)} in a required node affinity term, which ` +
+      `namespace ${quote(context.namespaceName)} requires; another webhook may have removed it`,
+  );
 }
 
 /** A condition sees neither the namespace nor the options, so only a step that enforces nothing needs no call. */
@@ -240,12 +243,16 @@ export default defineMutator({
   validate(object, options, context) {
     const spec = podSpecOf(object, context);
     if (!spec || !isWanted(options, context)) return;
-    validateAffinity(spec, options, context);
     const pairs = newPairs(spec, context);
     const mustBeComplete = bringsNewPods(context);
-    if (pairs.length === 0 && !mustBeComplete) return;
+    const storedTerms = requiredTermsOf(podSpecOf(context.oldObject, context));
+    if (mustBeComplete) requireAffinity(spec, options, context);
+    else if (pairs.length === 0 && jsonEqual(requiredTermsOf(spec), storedTerms)) return;
     const required = namespaceSelector(options, context);
-    const problems = problemsWith(pairs, required, options, context);
+    const problems = [
+      ...problemsWith(pairs, required, options, context),
+      ...describeContradictions(spec, required, options, context),
+    ];
     const missing = missingPairs(spec, required);
     if (mustBeComplete && missing.length > 0) {
       problems.push(

@@ -51,7 +51,7 @@ export function shortenSleeps({ lifecycle }: Container, gracePeriod: number): (t
   });
 }
 
-const OS_LABELS = ['kubernetes.io/os', 'beta.kubernetes.io/os'];
+export const OS_LABELS = ['kubernetes.io/os', 'beta.kubernetes.io/os'];
 
 /** The terms of a node affinity are alternatives, so each has to ask for Windows. */
 function hasWindowsAffinity(spec: PodSpec): boolean {

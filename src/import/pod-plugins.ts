@@ -83,6 +83,8 @@ export function readPodTolerationRestriction(source: SourceNode): Settings {
 
 const DAEMON_SETS =
   "As with the plugin, a DaemonSet's pods for other nodes stay Pending. Remove `daemonSets: false`, and none are made.";
+const NO_NODE_FITS =
+  'The plugin admits a pod whose node affinity or `spec.os` contradicts the selector, though it can never run. The step denies it.';
 
 const MEMORY_PRESSURE =
   'PodTolerationRestriction also lets pods that are not BestEffort tolerate node.kubernetes.io/memory-pressure. The `tolerations` step does not.';
@@ -99,7 +101,7 @@ export function pluginSteps(plugins: Inventory['plugins']): ImportedStep[] {
       mutator: nodeSelector.name,
       options: { ...options, daemonSets: false },
       origin: origin('PodNodeSelector'),
-      notes: [...notes, DAEMON_SETS],
+      notes: [...notes, DAEMON_SETS, NO_NODE_FITS],
     });
   }
 

@@ -28,9 +28,14 @@ function testsIn(folder) {
     }));
 }
 
+/** Stored tests that expect a warning where the right result is a denial. */
+const DENIED_SINCE = ['a pod that selects the pool without asking for a GPU is warned'];
+
 /** Tests quote messages, whose wording may change. `--update` must then be enough, and must change nothing else. */
 async function expectToPass(folder) {
-  const stored = testsIn(folder);
+  const stored = testsIn(folder).map((test) =>
+    DENIED_SINCE.includes(test.name) ? { ...test, expect: { denies: true, warns: false } } : test,
+  );
   expect(await project.run(`test ${folder} ${CONFIG} --update`)).toMatchObject({ status: 0 });
   expect(testsIn(folder)).toEqual(stored);
   expect(await project.run(`test ${folder} ${CONFIG} --junit report.xml`)).toMatchObject({ status: 0, stderr: '' });

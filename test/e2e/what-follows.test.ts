@@ -129,6 +129,14 @@ describeWithControllers('what follows admission', () => {
       expect(await refusal(withLaterWebhook(cluster, widen, create, 'IfNeeded'))).toContain('lacks "pool!=gpu"');
     });
 
+    test('denies a pod that no node can fit, unless one of its terms fits', async () => {
+      const onGpu = { matchExpressions: [{ ...OFF_GPU, operator: 'In' }] };
+      for (const spec of [{ nodeSelector: { pool: 'gpu' } }, nodeAffinity(onGpu)])
+        expect(await refusal(cluster.dryRun(pod(spec), 'narrowed'))).toMatch(/"pool=gpu", .* with "pool!=gpu"/);
+      const either = pod(nodeAffinity(onGpu, { matchExpressions: [zone('a')] }));
+      expect((await cluster.dryRun(either, 'narrowed')).status).toBe(201);
+    });
+
     test('cannot be shed behind a scheduling gate', async () => {
       const change = (stored, spec) => cluster.request('PATCH', `${pathOf(stored)}?dryRun=All`, { spec });
       const gated = await cluster.create(pod(GATED), 'narrowed');

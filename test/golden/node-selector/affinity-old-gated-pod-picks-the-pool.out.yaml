@@ -2,4 +2,4 @@ steps:
   node-selector: denied
 denied:
   code: 403
-  message: 'step node-selector: the node selector or affinity conflicts with "pool!=gpu", which namespace "shop" requires; choose other nodes, or ask for an exception'
+  message: 'step node-selector: no node can fit: spec.nodeSelector asks for "pool=gpu", which conflicts with "pool!=gpu" of namespace "shop"; choose other nodes, or ask for an exception'
