@@ -10,4 +10,4 @@ steps:
         reason: node agents need the host
   - mutator: pod-security
     except: *infrastructure
-    options: { runAsUser: 10000, runAsGroup: 10000, fsGroup: 10000, fsGroupChangePolicy: OnRootMismatch }
+    options: { runAsUser: 10000, runAsGroup: 10000, fsGroup: 10000 }

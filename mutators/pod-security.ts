@@ -48,7 +48,7 @@ export default defineMutator({
         .enum(['OnRootMismatch', 'Always'])
         .optional()
         .describe(
-          'Set along with `fsGroup`. `OnRootMismatch` spares the kubelet a walk over every file at each start.',
+          'Set along with `fsGroup`. By default `OnRootMismatch`, which saves a walk over every file at each start.',
         ),
     })
     .check(
@@ -60,7 +60,7 @@ export default defineMutator({
     ),
 
   mutate(pod, options, context) {
-    const { fsGroup, fsGroupChangePolicy } = options;
+    const { fsGroup, fsGroupChangePolicy = 'OnRootMismatch' } = options;
     const standard = restrictedStandard(context);
     const isNew = !context.oldObject;
     const containers = newContainers(pod, context.oldObject);

@@ -45,7 +45,7 @@ const FIXED_STEPS = [
   },
   { mutator: 'sidecar', options: { position: 'first', initContainers: [{ name: 'first', image: 'busybox' }] } },
   { mutator: 'pod-security', options: { runAsUser: 1000, runAsGroup: 1000, fsGroup: 1000 } },
-  { mutator: 'pod-security', options: { fsGroup: 2000, fsGroupChangePolicy: 'OnRootMismatch' } },
+  { mutator: 'pod-security', options: { fsGroup: 2000, fsGroupChangePolicy: 'Always' } },
   {
     mutator: 'node-selector',
     options: {

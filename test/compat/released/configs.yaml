@@ -238,10 +238,10 @@ imported gatekeeper.yaml:
   PodDisruptionBudget data/db: allowed; object cfxPfR
 abd0612/examples/leaving-psp.yaml:
   status: 0
-  Deployment shop/cart: allowed; object hzs1S1; privileged unchanged, pod-security changed
-  Pod shop/greedy: allowed; object CIVaPF; privileged changed, pod-security changed
-  CronJob data/report: allowed; object hOVuiW; privileged unchanged, pod-security changed
-  StatefulSet data/db: allowed; object 3F9nko; privileged unchanged, pod-security changed
+  Deployment shop/cart: allowed; object y4pIiV; privileged unchanged, pod-security changed
+  Pod shop/greedy: allowed; object flo4Nv; privileged changed, pod-security changed
+  CronJob data/report: allowed; object tWoHm9; privileged unchanged, pod-security changed
+  StatefulSet data/db: allowed; object oa5JCz; privileged unchanged, pod-security changed
   DaemonSet agents/agent: allowed; object a0NOEC; privileged exempt, pod-security exempt
   PersistentVolumeClaim shop/uploads: allowed; object w3DwmV
   PodDisruptionBudget shop/cart: allowed; object cb70mZ

@@ -1,4 +1,4 @@
-options: {fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch}
+options: {fsGroup: 10001}
 object:
   apiVersion: v1
   kind: Pod

@@ -33,3 +33,4 @@ patch:
     path: /spec/securityContext
     value:
       fsGroup: 10003
+      fsGroupChangePolicy: OnRootMismatch
