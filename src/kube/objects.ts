@@ -18,7 +18,7 @@ export interface Metadata {
   annotations?: StringMap;
   deletionTimestamp?: string;
   ownerReferences?: { apiVersion: string; kind: string; name: string; uid?: string; controller?: boolean }[];
-  managedFields?: { manager?: string; subresource?: string; fieldsV1?: JsonRecord }[];
+  managedFields?: { manager?: string; time?: string; subresource?: string; fieldsV1?: JsonRecord }[];
   [field: string]: unknown;
 }
 

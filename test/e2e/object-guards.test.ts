@@ -386,8 +386,8 @@ describeWithControllers('steps beside real controllers', () => {
     await cluster.create({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'worker' } });
     const onWorker = (name, until) =>
       runningPod(namespace, { name, annotations: { [HOLD]: until } }, { nodeName: 'worker' });
-    const held = await onWorker('held', inMinutes(30));
-    const others = [await onWorker('forever', inMinutes(90)), await onWorker('malformed', 'tomorrow')];
+    const held = await onWorker('held', inMinutes(70));
+    const others = [await onWorker('ended', inMinutes(-1)), await onWorker('malformed', 'tomorrow')];
 
     const drain = cluster.kubectl(['drain', 'worker', '--force', '--timeout=120s']);
     for (const other of others) await eventually(`${other.metadata.name} to go`, () => isGone(pathOf(other)));
@@ -400,6 +400,15 @@ describeWithControllers('steps beside real controllers', () => {
     expect(stderr).toMatch(/will retry after 5s.*pod "held" is held until/);
     expect([status, stdout]).toEqual([0, expect.stringContaining('node/worker drained')]);
     expect(await isGone(pathOf(held))).toBe(true);
+  });
+
+  test('a long hold lasts for maxDuration from when it was written', async () => {
+    const stored = await runningPod(await enforced(), {});
+    const annotate = ['annotate', '-n', stored.metadata.namespace, 'pod/app', `${HOLD}=${inMinutes(600)}`];
+    expect((await cluster.kubectl(annotate)).status).toBe(0);
+    const { time } = (await read(stored)).metadata.managedFields.find(({ manager }) => manager === 'kubectl-annotate');
+    const end = new Date(Date.parse(time) + 3_600_000).toISOString().replace('.000', '');
+    expect(await evict(stored)).toMatchObject({ status: 429, body: { message: expect.stringContaining(end) } });
   });
 
   test('overwriting a label that a Deployment selects on does not make it create pods without end', async () => {

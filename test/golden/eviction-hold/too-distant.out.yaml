@@ -1,4 +1,5 @@
 steps:
-  eviction-hold: unchanged
-warnings:
-  - 'patchbay: eviction-hold: pod "db-0" is not held: patchbay.k8s/hold-eviction-until may be at most 10m ahead'
+  eviction-hold: denied
+denied:
+  code: 429
+  message: 'step eviction-hold: pod "db-0" is held until 2027-01-01T00:10:00Z; wait, or remove its annotation patchbay.k8s/hold-eviction-until'
