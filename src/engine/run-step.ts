@@ -15,6 +15,7 @@ import type { Phase } from './handles.ts';
 import { exemption, isForOtherNamespaces, mismatch } from './match.ts';
 import { computedMessage } from './options.ts';
 import { skipped, type Edit, type Result, type Run } from './outcome.ts';
+import { withRecordKept } from './record.ts';
 import { ReadFailure } from './snapshot.ts';
 import type { Chain, Stage } from './stage.ts';
 import { isEnforced, matchedScope, standsForItsPods, type Step } from './step.ts';
@@ -87,7 +88,7 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
   const before = scope.object;
   let after = before;
   try {
-    if (phase === 'mutate') after = produce(before, invoke, budget);
+    if (phase === 'mutate') after = withRecordKept(before, produce(before, invoke, budget));
     else invoke(isModule ? copyJson(before) : before);
   } catch (error) {
     if (!context.ended) throw error;

@@ -130,8 +130,7 @@ const sidecarOptions = fc
 const labelsStep = fc
   .record({
     labels: fc.dictionary(oneOf(...LABEL_KEYS), oneOf('shop'), { maxKeys: 2 }),
-    // The engine keeps this record itself, after the chain.
-    annotations: anyPodAnnotations.map((annotations) => ({ ...annotations, 'patchbay.k8s/applied': undefined })),
+    annotations: anyPodAnnotations,
     overwrite: fc.boolean(),
     operations: oneOf(['CREATE'], ['CREATE', 'UPDATE'], ['UPDATE']),
   })

@@ -1,8 +1,9 @@
 import { admit } from '../../../src/engine/admit.ts';
 import { ephemeralContainers, podCreation } from '../../../src/engine/handles.ts';
 import { chainOf, marker, outcomes, stepOf } from '../../support/custom-steps.ts';
+import { deployment } from '../../support/objects.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
-import { IMAGE, pod, requestFor } from '../../support/requests.ts';
+import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
 
 const APPLIED = 'patchbay.k8s/applied';
 
@@ -113,6 +114,39 @@ describe('the applied annotation', () => {
     const object = pod({}, { labels: { b: 'yes' }, annotations: { [APPLIED]: 'b,forged' } });
     const verdict = await admit(chainOf(marker('a'), marker('b')), requestFor(object));
     expect(verdict.object.metadata.annotations[APPLIED]).toBe('a,b');
+  });
+
+  const forged = { annotations: { [APPLIED]: 'forged' } };
+  test.each([
+    ['labels', { ...forged, overwrite: true }],
+    ['patch', { overrides: { metadata: forged } }],
+    ['patch', { remove: ['/metadata/annotations'] }],
+    ['patch', { remove: ['/metadata/annotations/patchbay.k8s~1applied'] }],
+  ])('is not for %s with %j to write', async (mutator, options) => {
+    for (const annotate of [true, false]) {
+      const config = await configOf([{ mutator, options }], { annotate });
+      for (const object of [pod(), pod({}, { annotations: { [APPLIED]: 'earlier' } })]) {
+        const verdict = await admit(config, requestFor(object));
+        expect([verdict.patch, outcomes(verdict)]).toEqual([[], ['unchanged']]);
+      }
+    }
+  });
+
+  test('cannot reach pods through their template', async () => {
+    const options = {
+      apiResources: ['deployments.apps'],
+      podTemplate: true,
+      overrides: { spec: { template: { metadata: forged } } },
+    };
+    const { patch } = await admit(await configOf([{ mutator: 'patch', options }]), requestFor(deployment('web')));
+    expect(patch).toEqual([]);
+  });
+
+  test("keeps an earlier invocation's names when a module replaces all of the metadata", async () => {
+    const wipe = stepOf('wipe', { mutate: (draft) => void (draft.metadata = { name: 'app', labels: { a: 'yes' } }) });
+    const object = pod({}, { labels: { a: 'yes' }, annotations: { [APPLIED]: 'a', note: 'x' } });
+    const verdict = await admitKeepingPromises(chainOf(marker('a'), wipe), requestFor(object));
+    expect(verdict.object.metadata.annotations).toEqual({ [APPLIED]: 'a,wipe' });
   });
 
   test('never causes a patch alone, and decides nothing', async () => {
