@@ -7,8 +7,11 @@ import { hasManagedFields } from '../src/kube/managed-fields.ts';
 import { availabilityOf, requirementsIn } from '../src/kube/model/availability.ts';
 import { withFreeText } from '../src/kube/model/embedded.ts';
 import { structType, typeAt } from '../src/kube/model/types.ts';
+import { isExtendedResource } from '../src/kube/names.ts';
 import { isDaemonSetPod } from '../src/kube/node-affinity.ts';
 import type { Pod } from '../src/kube/objects.ts';
+import { runningContainers } from '../src/kube/pod.ts';
+import { parseQuantity } from '../src/kube/quantity.ts';
 import { listSome, quote } from '../src/kube/text.ts';
 import {
   BUILT_IN_SECONDS,
@@ -128,6 +131,31 @@ function notCoveredBy(allowed: readonly Toleration[], list: Toleration[]): Toler
   return list.filter((entry) => !allowed.some((wide) => covers(wide, entry)));
 }
 
+/**
+ * Leaves out what ExtendedResourceToleration adds for each extended resource that a pod requests. A request of 0 does not
+ * tie the pod to the nodes that have the resource, and could name any taint. So it counts only if the client sent no
+ * tolerations, and not for a key whose values the step limits.
+ */
+function notForExtendedResources(
+  refused: Toleration[],
+  pod: Pod,
+  permitted: readonly Toleration[],
+  { request, oldObject }: Context<Pod>,
+): Toleration[] {
+  if (refused.length === 0) return refused;
+  // The plugin runs on updates too, and NoSchedule means nothing to a pod that has its node.
+  const trustsZero = !!oldObject?.spec.nodeName || isFieldFromAdmission(request, ['spec', 'tolerations']);
+  const limited = new Set(permitted.map(({ key }) => key));
+  const requested = new Set<string>();
+  for (const { resources } of runningContainers(pod)) {
+    for (const [name, amount] of Object.entries({ ...resources?.limits, ...resources?.requests })) {
+      if (isExtendedResource(name) && (parseQuantity(amount) || (trustsZero && !limited.has(name))))
+        requested.add(name);
+    }
+  }
+  return refused.filter(({ key = '', effect }) => effect !== 'NoSchedule' || !requested.has(key));
+}
+
 const mayRestrict: OptionTest[] = [{ anyOf: ['namespaceAnnotation'], orUnset: true }, { anyOf: ['allowed'] }];
 
 /** The two tolerations that every pod gets are always allowed, so a pod with no others needs no validating call. */
@@ -206,7 +234,8 @@ export default defineMutator({
     if (allowed.length === 0) return;
     const granted = annotated('add', options, context) ? [] : options.add;
     context.budget.spend((allowed.length + granted.length) * chosen.length);
-    const refused = notCoveredBy([...allowed, ...granted], chosen);
+    const permitted = [...allowed, ...granted];
+    const refused = notForExtendedResources(notCoveredBy(permitted, chosen), pod, permitted, context);
     if (refused.length === 0) return;
     const foreign = notWritten(refused, pod, annotated('add', options, context) ?? [], context);
     const remedy =

@@ -1,7 +1,7 @@
 // From maps of defaults and bounds, as a LimitRange has them, to one rule a resource.
 import * as z from 'zod';
 import { own } from '../../src/kube/json.ts';
-import { isLabelKey } from '../../src/kube/names.ts';
+import { isExtendedResource, isLabelKey } from '../../src/kube/names.ts';
 import { quantity, textThatIs, type Report } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { amountOf, isUnlimited, MAX_MILLIS, MILLIS_PER_UNIT, type Amount, type ResourceRule } from './rule.ts';
@@ -22,7 +22,7 @@ function pageSizeOf(name: string): Amount | undefined {
 
 function isContainerResource(name: string): boolean {
   if (!name.includes('/')) return OVERCOMMITTABLE.includes(name) || (isLabelKey(name) && !!pageSizeOf(name)?.millis);
-  return !name.includes('kubernetes.io/') && !name.startsWith('requests.') && isLabelKey(`requests.${name}`);
+  return isExtendedResource(name);
 }
 
 export const containerAmounts = z.record(

@@ -18,3 +18,13 @@ export function isLabelKey(text: string): boolean {
 export function isLabelValue(text: string): boolean {
   return text === '' || LABEL_NAME.test(text);
 }
+
+/** A resource such as `nvidia.com/gpu`, which a device plugin or an administrator gives to some nodes. */
+export function isExtendedResource(name: string): boolean {
+  return (
+    name.includes('/') &&
+    !name.includes('kubernetes.io/') &&
+    !name.startsWith('requests.') &&
+    isLabelKey(`requests.${name}`)
+  );
+}

@@ -11,20 +11,24 @@ import { installWebhook, register, withWebhook } from '../support/webhook.ts';
 
 const DEFAULTS = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '500m', memory: '512Mi' } };
 const SPOT = { key: 'spot', operator: 'Exists' };
+const OWN_NODES = { key: 'example.com/customer', value: 'acme' };
 const STEPS = [
   { mutator: 'resources', options: { ...DEFAULTS, max: { cpu: '4' } } },
   {
     mutator: 'node-selector',
     options: { default: 'pool=apps', allowedByNamespace: { '*': 'pool=apps,disk=ssd' } },
   },
-  { mutator: 'tolerations', options: { add: [{ key: 'pool', value: 'apps' }], notReadySeconds: 30, allowed: [SPOT] } },
+  {
+    mutator: 'tolerations',
+    options: { add: [{ key: 'pool', value: 'apps' }], notReadySeconds: 30, allowed: [SPOT, OWN_NODES] },
+  },
 ];
 
 describeWithCluster('placing pods', () => {
   let cluster;
   let webhook;
   beforeAll(async () => {
-    cluster = await startControlPlane();
+    cluster = await startControlPlane(['--enable-admission-plugins=ExtendedResourceToleration']);
     webhook = await installWebhook(cluster, STEPS);
   });
   afterAll(async () => {
@@ -163,6 +167,18 @@ describeWithCluster('placing pods', () => {
     };
     for (const others of [undefined, [SPOT]]) expect(await secondsFor(others)).toEqual([30]);
     for (const mine of [[own], [own, SPOT]]) expect(await secondsFor(mine)).toEqual([300]);
+  });
+
+  test("ExtendedResourceToleration's toleration passes, but opens no other customer's nodes", async () => {
+    const namespace = await enforced();
+    const requesting = async (key, amount, tolerations) => {
+      const containers = [{ name: 'app', image: IMAGE, resources: { limits: { [key]: amount } } }];
+      return (await cluster.dryRun(pod({ containers, tolerations }), namespace)).body;
+    };
+    const gpu = { key: 'example.com/gpu', operator: 'Exists', effect: 'NoSchedule' };
+    for (const args of [['0'], ['1'], ['1', [SPOT]]])
+      expect((await requesting(gpu.key, ...args)).spec.tolerations).toContainEqual(gpu);
+    expect((await requesting(OWN_NODES.key, '0')).message).toContain('has "example.com/customer:NoSchedule"');
   });
 
   test('int64 seconds survive changes to the list', async () => {

@@ -124,3 +124,17 @@ test.each([
   const { allowed, object } = await admitKeepingPromises(config, requestFor(daemonSet));
   expect([allowed, object.spec.template.spec.nodeSelector?.pool]).toEqual([true, pool]);
 });
+
+test.each([
+  ['example.com/gpu', 1, 'NoSchedule', true],
+  ['example.com/gpu', 0, 'NoSchedule', false],
+  ['example.com/gpu', 1, 'NoExecute', false],
+  ['example.com/gpu', 1, undefined, false],
+  ['node.kubernetes.io/unschedulable', 1, 'NoSchedule', false],
+  ['cpu', 1, 'NoSchedule', false],
+])('with a limit for %s of %d, its own toleration of %s passes: %s', async (key, amount, effect, allowed) => {
+  const config = await configOf([{ mutator: 'tolerations', options: { allowed: [{ key: 'spot' }] } }]);
+  const initContainers = [{ name: 'setup', image: IMAGE, resources: { limits: { [key]: amount } } }];
+  const object = pod({ initContainers, tolerations: [{ key, operator: 'Exists', effect }] });
+  expect((await admit(config, requestFor(object))).allowed).toBe(allowed);
+});
