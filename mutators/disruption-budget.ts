@@ -13,6 +13,15 @@ const budgetCreation: Handle<PodDisruptionBudget> = {
   operations: ['CREATE'],
 };
 
+/** `kubectl replace` sends the manifest again, which lacks the policy. */
+const policyRemoval: Handle<PodDisruptionBudget> = {
+  ...budgetCreation,
+  operations: ['UPDATE'],
+  callIf:
+    '!has(oldObject.metadata.deletionTimestamp) && ' +
+    'oldObject.?spec.?unhealthyPodEvictionPolicy.hasValue() && !object.?spec.?unhealthyPodEvictionPolicy.hasValue()',
+};
+
 /** What keeps a budget from allowing an eviction, however many pods there are. */
 function whyBlocksEvictions({ selector, minAvailable, maxUnavailable }: V1PodDisruptionBudgetSpec): string | undefined {
   // Without a selector it covers no pod.
@@ -24,7 +33,7 @@ function whyBlocksEvictions({ selector, minAvailable, maxUnavailable }: V1PodDis
 
 export default defineMutator({
   name: 'disruption-budget',
-  handles: [budgetCreation],
+  handles: [budgetCreation, policyRemoval],
   options: z.strictObject({
     unhealthyPodEvictionPolicy: z
       .enum(['AlwaysAllow', 'IfHealthyBudget'])
@@ -33,9 +42,11 @@ export default defineMutator({
   }),
 
   mutate(budget, options, context) {
+    const { oldObject } = context;
+    if (oldObject && (!oldObject.spec?.unhealthyPodEvictionPolicy || oldObject.metadata?.deletionTimestamp)) return;
     const spec = (budget.spec ??= {});
     spec.unhealthyPodEvictionPolicy ??= options.unhealthyPodEvictionPolicy;
-    const reason = whyBlocksEvictions(spec);
+    const reason = !oldObject && whyBlocksEvictions(spec);
     if (reason) {
       context.warn(
         `this budget never lets a ready pod be evicted, since ${reason}, so it will block node drains; ` +

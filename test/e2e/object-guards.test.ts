@@ -339,6 +339,23 @@ describeWithControllers('steps beside real controllers', () => {
       expect(statuses).toEqual([201, 429, 429]);
     });
 
+    test('keeps its policy through kubectl replace, unless the manifest names another', async () => {
+      const namespace = await enforced();
+      const write = async (verb, spec) => {
+        const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: 'web' }, spec };
+        const file = cluster.folder.write('budget.yaml', budget);
+        return JSON.parse((await cluster.kubectl([verb, '-n', namespace, '-f', file, '-o=json'])).stdout);
+      };
+      const spec = { maxUnavailable: 1 };
+      await write('create', spec);
+      expect(await write('replace', spec)).toMatchObject({
+        metadata: { generation: 1 },
+        spec: { unhealthyPodEvictionPolicy: 'AlwaysAllow' },
+      });
+      const strict = { ...spec, unhealthyPodEvictionPolicy: 'IfHealthyBudget' };
+      expect((await write('replace', strict)).spec).toEqual(strict);
+    });
+
     test('warns of exactly the budgets under which the controller allows no eviction', async () => {
       const namespace = await enforced();
       const budgets = [

@@ -1,0 +1,2 @@
+steps:
+  disruption-budget: unchanged

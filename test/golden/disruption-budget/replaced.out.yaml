@@ -1,0 +1,6 @@
+steps:
+  disruption-budget: changed
+patch:
+  - op: add
+    path: /spec/unhealthyPodEvictionPolicy
+    value: AlwaysAllow
