@@ -26,6 +26,7 @@ import {
 import { keepsPodLevelResources } from '../shared/resources.ts';
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
+import { fitPorts, portProblem } from './ports.ts';
 import { indexFor, keepPosition } from './position.ts';
 import { keepDiskUncapped, keepGuaranteed, sharePodLevelResources } from './resources.ts';
 import { addToTargets, type SidecarRun } from './targets.ts';
@@ -50,39 +51,11 @@ function containerProblem(container: Container, pod: Pod): string | undefined {
   return annotation && `the annotation ${annotation} contradicts that container's own profile, and has to go`;
 }
 
-function checkPorts(container: Container, others: readonly Container[], context: Context<Pod>): void {
-  const both = (other: Container): string => `containers ${quote(container.name)} and ${quote(other.name)} both`;
-  const bound = new Set<string>();
-  for (const port of container.ports ?? []) {
-    const address = `${port.protocol ?? 'TCP'}/${port.hostIP ?? ''}/${port.hostPort}`;
-    if (port.hostPort && bound.has(address)) {
-      context.warn(
-        `container ${quote(container.name)} asks for hostPort ${port.hostPort} twice; only its first port gets it`,
-      );
-      delete port.hostPort;
-    }
-    bound.add(address);
-    for (const other of others) {
-      for (const { name, containerPort, hostPort, protocol = 'TCP' } of other.ports ?? []) {
-        if (name && name === port.name)
-          context.warn(`${both(other)} have a port named ${quote(name)}; a Service reaches only one`);
-        if (protocol !== (port.protocol ?? 'TCP')) continue;
-        if (containerPort === port.containerPort)
-          context.warn(`${both(other)} use port ${containerPort}; only one can listen on it`);
-        if (hostPort && hostPort === port.hostPort) {
-          delete port.hostPort;
-          context.warn(`${both(other)} ask for hostPort ${hostPort}; ${quote(container.name)} goes without it`);
-        }
-      }
-    }
-  }
-}
-
 /** Adjusts a container that is about to join the pod, where the pod would otherwise be refused or fail to start. */
 function fitInto(pod: Pod, container: Container, context: Context<Pod>): void {
   const { spec } = pod;
   if (keepsPodLevelResources(pod, context.kubeVersion)) sharePodLevelResources(container);
-  if (container.ports) checkPorts(container, runningContainers(pod), context);
+  if (container.ports) fitPorts(container, runningContainers(pod), context);
   if (container.lifecycle) shortenSleeps(container, gracePeriodOf(pod));
   // A pod that never restarts cannot have a container that restarts to be resized.
   if (spec.restartPolicy === 'Never') delete container.resizePolicy;
@@ -150,8 +123,8 @@ function lacksToken(pod: Pod, container: Container): boolean {
   return pod.spec.automountServiceAccountToken === false || (admitted && !pod.spec.containers.some(mountsToken));
 }
 
-function addContainers(missing: Container[], { pod, options, context, volumes }: SidecarRun): Container[] {
-  let position = missing.length > 0 ? indexFor(options.position, pod.spec.initContainers ?? []) : 0;
+function addContainers(missing: Container[], position: number, run: SidecarRun): Container[] {
+  const { pod, options, context, volumes } = run;
   return missing.map((declared) => {
     const container = copyJson(declared);
     fitInto(pod, container, context);
@@ -215,7 +188,9 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
   if (missing.length > 0) skipOrDeny(skipReason(pod, missing, options));
   const volumes = new StepVolumes(pod, options);
   const run = { pod, options, context, volumes };
-  const added = addContainers(missing, run);
+  const position = missing.length > 0 ? indexFor(options.position, pod.spec.initContainers ?? []) : 0;
+  skipOrDeny(portProblem(missing, pod, position, options));
+  const added = addContainers(missing, position, run);
   if (options.editsTargets) addToTargets(run);
   // Nothing of ours refers to these, so under another name they would be of no use.
   for (const { name } of options.unmounted) if (volumes.nameOf(name) === name) volumes.ensure(name);

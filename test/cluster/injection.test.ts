@@ -28,6 +28,13 @@ const OUR_VOLUMES = [SETTINGS, { name: 'scratch', emptyDir: {} }];
 const OUR_MOUNTS = [AS_DIRECTORY, AS_FILE, AROUND];
 const OFF_GPU = { matchExpressions: [{ key: 'example.com/pool', operator: 'NotIn', values: ['gpu'] }] };
 
+const PORT = 3128;
+/** Answers on the loopback port. It counts as started once it listens. */
+const PROXY = running('proxy', `exec node -e "http.createServer((_, out) => out.end('proxied')).listen(${PORT})"`, {
+  ports: [{ containerPort: PORT }],
+  startupProbe: { tcpSocket: { port: PORT }, periodSeconds: 1, failureThreshold: PATIENCE },
+});
+
 const STEPS = [
   step('append', 'sidecar', {
     env: [{ name: 'DIR', value: '/agent' }],
@@ -49,6 +56,7 @@ const STEPS = [
   step('patch', 'patch', {
     defaults: { spec: { volumes: OUR_VOLUMES, containers: [{ name: '*', volumeMounts: OUR_MOUNTS }] } },
   }),
+  step('port', 'sidecar', { containers: [PROXY] }),
   step('daemon', 'patch', {
     overrides: {
       spec: {
@@ -168,6 +176,20 @@ describe('a mount inside a read-only one', () => {
       });
     });
   }
+});
+
+/** The outputs of a pod, and of an unmutated one that has the `broken` fields, to show what the step avoids. */
+const bothOutputsOf = (name, spec, broken) =>
+  Promise.all([outputsOf(name, spec), outputsOf(name, { ...spec, ...broken }, PLAIN)]);
+
+slowTest('an app can listen on its port, which a sidecar would have taken', async () => {
+  const listen = `net.createServer().on('error', (e) => console.log(e.code)).listen(${PORT}, () => console.log('bound')).unref()`;
+  const containers = [running('app', `node -e "${listen}"`, { ports: PROXY.ports })];
+  const initContainers = [{ ...PROXY, restartPolicy: 'Always' }];
+  expect(await bothOutputsOf('port', { containers }, { initContainers })).toEqual([
+    { app: 'bound\n' },
+    { app: 'EADDRINUSE\n', proxy: '' },
+  ]);
 });
 
 slowTest('a DaemonSet under a patch that overrides the affinity has one pod a node', async () => {

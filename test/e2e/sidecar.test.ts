@@ -204,10 +204,12 @@ describeWithCluster('sidecar', () => {
     expect(warnings).toMatch(/"app" does not get the mount at "\/sidecar"/);
   });
 
-  test('a clash of ports is a warning', async () => {
-    const { ours, warnings } = await through('usual', casePods('23')[0]);
-    expect(ours.ports).toHaveLength(1);
-    expect(warnings).toMatch(/both use port 9090/);
+  test("a pod that uses the sidecar's port gets nothing, or is denied if the sidecar is required", async () => {
+    const [object] = casePods('23');
+    const { ours, warnings } = await through('usual', object);
+    expect([ours, warnings]).toEqual([undefined, expect.stringMatching(/nothing was added: .* both use port 9090/)]);
+    const { body } = await cluster.dryRun(object, await namespaceFor('required'));
+    expect(body.message).toMatch(/required here, but .* both use port 9090/);
   });
 
   test('the token is mounted once, where the pod and its account allow it', async () => {

@@ -124,7 +124,7 @@ export const HEAVY_REQUESTS = {
   },
   'a port in every container': {
     steps: [sidecar({ containers: [{ ...AGENT, ports: [{ name: 'web', containerPort: 80 }] }] })],
-    object: () => crowded(6000, { ports: [{ name: 'web', containerPort: 80 }] }),
+    object: () => crowded(6000, { ports: [{ name: 'web', containerPort: 81 }] }),
     expected: 'changed',
   },
   'ten variables for 3,000 containers, from sidecar': {

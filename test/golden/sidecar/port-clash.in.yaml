@@ -6,4 +6,4 @@ object:
   kind: Pod
   metadata: {name: app}
   spec:
-    containers: [{name: app, image: app, ports: [{name: metrics, containerPort: 9090, hostPort: 9090}, {containerPort: 53}]}]
+    containers: [{name: app, image: app, ports: [{name: metrics, containerPort: 8080, hostPort: 9090}, {containerPort: 53}]}]

@@ -2,7 +2,6 @@ steps:
   sidecar: changed
 warnings:
   - 'patchbay: sidecar: containers "agent" and "app" both have a port named "metrics"; a Service reaches only one'
-  - 'patchbay: sidecar: containers "agent" and "app" both use port 9090; only one can listen on it'
   - 'patchbay: sidecar: containers "agent" and "app" both ask for hostPort 9090; "agent" goes without it'
 patch:
   - op: add

@@ -165,6 +165,35 @@ test('a file cannot go into a read-only volume of the pod that stands in for our
   expect(verdict).toMatchObject({ patch: [], warnings: [expect.stringContaining('cannot have the file "/logs/a"')] });
 });
 
+describe('a port that the pod uses too', () => {
+  const ports = [{ containerPort: 8080 }];
+  const ours = [{ ...AGENT, ports }];
+  const own = { name: 'own', image: 'own', ports };
+  const [app, init, native] = [
+    { containers: [own] },
+    { initContainers: [own] },
+    { initContainers: [{ ...own, restartPolicy: 'Always' }] },
+  ];
+
+  test.each([
+    ['skipped', { containers: ours }, app],
+    ['skipped', { containers: ours, native: false }, app],
+    ['skipped', { containers: ours }, native],
+    ['skipped', { containers: ours, position: 'first' }, init],
+    ['skipped', { initContainers: ours }, native],
+    ['skipped', { initContainers: [{ ...ours[0], restartPolicy: 'Always' }] }, app],
+    ['denied', { containers: ours, required: true }, app],
+    ['changed', { containers: ours }, init],
+    ['changed', { containers: ours, native: false, position: 'first' }, init],
+    ['changed', { initContainers: ours }, app],
+    ['changed', { initContainers: ours, position: 'first' }, native],
+    ['changed', { containers: ours }, { containers: [{ ...own, ports: [{ ...ports[0], protocol: 'UDP' }] }] }],
+  ])('leaves the step %s: %j in %j', async (outcome, options, spec) => {
+    const { steps, warnings } = await admitKeepingPromises(await load(options), requestFor(pod(spec)));
+    expect([steps[0].outcome, warnings.length]).toEqual([outcome, outcome === 'skipped' ? 1 : 0]);
+  });
+});
+
 describe('check, on a sidecar that would stop a HorizontalPodAutoscaler', () => {
   const cpu = { requests: { cpu: '10m' } };
   const patch = (fields) => ({
