@@ -8,7 +8,15 @@ import { QOS_RESOURCES, runningContainers } from '../../src/kube/pod.ts';
 import { crossFieldCheck, withoutUnknowns } from '../../src/kube/schemas.ts';
 import { count, listSome, quote } from '../../src/kube/text.ts';
 import { addedByAdmission, isContainerFieldFromAdmission } from '../shared/authorship.ts';
-import { isGuaranteed, isPodLevelResource, keepsPodLevelResources, podLevelResources } from '../shared/resources.ts';
+import {
+  isGuaranteed,
+  isLeftToPod,
+  isPodLevelResource,
+  keepsPodLevelResources,
+  namesResource,
+  podLevelResources,
+  raiseDerivedRequests,
+} from '../shared/resources.ts';
 import { checkAmounts, checkPolicy, containerAmounts, rulesOf } from './policy.ts';
 import {
   amountOf,
@@ -61,8 +69,8 @@ function effectivePair(resources: Resources, podLevel: Resources, name: string):
 }
 
 /**
- * `fill` sets defaults, `pin` also makes request and limit equal, and `lower` only applies maximums. With pod-level
- * resources only lowering is safe: anything more could push the containers past them.
+ * `fill` sets defaults, `pin` also makes request and limit equal, and `lower` only applies maximums. For a resource
+ * that the pod-level resources name, only lowering is safe: anything more could push the containers past them.
  */
 type Adjustment = 'fill' | 'pin' | 'lower';
 
@@ -158,7 +166,7 @@ function describe(
     const path = ['resources', `${side}s`, rule.name];
     return isOwn && isContainerFieldFromAdmission(context.request, name, path) ? 'filled' : 'written';
   };
-  const shares = podLevelResources(pod) && isPodLevelResource(rule.name) && resources?.limits?.[rule.name] == null;
+  const shares = namesResource(pod.spec.resources, rule.name) && resources?.limits?.[rule.name] == null;
   const problem = pair
     ? describeViolation(rule, pair, before, originOf)
     : `has a value for ${rule.name} that is not a quantity`;
@@ -182,8 +190,10 @@ export default defineMutator({
     const adjustAll = (containers: Container[], guaranteed: boolean): void => {
       for (const rule of rules) {
         const pinned = guaranteed && QOS_RESOURCES.some((name) => name === rule.name);
-        const adjustment = hasPodLevel && isPodLevelResource(rule.name) ? 'lower' : pinned ? 'pin' : 'fill';
-        for (const container of containers) adjust(container, rule, adjustment, fix && isBounded(rule), context);
+        for (const container of containers) {
+          const adjustment = hasPodLevel && isLeftToPod(rule.name, container, pod) ? 'lower' : pinned ? 'pin' : 'fill';
+          adjust(container, rule, adjustment, fix && isBounded(rule), context);
+        }
       }
     };
     // Most pods have no container that could be Guaranteed, and then it does not matter who added what.
@@ -191,8 +201,10 @@ export default defineMutator({
       ? splitByAuthor(pod, context.request.object as Pod)
       : [runningContainers(pod), []];
     adjustAll(sent, false);
-    // The QoS class is worked out with the defaults in place, as the next invocation will see the pod.
-    if (added.length > 0) adjustAll(added, sent.every(isGuaranteed));
+    // The QoS class is worked out with the defaults in place, as the next invocation will see the pod. Pod-level
+    // resources alone decide it.
+    if (added.length > 0) adjustAll(added, !hasPodLevel && sent.every(isGuaranteed));
+    if (hasPodLevel) raiseDerivedRequests(pod, context);
   },
 
   validate(pod, { bounded }, context) {

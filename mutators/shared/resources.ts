@@ -1,6 +1,8 @@
 // Requests and limits: QoS classes, pod-level resources and the pod's disk limit.
 import type { Context } from '../../src/engine/mutator.ts';
-import { splitByAuthor } from '../../src/kube/authorship.ts';
+import { splitByAuthor, suppliedByAdmission } from '../../src/kube/authorship.ts';
+import { own } from '../../src/kube/json.ts';
+import { totalRequest } from '../../src/kube/model/overlay/defaults.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { supportsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
 import { QOS_RESOURCES } from '../../src/kube/pod.ts';
@@ -32,6 +34,36 @@ export function keepsPodLevelResources(pod: Pod, version: KubeVersion): boolean 
 /** Whether `spec.resources` can hold this resource. */
 export function isPodLevelResource(name: string): boolean {
   return name === 'cpu' || name === 'memory' || (name.startsWith('hugepages-') && !name.includes('/'));
+}
+
+/** Whether these requests or limits have an amount of the resource. */
+export function namesResource(resources: Container['resources'], name: string): boolean {
+  return own(resources?.requests, name) != null || own(resources?.limits, name) != null;
+}
+
+/**
+ * Whether a container has to go without an amount of its own, in a pod that has pod-level resources. An amount of a
+ * resource that they name could exceed them, and the API server refuses huge pages without cpu or memory beside them.
+ */
+export function isLeftToPod(name: string, container: Container, pod: Pod): boolean {
+  if (!isPodLevelResource(name)) return false;
+  if (namesResource(pod.spec.resources, name)) return true;
+  return name.startsWith('hugepages-') && !QOS_RESOURCES.some((other) => namesResource(container.resources, other));
+}
+
+/**
+ * Raises a pod-level request that the API server derived from the containers' after our first call. It does not derive
+ * it again when a later webhook or a LimitRange adds to them, and would refuse the pod.
+ */
+export function raiseDerivedRequests(pod: Pod, { request }: Context<Pod>): void {
+  const { requests, limits } = pod.spec.resources ?? {};
+  if (!requests || !limits) return;
+  for (const name of QOS_RESOURCES) {
+    if (requests[name] == null || limits[name] != null) continue;
+    if (!suppliedByAdmission(request.object as Pod, ['spec', 'resources', 'requests', name])) continue;
+    const total = totalRequest(pod.spec, name);
+    if (total && (parseQuantity(total) ?? 0n) > (parseQuantity(requests[name]) ?? 0n)) requests[name] = total;
+  }
 }
 
 const DISK = 'ephemeral-storage';

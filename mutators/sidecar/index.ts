@@ -23,7 +23,7 @@ import {
   standardIn,
   volumeViolations,
 } from '../shared/pod-security.ts';
-import { keepsPodLevelResources } from '../shared/resources.ts';
+import { keepsPodLevelResources, raiseDerivedRequests } from '../shared/resources.ts';
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
 import { fitPorts, portProblem } from './ports.ts';
@@ -54,7 +54,7 @@ function containerProblem(container: Container, pod: Pod): string | undefined {
 /** Adjusts a container that is about to join the pod, where the pod would otherwise be refused or fail to start. */
 function fitInto(pod: Pod, container: Container, context: Context<Pod>): void {
   const { spec } = pod;
-  if (keepsPodLevelResources(pod, context.kubeVersion)) sharePodLevelResources(container);
+  if (keepsPodLevelResources(pod, context.kubeVersion)) sharePodLevelResources(container, pod);
   if (container.ports) fitPorts(container, runningContainers(pod), context);
   if (container.lifecycle) shortenSleeps(container, gracePeriodOf(pod));
   // A pod that never restarts cannot have a container that restarts to be resized.
@@ -277,6 +277,7 @@ export default defineMutator({
     if (options.injected.length > 0) keepGuaranteed(pod, justAdded, options, context);
     // A later step may yet give the app a limit, and there is always another run after an edit.
     if (!justAdded) keepDiskUncapped(pod, options, context);
+    if (options.injected.length > 0) raiseDerivedRequests(pod, context);
   },
 
   validate(pod, options, context) {

@@ -11,7 +11,7 @@ import {
   dropCappingDiskLimits,
   hasDiskLimit,
   isGuaranteed,
-  isPodLevelResource,
+  isLeftToPod,
   keepsPodLevelResources,
 } from '../shared/resources.ts';
 import type { Options } from './options.ts';
@@ -58,13 +58,17 @@ export function keepGuaranteed(pod: Pod, justAdded: boolean, options: Options, c
   }
 }
 
-/** Removes a container's own amounts, which could add up to more than the pod-level resources. */
-export function sharePodLevelResources(container: Container): void {
+/** Removes the container's own amounts of what it shares with the pod. */
+export function sharePodLevelResources(container: Container, pod: Pod): void {
   const resources = container.resources ?? {};
+  // Huge pages last, since they stay only beside cpu or memory.
+  for (const name of new Set([...QOS_RESOURCES, ...Object.keys({ ...resources.requests, ...resources.limits })])) {
+    if (!isLeftToPod(name, container, pod)) continue;
+    delete resources.requests?.[name];
+    delete resources.limits?.[name];
+  }
   for (const side of ['requests', 'limits'] as const) {
-    const kept = Object.entries(resources[side] ?? {}).filter(([name]) => !isPodLevelResource(name));
-    if (kept.length > 0) resources[side] = Object.fromEntries(kept);
-    else delete resources[side];
+    if (Object.keys(resources[side] ?? {}).length === 0) delete resources[side];
   }
   if (Object.keys(resources).length === 0) delete container.resources;
 }

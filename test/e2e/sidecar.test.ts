@@ -6,6 +6,7 @@ import {
   testFrom,
 } from '../support/control-plane.ts';
 import { caseObjects, podOf } from '../support/corpus.ts';
+import { withLaterWebhook } from '../support/other-webhook.ts';
 import { eventually } from '../support/processes.ts';
 import { IMAGE, pod, requestFor } from '../support/requests.ts';
 import { installWebhook } from '../support/webhook.ts';
@@ -68,6 +69,10 @@ const SCENARIOS = {
   before: [DEFAULTS, HALF_SIZED],
   after: [HALF_SIZED, DEFAULTS],
   unsized: [sidecar(usualWith({ resources: undefined }))],
+  paged: [
+    sidecar(usualWith({ resources: { limits: { memory: '64Mi', 'hugepages-2Mi': '4Mi' } } })),
+    { mutator: 'resources', options: { limits: { 'hugepages-2Mi': '2Mi', memory: '32Mi' } } },
+  ],
   mesh: [sidecar(usualWith({ securityContext: { capabilities: { add: ['NET_ADMIN'] } } }))],
   fussy: [
     sidecar(
@@ -173,6 +178,39 @@ describeWithCluster('sidecar', () => {
   testFrom('1.34')("the sidecar shares a pod's own budget", async () => {
     expect((await through('usual', casePods('05')[0])).ours.resources).toEqual({});
   });
+
+  const limitsIn = ({ spec }) => [...spec.initContainers, ...spec.containers].map(({ resources }) => resources.limits);
+
+  testFrom('1.34').each([
+    ['after', { requests: { cpu: '1' } }, [{ memory: '512Mi' }, { memory: '512Mi' }]],
+    ['before', { limits: { cpu: '1' } }, [{ memory: '512Mi' }, { memory: '512Mi' }]],
+    ['usual', { limits: { memory: '32Mi' } }, [{ cpu: '300m' }, undefined]],
+    ['paged', { limits: { memory: '32Mi' } }, [undefined, undefined]],
+    ...['requests', 'limits'].map((side) => [
+      'paged',
+      { [side]: { cpu: '1' } },
+      [
+        { memory: '64Mi', 'hugepages-2Mi': '4Mi' },
+        { memory: '32Mi', 'hugepages-2Mi': '2Mi' },
+      ],
+    ]),
+  ])('only what pod-level resources name is left out: %s, %j', async (scenario, resources, limits) => {
+    expect(limitsIn(await through(scenario, pod({ resources })))).toEqual(limits);
+  });
+
+  testFrom('1.34')(
+    "a pod-level request that follows from ours makes room for a later webhook's container",
+    async () => {
+      const later = { name: 'later', image: IMAGE, resources: { requests: { memory: '4Mi' } } };
+      const create = (scenario) => through(scenario, pod({ resources: { limits: { cpu: '1' } } }));
+      const pods = await withLaterWebhook(
+        cluster,
+        ({ spec }) => spec.containers.push(later),
+        async () => [await create('usual'), await create('after')],
+      );
+      expect(pods.map(({ spec }) => spec.resources.requests.memory)).toEqual(['100Mi', '36Mi']);
+    },
+  );
 
   test('Windows and hostNetwork pods get no container, and are told why', async () => {
     for (const object of [...casePods('08'), ...casePods('09')]) {

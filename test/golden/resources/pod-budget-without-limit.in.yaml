@@ -4,5 +4,5 @@ object:
   kind: Pod
   metadata: {name: app}
   spec:
-    resources: {requests: {memory: 1Mi}}
+    resources: {requests: {cpu: 1m}}
     containers: [{name: app, image: app}]

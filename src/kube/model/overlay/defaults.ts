@@ -57,7 +57,7 @@ export const DEFAULTS: Record<string, Defaults> = {
 };
 
 /** The most that the containers ask for at one time, if any of them asks. */
-function totalRequest({ initContainers = [], containers = [] }: PodSpec, resource: string): string | undefined {
+export function totalRequest({ initContainers = [], containers = [] }: PodSpec, resource: string): string | undefined {
   const requestOf = (container: Container): string | undefined => own(container.resources?.requests, resource);
   const sample = [...containers, ...initContainers].map(requestOf).find((request) => request !== undefined);
   let [running, peak] = [0n, 0n];
