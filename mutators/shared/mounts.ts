@@ -19,6 +19,17 @@ export function directoryOf(path: string): string {
   return names.length > 0 ? `/${names.join('/')}/` : '/';
 }
 
+/** As `directoryOf`, past the link from `/var/run` to `/run` that nearly every image has. The runtime follows it. */
+export function realDirectoryOf(path: string): string {
+  const directory = directoryOf(path);
+  return directory.startsWith('/var/run/') ? directory.slice('/var'.length) : directory;
+}
+
+/** Gives the directory that a path leads to in a container with these mounts. A volume at `/var` hides the link. */
+export function resolverFor(mounts: readonly V1VolumeMount[]): (path: string) => string {
+  return mounts.some(({ mountPath }) => /^\/var\/?$/.test(mountPath)) ? directoryOf : realDirectoryOf;
+}
+
 /** The kubelet writes these volumes' files itself, and mounts them read-only whatever the mount says. */
 function isWrittenByKubelet({ configMap, secret, projected, downwardAPI }: Partial<V1Volume> = {}): boolean {
   return !!(configMap ?? secret ?? projected ?? downwardAPI);
@@ -74,15 +85,20 @@ export function nestingProblem(
   nesting: Nesting,
 ): string | undefined {
   if (others.some(({ mountPath }) => mountPath === mount.mountPath)) return undefined;
-  const path = directoryOf(mount.mountPath);
+  const resolve = resolverFor([mount, ...others]);
+  const path = resolve(mount.mountPath);
   const related = others
     .map((other) => {
       nesting.budget.spend(10 + String(other.mountPath).length);
-      return { other, at: directoryOf(other.mountPath) };
+      return { other, at: resolve(other.mountPath) };
     })
     .filter(({ at }) => path.startsWith(at) || at.startsWith(path))
     .sort((left, right) => (left.at < right.at ? -1 : 1));
-  if (related.some(({ at }) => at === path)) return undefined;
+  const same = related.find(({ at }) => at === path)?.other;
+  if (same) {
+    const isLinked = directoryOf(same.mountPath) !== directoryOf(mount.mountPath) && !nesting.isOurs(same);
+    return isLinked ? `the mount at ${quote(same.mountPath)} is at the same place` : undefined;
+  }
 
   const outer = related.filter(({ at }) => at < path).at(-1)?.other;
   if (outer && !nesting.isOurs(outer) && !canHold(outer, mount, nesting)) {
@@ -102,7 +118,9 @@ export function nestingProblem(
 function namesPathIn(value: string, directories: readonly string[], budget: WorkBudget): boolean {
   budget.spend(value.length * (1 + directories.length));
   const paths = (value.match(/\/[^\s:;,="']*/g) ?? []).filter((path) => !/^\/\/[^/]/.test(path));
-  return paths.map(directoryOf).some((path) => directories.some((directory) => path.startsWith(directory)));
+  return paths
+    .flatMap((path) => [directoryOf(path), realDirectoryOf(path)])
+    .some((path) => directories.some((directory) => path.startsWith(directory)));
 }
 
 /**
@@ -117,7 +135,7 @@ export function variablesNeeding(
   budget: WorkBudget,
   unfilled: readonly string[] = [],
 ): Set<string> {
-  const directories = mounts.map(({ mountPath }) => directoryOf(mountPath));
+  const directories = mounts.map(({ mountPath }) => realDirectoryOf(mountPath));
   const names = new Set<string>();
   const referrers = new Map<string, Set<string>>();
   for (const { name, value, valueFrom } of env) {

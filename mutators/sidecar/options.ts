@@ -10,7 +10,7 @@ import { crossFieldCheck, textThatIs, uniqueBy, type Report } from '../../src/ku
 import { listSome, quote } from '../../src/kube/text.ts';
 import { TOKEN_PATH } from '../../src/kube/token-volume.ts';
 import { containerTypes, LONG_RUNNING_ONLY } from '../shared/containers.ts';
-import { directoryOf, isClaim, isReadOnly } from '../shared/mounts.ts';
+import { directoryOf, isClaim, isReadOnly, realDirectoryOf, resolverFor } from '../shared/mounts.ts';
 import { pullSecretNames } from '../shared/secrets.ts';
 import { appendEnvSchema } from './env.ts';
 import { positionSchema } from './position.ts';
@@ -148,13 +148,14 @@ function fileVolumeOf(files: StringMap, owner: string): FileVolume {
 
 function clashOf(path: string, container: Container, volumes: readonly V1Volume[]): string | undefined {
   const { name, volumeMounts = [], volumeDevices = [] } = container;
-  const file = directoryOf(path);
+  const resolve = resolverFor(volumeMounts);
+  const file = resolve(path);
   const taken = [...volumeMounts.map((use) => use.mountPath), ...volumeDevices.map((use) => use.devicePath)];
-  const inner = taken.find((other) => directoryOf(other).startsWith(file));
+  const inner = taken.find((other) => resolve(other).startsWith(file));
   if (inner) return `cannot be a file, since container ${quote(name)} mounts a volume at ${quote(inner)}`;
   const [outer] = volumeMounts
-    .filter(({ mountPath }) => file.startsWith(directoryOf(mountPath)))
-    .sort((left, right) => right.mountPath.length - left.mountPath.length);
+    .filter(({ mountPath }) => file.startsWith(resolve(mountPath)))
+    .sort((left, right) => resolve(right.mountPath).length - resolve(left.mountPath).length);
   const volume = volumes.find((known) => known.name === outer?.name);
   if (!outer || !isReadOnly(outer, volume)) return undefined;
   return `lies inside the read-only mount at ${quote(outer.mountPath)}, so container ${quote(name)} could not start`;
@@ -165,12 +166,18 @@ function checkFiles(written: Injection & { files: StringMap }, report: Report): 
   if (paths.length === 0) return;
   const injected = [...written.initContainers, ...written.containers];
   if (!injected[0]) return report(['files'], "are for the step's own containers, and it has none");
-  const directories = [...paths, TOKEN_PATH].map(directoryOf).sort();
-  for (const [index, inner] of directories.entries()) {
-    const outer = directories[index - 1];
-    if (!outer || !inner.startsWith(outer)) continue;
-    const [path, other] = inner === directoryOf(TOKEN_PATH) ? [outer, inner] : [inner, outer];
-    report(['files'], `${quote(path.slice(0, -1))} cannot be a file beside the mount at ${quote(other.slice(0, -1))}`);
+  const places = [...paths, TOKEN_PATH]
+    .map((path) => ({ path, at: realDirectoryOf(path) }))
+    // A file at /var would hide the link that leads to the token.
+    .concat({ path: TOKEN_PATH, at: directoryOf(TOKEN_PATH) })
+    .sort((left, right) => (left.at < right.at ? -1 : 1));
+  for (const [index, inner] of places.entries()) {
+    const outer = places[index - 1];
+    if (!outer || !inner.at.startsWith(outer.at)) continue;
+    const [file, other] = inner.path === TOKEN_PATH ? [outer, inner] : [inner, outer];
+    // One file under both of its paths serves images without the link too.
+    if (file.at === other.at && other.path !== TOKEN_PATH) continue;
+    report(['files'], `${quote(file.path)} cannot be a file beside the mount at ${quote(other.path)}`);
   }
   for (const path of paths) {
     const clash = injected.map((container) => clashOf(path, container, written.volumes)).find(Boolean);

@@ -61,12 +61,11 @@ function leftOutMounts(container: Container, unfilled: Unfilled, run: SidecarRun
   const mounts = [...(peek(container, 'volumeMounts') ?? [])];
   const nesting = {
     volumeNamed: (name: string) => volumes.volumeNamed(name),
-    isOurs: ({ name, mountPath }: V1VolumeMount) =>
-      volumeMounts.some((ours) => ours.mountPath === mountPath && volumes.nameOf(ours.name) === name),
+    isOurs: (mount: V1VolumeMount) => volumes.isOurMount(mount),
     budget: context.budget,
   };
   return volumeMounts.filter((declared) => {
-    if (mounts.some(({ mountPath }) => mountPath === declared.mountPath)) return false;
+    if (volumes.mountInPlaceOf(declared, mounts, context.budget)) return false;
     const mount = { ...declared, name: volumes.nameOf(declared.name) };
     const filler = unfilled.get(declared.name);
     const problem = filler ? notFilledYet(filler) : nestingProblem(mount, mounts, nesting);

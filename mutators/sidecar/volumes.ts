@@ -9,7 +9,7 @@ import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { containerNamed } from '../shared/containers.ts';
-import { directoryOf, isClaim } from '../shared/mounts.ts';
+import { directoryOf, isClaim, resolverFor } from '../shared/mounts.ts';
 import type { Options } from './options.ts';
 
 function sourceOf(volume: V1Volume): unknown {
@@ -18,12 +18,6 @@ function sourceOf(volume: V1Volume): unknown {
   const stored = storedForm({ ...volume, name: undefined, image }, structType('Volume'));
   // The API server keeps `optional: false` and its like, but in a volume they mean the same as no value.
   return JSON.parse(JSON.stringify(stored, (_key, value: unknown) => (value === false ? undefined : value)));
-}
-
-function isSamePath(left: string, right: string, budget: WorkBudget): boolean {
-  if (left === right) return true;
-  budget.spend(String(left).length >> 1);
-  return directoryOf(left) === directoryOf(right);
 }
 
 function alternativeName(name: string, attempt: number): string {
@@ -130,15 +124,35 @@ export class StepVolumes {
     return given;
   }
 
+  /** Whether the mount is one that the step gives its targets. */
+  isOurMount({ name, mountPath }: V1VolumeMount): boolean {
+    return this.options.volumeMounts.some((ours) => ours.mountPath === mountPath && this.nameOf(ours.name) === name);
+  }
+
+  /**
+   * The one of a container's mounts that has the place of ours. A step may mount at both `/run` and `/var/run`, for images
+   * without the link.
+   */
+  mountInPlaceOf(ours: V1VolumeMount, mounts: readonly V1VolumeMount[], budget: WorkBudget): V1VolumeMount | undefined {
+    const exact = mounts.find(({ mountPath }) => mountPath === ours.mountPath);
+    if (exact) return exact;
+    const resolve = resolverFor(mounts);
+    const place = resolve(ours.mountPath);
+    return mounts.find((other) => {
+      budget.spend(String(other.mountPath).length >> 1);
+      if (resolve(other.mountPath) !== place) return false;
+      return !this.isOurMount(other) || directoryOf(other.mountPath) === directoryOf(ours.mountPath);
+    });
+  }
+
   /** Gives the container a mount, unless it has it. False if the container has another use for the path or volume. */
   mount(container: Container, mount: V1VolumeMount, budget: WorkBudget): boolean {
     const name = this.nameOf(mount.name);
-    const existing = peek(container, 'volumeMounts')?.find(({ mountPath }) =>
-      isSamePath(mountPath, mount.mountPath, budget),
-    );
+    const existing = this.mountInPlaceOf(mount, peek(container, 'volumeMounts') ?? [], budget);
     if (existing) return existing.name === name;
-    const devices = container.volumeDevices ?? [];
-    if (devices.some((one) => one.name === name || isSamePath(one.devicePath, mount.mountPath, budget))) return false;
+    const devices = container.volumeDevices?.map((one) => ({ name: one.name, mountPath: one.devicePath }));
+    if (devices && (devices.some((one) => one.name === name) || this.mountInPlaceOf(mount, devices, budget)))
+      return false;
     (container.volumeMounts ??= []).push({ ...mount, name: this.ensure(mount.name) });
     return true;
   }

@@ -24,8 +24,9 @@ const SETTINGS = { name: 'settings', configMap: { name: 'settings' } };
 const AS_DIRECTORY = { name: 'settings', mountPath: '/outer/directory' };
 const AS_FILE = { name: 'settings', mountPath: '/outer/file', subPath: 'options' };
 const AROUND = { name: 'scratch', mountPath: '/around', readOnly: true };
+const UNDER_VAR_RUN = { name: 'settings', mountPath: '/var/run/keys/ours' };
 const OUR_VOLUMES = [SETTINGS, { name: 'scratch', emptyDir: {} }];
-const OUR_MOUNTS = [AS_DIRECTORY, AS_FILE, AROUND];
+const OUR_MOUNTS = [AS_DIRECTORY, AS_FILE, AROUND, UNDER_VAR_RUN];
 const OFF_GPU = { matchExpressions: [{ key: 'example.com/pool', operator: 'NotIn', values: ['gpu'] }] };
 
 const PORT = 3128;
@@ -146,6 +147,7 @@ describe('a mount inside a read-only one', () => {
     running(name, 'ls -d /outer/directory/options /outer/file 2>/dev/null; echo started', { volumeMounts });
   const READ_ONLY = { name: 'own-scratch', mountPath: '/outer', readOnly: true };
   const CONFIG_MAP = { name: 'own-settings', mountPath: '/outer' };
+  const UNDER_RUN = { ...READ_ONLY, mountPath: '/run/keys' };
   const INNER = { name: 'own-settings', mountPath: '/around/inner' };
 
   slowTest(
@@ -154,12 +156,14 @@ describe('a mount inside a read-only one', () => {
       const containers = [
         listing('in-empty-dir', READ_ONLY, AS_DIRECTORY),
         listing('around', AROUND, INNER),
+        listing('through-link', UNDER_RUN, UNDER_VAR_RUN),
         listing('file-in-config-map', CONFIG_MAP, AS_FILE),
         listing('directory-in-config-map', { ...CONFIG_MAP, name: 'settings' }, AS_DIRECTORY),
       ];
       expect(await outputsOf('unmutated', { containers, volumes: [...volumes, ...OUR_VOLUMES] }, PLAIN)).toEqual({
         'in-empty-dir': 'StartError',
         around: 'StartError',
+        'through-link': 'StartError',
         'file-in-config-map': 'StartError',
         'directory-in-config-map': '/outer/directory/options\nstarted\n',
       });
@@ -168,11 +172,17 @@ describe('a mount inside a read-only one', () => {
 
   for (const mutator of ['sidecar', 'patch']) {
     slowTest(`is left out by ${mutator}, and the pod starts`, async () => {
-      const containers = [listing('empty-dir', READ_ONLY), listing('config-map', CONFIG_MAP), listing('around', INNER)];
+      const containers = [
+        listing('empty-dir', READ_ONLY),
+        listing('config-map', CONFIG_MAP),
+        listing('around', INNER),
+        listing('through-link', UNDER_RUN),
+      ];
       expect(await outputsOf(mutator, { containers, volumes })).toEqual({
         'empty-dir': 'started\n',
         'config-map': '/outer/directory/options\nstarted\n',
         around: '/outer/directory/options\n/outer/file\nstarted\n',
+        'through-link': '/outer/directory/options\n/outer/file\nstarted\n',
       });
     });
   }

@@ -373,7 +373,7 @@ export const HEAVY_REQUESTS = {
   'a deep mount path ahead of 50 of ours': {
     steps: [sidecar({ ...CA, volumeMounts: times(50, (i) => ({ name: 'ca', mountPath: `/ca/${i}` })) })],
     object: () => {
-      const ours = times(50, (i) => ({ name: 'ca', mountPath: `/ca/${i}` }));
+      const ours = times(50, (i) => ({ name: 'ca', mountPath: `/ca/${i}/` }));
       return crowded(1, { volumeMounts: [{ name: 'ca', mountPath: '/a'.repeat(240_000) }, ...ours] });
     },
     expected: 'limit',

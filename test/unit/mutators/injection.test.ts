@@ -32,6 +32,50 @@ test('a variable that refers to an appended one is left out with it', async () =
   expect(spec.containers[0].env.map(({ name }) => name)).toEqual(['OPTIONS', 'COPY']);
 });
 
+describe.each(['sidecar', 'patch'])('%s, where /var/run is /run,', (mutator) => {
+  const readOnly = (name) => (mountPath) => ({ name, mountPath, readOnly: true });
+
+  /** The app's container, which has a read-only mount at each of `own`, after a step that mounts at each of `ours`. */
+  async function appWith(own, ours, env = []) {
+    const [volumes, volumeMounts] = [[{ name: 'ours', emptyDir: {} }], ours.map(readOnly('ours'))];
+    const options =
+      mutator === 'sidecar'
+        ? { volumes, volumeMounts, env }
+        : { defaults: { spec: { volumes, containers: [{ name: '*', volumeMounts, env }] } } };
+    const containers = [{ ...APP, volumeMounts: own.map(readOnly('own')) }];
+    const object = pod({ containers, volumes: [{ name: 'own', emptyDir: {} }] });
+    return (await settled([{ mutator, options }], object)).spec.containers[0];
+  }
+
+  const pathsIn = ({ volumeMounts }) => volumeMounts.map(({ mountPath }) => mountPath);
+
+  test.each([
+    ['/run/secrets', '/var/run/secrets/ours'],
+    ['/var/run/secrets', '/run/secrets/ours'],
+    ['/run/secrets/own', '/var/run/secrets'],
+    ['/var/run/secrets/own', '/run'],
+    ['/run/secrets', '/var/run/secrets'],
+    ['/var', '/var/run/ours'],
+    ['/var/run/own', '/var'],
+  ])('keeps %s clear of %s', async (own, ours) => {
+    expect(pathsIn(await appWith([own], [ours]))).toEqual([own]);
+  });
+
+  test.each([
+    [['/run/secrets'], ['/var/run/secrets-2']],
+    [['/run'], ['/var/runner']],
+    [['/var'], ['/run/ours']],
+    [['/own'], ['/run/ours', '/var/run/ours']],
+  ])('mounts beside %j at %j', async (own, ours) => {
+    expect(pathsIn(await appWith(own, ours))).toEqual([...own, ...ours]);
+  });
+
+  test('leaves out a variable that leads into the mount by the other path', async () => {
+    const env = [{ name: 'KEY', value: '/run/secrets/ours/key' }];
+    expect((await appWith(['/run/secrets'], ['/var/run/secrets/ours'], env)).env ?? []).toEqual([]);
+  });
+});
+
 const URL_FROM_IP = { env: [{ name: 'URL', value: 'http://$(IP)' }] };
 
 test.each([{ mutator: 'sidecar', options: URL_FROM_IP }, defaultsForAll(URL_FROM_IP)])(

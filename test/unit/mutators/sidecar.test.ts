@@ -52,6 +52,15 @@ test.each([
   [{ ...agentWith({}), files: { '/etc/../a': '' } }, /is not the absolute path of a file/],
   [{ ...agentWith({}), files: { '/a': '', '/a/b': '${{ "b" }}' } }, /cannot be a file beside the mount at "\/a"/],
   [{ ...agentWith({}), files: { '/var/run': '' } }, /cannot be a file beside the mount at "\/var\/run\/secrets/],
+  [{ ...agentWith({}), files: { '/run/secrets': '' } }, /cannot be a file beside the mount at "\/var\/run\/secrets/],
+  [{ ...agentWith({}), files: { '/var': '' } }, /cannot be a file beside the mount at "\/var\/run\/secrets/],
+  [
+    {
+      ...agentWith({ volumeMounts: [{ ...LOGS, mountPath: '/run/a', readOnly: true }] }),
+      files: { '/var/run/a/b': '' },
+    },
+    /lies inside the read-only mount at "\/run\/a"/,
+  ],
   [{ env: [{ name: 'A' }], files: { '/a': '' } }, /files: are for the step's own containers/],
   [{ ...agentWith({ volumeMounts: [LOGS] }), files: { '/logs': '' } }, /mounts a volume at "\/logs"/],
   [
