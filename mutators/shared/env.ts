@@ -17,6 +17,23 @@ export function referencesIn(value: string | undefined, budget: WorkBudget): str
   return names;
 }
 
+/** The names of the variables that pass the test, and of those that refer to one of them, directly or not. */
+export function namesWithReferrers(
+  env: readonly V1EnvVar[],
+  test: (variable: V1EnvVar) => boolean,
+  budget: WorkBudget,
+): Set<string> {
+  const names = new Set(env.filter(test).map(({ name }) => name));
+  const referrers = new Map<string, Set<string>>();
+  for (const { name, value } of env) {
+    for (const other of referencesIn(value, budget))
+      referrers.set(other, (referrers.get(other) ?? new Set()).add(name));
+  }
+  // The loop also visits the names that it adds.
+  for (const name of names) for (const referrer of referrers.get(name) ?? []) names.add(referrer);
+  return names;
+}
+
 function refersToAny(entry: V1EnvVar, others: readonly V1EnvVar[], budget: WorkBudget): boolean {
   const names = new Set(referencesIn(entry.value, budget));
   budget.spend(others.length);

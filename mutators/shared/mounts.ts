@@ -5,7 +5,7 @@ import { isRecord } from '../../src/kube/json.ts';
 import type { Container } from '../../src/kube/objects.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
-import { referencesIn } from './env.ts';
+import { namesWithReferrers } from './env.ts';
 
 /** The path, normalized and with one slash at each end, so that it starts with each path that it lies in. */
 export function directoryOf(path: string): string {
@@ -136,20 +136,11 @@ export function variablesNeeding(
   unfilled: readonly string[] = [],
 ): Set<string> {
   const directories = mounts.map(({ mountPath }) => realDirectoryOf(mountPath));
-  const names = new Set<string>();
-  const referrers = new Map<string, Set<string>>();
-  for (const { name, value, valueFrom } of env) {
-    const isNeeding =
-      typeof value === 'string' && value !== ''
-        ? namesPathIn(value, directories, budget)
-        : unfilled.includes(valueFrom?.fileKeyRef?.volumeName ?? '');
-    if (isNeeding) names.add(name);
-    for (const other of referencesIn(value, budget))
-      referrers.set(other, (referrers.get(other) ?? new Set()).add(name));
-  }
-  // The loop also visits the names that it adds.
-  for (const name of names) for (const referrer of referrers.get(name) ?? []) names.add(referrer);
-  return names;
+  const isNeeding = ({ value, valueFrom }: V1EnvVar): boolean =>
+    typeof value === 'string' && value !== ''
+      ? namesPathIn(value, directories, budget)
+      : unfilled.includes(valueFrom?.fileKeyRef?.volumeName ?? '');
+  return namesWithReferrers(env, isNeeding, budget);
 }
 
 export const NO_SUBPATH = 'an ephemeral container cannot mount a subPath';

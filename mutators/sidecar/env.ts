@@ -7,7 +7,7 @@ import type { Container } from '../../src/kube/objects.ts';
 import { mustHold, textThatIs, uniqueBy } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { WorkBudget } from '../../src/kube/work-budget.ts';
-import { referencesIn, withVariables } from '../shared/env.ts';
+import { namesWithReferrers, referencesIn, withVariables } from '../shared/env.ts';
 import { variableName } from './schemas.ts';
 
 /** Adds the entries whose names are free. */
@@ -16,6 +16,18 @@ export function addEnv(container: Container, entries: readonly V1EnvVar[], budge
   const taken = new Set(peek(container, 'env')?.map(({ name }) => name));
   const missing = entries.filter(({ name }) => !taken.has(name));
   if (missing.length > 0) container.env = withVariables(container.env ?? [], missing, budget);
+}
+
+const LOOPBACK = /(?<![\w.-])(?:localhost|127(?:\.\d{1,3}){3}|::1)(?![\w.-])/i;
+
+/** `NO_PROXY` and Java's `nonProxyHosts` list hosts without connecting to them. */
+function namesLoopback({ name, value = '' }: V1EnvVar): boolean {
+  return !/non?_?proxy/i.test(name) && LOOPBACK.test(value.replace(/nonProxyHosts=\S*/g, ''));
+}
+
+/** The names of the variables that lead to the pod's own loopback address, where a sidecar listens. */
+export function loopbackVariables(env: readonly V1EnvVar[]): string[] {
+  return [...namesWithReferrers(env, namesLoopback, new WorkBudget(Infinity))];
 }
 
 function sourceKey({ prefix = '', configMapRef, secretRef }: V1EnvFromSource): string {

@@ -27,9 +27,9 @@ import { keepsPodLevelResources, raiseDerivedRequests } from '../shared/resource
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
 import { fitPorts, portProblem } from './ports.ts';
-import { indexFor, keepPosition } from './position.ts';
+import { keepPosition } from './position.ts';
 import { keepDiskUncapped, keepGuaranteed, sharePodLevelResources } from './resources.ts';
-import { addToTargets, type SidecarRun } from './targets.ts';
+import { addToTargets, insertionIndex, type SidecarRun } from './targets.ts';
 import { claimProblem, deviceProblem, envFileProblem, StepVolumes } from './volumes.ts';
 
 /** Why the API server would refuse the container in this pod, where no adjustment would keep its meaning. */
@@ -188,7 +188,7 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
   if (missing.length > 0) skipOrDeny(skipReason(pod, missing, options));
   const volumes = new StepVolumes(pod, options);
   const run = { pod, options, context, volumes };
-  const position = missing.length > 0 ? indexFor(options.position, pod.spec.initContainers ?? []) : 0;
+  const position = missing.length > 0 ? insertionIndex(run) : 0;
   skipOrDeny(portProblem(missing, pod, position, options));
   const added = addContainers(missing, position, run);
   if (options.editsTargets) addToTargets(run);

@@ -12,7 +12,7 @@ import { TOKEN_PATH } from '../../src/kube/token-volume.ts';
 import { containerTypes, LONG_RUNNING_ONLY } from '../shared/containers.ts';
 import { directoryOf, isClaim, isReadOnly, realDirectoryOf, resolverFor } from '../shared/mounts.ts';
 import { pullSecretNames } from '../shared/secrets.ts';
-import { appendEnvSchema } from './env.ts';
+import { appendEnvSchema, loopbackVariables } from './env.ts';
 import { positionSchema } from './position.ts';
 import { containerSchema, envFromSchema, envSchema, liftUnchecked, mountsSchema, volumeSchema } from './schemas.ts';
 
@@ -205,7 +205,9 @@ export const optionsSchema = z
     targetTypes: containerTypes.optional().describe('Narrows `targets` to containers of these types.'),
     files: filesSchema.default({}).describe("Files for the step's own containers: the text for each path."),
     native: z.boolean().default(true).describe('Add `containers` as native sidecars, and not to `spec.containers`.'),
-    position: positionSchema.default('last').describe("Where to go among the pod's init containers."),
+    position: positionSchema
+      .optional()
+      .describe("Where to go among the pod's init containers: last, or ahead of those that use the sidecar."),
     required: z.boolean().default(false).describe('Refuse a pod that would run without these containers and images.'),
     onVolumeConflict: z
       .enum(['rename', 'reuse'])
@@ -254,7 +256,9 @@ export const optionsSchema = z
     const used = [...uses.map(({ name }) => name), ...devices];
     const unmounted = options.volumes.filter(({ name }) => !used.includes(name));
     const editsTargets = FOR_TARGETS.some((option) => options[option].length > 0);
-    return { ...options, injected, fileVolume, devices, envFiles, unmounted, editsTargets };
+    const sidecars = [...options.initContainers.filter((one) => one.restartPolicy === 'Always'), ...options.containers];
+    const toSidecars = sidecars.length > 0 ? loopbackVariables([...options.env, ...options.appendEnv]) : [];
+    return { ...options, injected, sidecars, toSidecars, fileVolume, devices, envFiles, unmounted, editsTargets };
   });
 
 export type Options = z.output<typeof optionsSchema>;

@@ -34,6 +34,11 @@ export function indexFor(position: InitPosition, others: readonly Container[]): 
   return fits.includes(true) ? fits.indexOf(true) : others.length;
 }
 
+/** Whether the kubelet starts nothing further until this init container has done its work. */
+export function holdsUpPod({ restartPolicy, startupProbe, lifecycle }: Container): boolean {
+  return restartPolicy !== 'Always' || !!(startupProbe ?? lifecycle?.postStart);
+}
+
 /** Whether one of a step's init containers writes to a volume that the other container mounts. */
 function fillsFor(filler: Container, user: Container, { isInjected }: Context<Pod>): boolean {
   if (filler.restartPolicy === 'Always' || !isInjected(filler.name)) return false;
@@ -47,12 +52,12 @@ function fillsFor(filler: Container, user: Container, { isInjected }: Context<Po
  */
 export function keepPosition(
   pod: Pod,
-  position: InitPosition,
+  position: InitPosition | undefined,
   injected: readonly Container[],
   context: Context<Pod>,
 ): void {
   const list = pod.spec.initContainers;
-  if (typeof position === 'string' || !list) return;
+  if (typeof position !== 'object' || !list) return;
   const ours = injectedAs(injected, pod, context).filter((container) => list.includes(container));
   const [first, last] = [ours[0], ours.at(-1)];
   if (!first || !last) return;

@@ -2,9 +2,11 @@
 import type { V1VolumeMount } from '@kubernetes/client-node';
 import { peek } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
+import { splitByAuthor, suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { matchesAnyGlob, matchesGlob } from '../../src/kube/glob.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { newContainers } from '../../src/kube/pod.ts';
+import { listSome, quote } from '../../src/kube/text.ts';
 import { containerNamed, typeOfContainer } from '../shared/containers.ts';
 import {
   leftOutMount,
@@ -17,6 +19,7 @@ import {
 } from '../shared/mounts.ts';
 import { addEnv, addEnvFrom, appendEnv } from './env.ts';
 import type { Options } from './options.ts';
+import { holdsUpPod, indexFor } from './position.ts';
 import type { StepVolumes } from './volumes.ts';
 
 /** One run of a step on one pod. */
@@ -40,6 +43,62 @@ function isTarget(container: Container, list: string, { options, context }: Side
     !targets.some((glob) => glob.startsWith('!') && matchesGlob(glob.slice(1), name)) &&
     (targetTypes?.includes(typeOfContainer(container, list, context.isInjected)) ?? true)
   );
+}
+
+/**
+ * Where the step's containers go among the init containers. Without a `position`, that is ahead of the first that would
+ * wait for a sidecar in vain. They pass none that fills a volume for them, and none that an earlier webhook put in front
+ * of the client's, since that may set up the pod's network.
+ */
+export function insertionIndex(run: SidecarRun): number {
+  const { pod, options, context, volumes } = run;
+  const { position, toSidecars, native, injected } = options;
+  const list = pod.spec.initContainers ?? [];
+  if (position || toSidecars.length === 0 || !native) return indexFor(position ?? 'last', list);
+  const received = context.request.object as Pod;
+  const fromWebhooks = new Set(splitByAuthor(received, received)[1].map(({ name }) => name));
+  const used = new Set(
+    injected.flatMap(({ volumeMounts = [] }) => volumeMounts.map(({ name }) => volumes.nameOf(name))),
+  );
+  const lastFiller = list.findLastIndex((one) =>
+    volumesFilledBy(one, (name) => volumes.volumeNamed(name)).some((name) => used.has(name)),
+  );
+  const index = list.findIndex(
+    (one, at) =>
+      at > lastFiller && !fromWebhooks.has(one.name) && holdsUpPod(one) && isTarget(one, 'initContainers', run),
+  );
+  return index < 0 ? list.length : index;
+}
+
+/**
+ * Keeps the variables that lead to the step's sidecars from an init container that runs before them. It has ours already
+ * if the sidecars have been moved behind it. Gives their names.
+ */
+function withholdSidecarVariables(container: Container, { options, context }: SidecarRun): readonly string[] {
+  const { toSidecars, env, appendEnv: appended } = options;
+  const received = context.request.object as Pod;
+  const path = ['spec', 'initContainers', { name: container.name }];
+  const arrived = containerNamed(received.spec.initContainers ?? [], container.name);
+  context.budget.spend(received.spec.initContainers?.length ?? 0);
+  const isFromClient = (name: string): boolean =>
+    !!arrived?.env?.some((one) => one.name === name) && !suppliedByAdmission(received, [...path, 'env', { name }]);
+  const ours = [...env, ...appended].filter(({ name }) => toSidecars.includes(name));
+  const stale = container.env?.filter(
+    ({ name, value }) => ours.some((one) => one.name === name && one.value === value) && !isFromClient(name),
+  );
+  if (stale?.length) {
+    const kept = container.env?.filter((one) => !stale.includes(one));
+    container.env = kept?.length ? kept : undefined;
+  }
+  const lacking = ours.filter((one) => !env.includes(one) || !container.env?.some(({ name }) => name === one.name));
+  // Only a container's author can do anything about it.
+  if (lacking.length > 0 && arrived && !suppliedByAdmission(received, path)) {
+    const names = listSome(lacking.map(({ name }) => quote(name)));
+    context.warn(
+      `container ${quote(container.name)} does not get ${names}, which would lead to a sidecar that starts after it`,
+    );
+  }
+  return toSidecars;
 }
 
 /** The volumes that a container fills, if it is one of the step's init containers. */
@@ -75,7 +134,13 @@ function leftOutMounts(container: Container, unfilled: Unfilled, run: SidecarRun
   });
 }
 
-function addToTarget(container: Container, unfilled: Unfilled, run: SidecarRun): void {
+/** @param withheld the names of variables that it does not get */
+function addToTarget(
+  container: Container,
+  unfilled: Unfilled,
+  run: SidecarRun,
+  withheld: readonly string[] = [],
+): void {
   const { volumes, options, context } = run;
   const { budget } = context;
   budget.spend(ENTRY_COST * (options.env.length + options.envFrom.length + options.appendEnv.length));
@@ -85,14 +150,14 @@ function addToTarget(container: Container, unfilled: Unfilled, run: SidecarRun):
       ? variablesNeeding(leftOut, [...options.env, ...options.appendEnv], budget, [...unfilled.keys()])
       : undefined;
   if (lost?.size) context.warn(leftOutVariables(container.name, lost));
+  const gets = ({ name }: { name: string }): boolean => !lost?.has(name) && !withheld.includes(name);
 
   // First, so that a variable of `env` which these refer to goes in front of them.
   for (const appended of options.appendEnv) {
-    const warning = !lost?.has(appended.name) && appendEnv(container, appended, budget);
+    const warning = gets(appended) && appendEnv(container, appended, budget);
     if (warning) context.warn(warning);
   }
-  const env = lost ? options.env.filter(({ name }) => !lost.has(name)) : options.env;
-  addEnv(container, volumes.withNamesInPod(env), budget);
+  addEnv(container, volumes.withNamesInPod(options.env.filter(gets)), budget);
   addEnvFrom(container, options.envFrom);
   for (const mount of options.volumeMounts) {
     if (leftOut.includes(mount)) continue;
@@ -111,8 +176,14 @@ export function addToTargets(run: SidecarRun): void {
   const unfilled = new Map(
     initContainers.flatMap((filler) => ownVolumesFilledBy(filler, run).map((name) => [name, filler.name])),
   );
+  const { sidecars, toSidecars } = run.options;
+  const unstarted = new Set(toSidecars.length > 0 ? sidecars.map(({ name }) => name) : []);
   for (const container of initContainers) {
-    if (isTarget(container, 'initContainers', run)) addToTarget(container, unfilled, run);
+    unstarted.delete(container.name);
+    if (isTarget(container, 'initContainers', run)) {
+      const isEarly = unstarted.size > 0 && holdsUpPod(container);
+      addToTarget(container, unfilled, run, isEarly ? withholdSidecarVariables(container, run) : []);
+    }
     for (const [volume, filler] of unfilled) if (filler === container.name) unfilled.delete(volume);
   }
   const list = oldObject ? 'ephemeralContainers' : 'containers';

@@ -36,6 +36,8 @@ const PROXY = running('proxy', `exec node -e "http.createServer((_, out) => out.
   startupProbe: { tcpSocket: { port: PORT }, periodSeconds: 1, failureThreshold: PATIENCE },
 });
 
+const TO_PROXY = [{ name: 'PROXY_URL', value: `http://127.0.0.1:${PORT}` }];
+
 const STEPS = [
   step('append', 'sidecar', {
     env: [{ name: 'DIR', value: '/agent' }],
@@ -58,6 +60,7 @@ const STEPS = [
     defaults: { spec: { volumes: OUR_VOLUMES, containers: [{ name: '*', volumeMounts: OUR_MOUNTS }] } },
   }),
   step('port', 'sidecar', { containers: [PROXY] }),
+  step('proxy', 'sidecar', { containers: [PROXY], env: TO_PROXY }),
   step('daemon', 'patch', {
     overrides: {
       spec: {
@@ -200,6 +203,18 @@ slowTest('an app can listen on its port, which a sidecar would have taken', asyn
     { app: 'bound\n' },
     { app: 'EADDRINUSE\n', proxy: '' },
   ]);
+});
+
+slowTest('an init container reaches the sidecar that its variable leads to', async () => {
+  const call = 'fetch(process.env.PROXY_URL).then((r) => r.text(), (e) => e.cause.code).then(console.log)';
+  const migrate = running('migrate', `node -e "${call}"`);
+  const spec = { initContainers: [migrate], containers: [running('app', 'true')] };
+  const initContainers = [
+    { ...migrate, env: TO_PROXY },
+    { ...PROXY, restartPolicy: 'Always' },
+  ];
+  const outputs = await bothOutputsOf('proxy', spec, { initContainers });
+  expect(outputs.map((output) => output.migrate)).toEqual(['proxied\n', 'ECONNREFUSED\n']);
 });
 
 slowTest('a DaemonSet under a patch that overrides the affinity has one pod a node', async () => {

@@ -92,7 +92,7 @@ const anyContainerTypes = fc.subarray(['app', 'init', 'sidecar', 'ephemeral'], {
 
 /** For names that the generated containers have too. */
 const anyAppendEnv = fc
-  .tuple(anyField('Container', 'env'), oneOf('-a', '-b $(A) $$(B)', ''))
+  .tuple(anyField('Container', 'env'), oneOf('-a', '-b $(A) $$(B)', '-host localhost', ''))
   .map(([env = [], value]) => env.map(({ name }) => ({ name, value })));
 
 const patchStep = fc
@@ -118,7 +118,7 @@ const sidecarOptions = fc
     volumeMounts: sometimes(anyField('Container', 'volumeMounts'), 1),
     imagePullSecrets: sometimes(oneOf(['cache'])),
     native: oneOf(true, true, false),
-    position: oneOf('first', 'last', { after: ['*'] }, { after: ['s*'] }, { before: ['*'] }),
+    position: oneOf(undefined, 'first', 'last', { after: ['*'] }, { after: ['s*'] }, { before: ['*'] }),
     appendEnv: sometimes(anyAppendEnv, 1),
     targetTypes: sometimes(anyContainerTypes),
     files: sometimes(oneOf({ '/etc/agent.yaml': 'a: b' }, { '/data/a': '', '/b': 'x'.repeat(100_000) }), 1),

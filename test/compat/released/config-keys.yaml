@@ -138,7 +138,7 @@ keys:
   config.steps(sidecar).options.files: default {}; object; optional
   config.steps(sidecar).options.files.*: string
   config.steps(sidecar).options.native: default true; boolean; optional
-  config.steps(sidecar).options.position: default "last"; is last; is first; object; optional
+  config.steps(sidecar).options.position: is last; is first; object; optional
   config.steps(sidecar).options.position.after: array; string; optional
   config.steps(sidecar).options.position.before: array; string; optional
   config.steps(sidecar).options.required: default false; boolean; optional

@@ -1,5 +1,6 @@
 // What `sidecar` and `patch` do across variables, steps and calls.
 import { admit } from '../../../src/engine/admit.ts';
+import { managedFieldsFor } from '../../../src/kube/managed-fields.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
 
 const APP = { name: 'app', image: 'app' };
@@ -73,6 +74,79 @@ describe.each(['sidecar', 'patch'])('%s, where /var/run is /run,', (mutator) => 
   test('leaves out a variable that leads into the mount by the other path', async () => {
     const env = [{ name: 'KEY', value: '/run/secrets/ours/key' }];
     expect((await appWith(['/run/secrets'], ['/var/run/secrets/ours'], env)).env ?? []).toEqual([]);
+  });
+});
+
+describe('a variable that leads to the sidecar', () => {
+  const proxy = { name: 'proxy', image: 'proxy' };
+  const migrate = { name: 'migrate', image: 'app' };
+  const HTTPS_PROXY = { name: 'HTTPS_PROXY', value: 'http://127.0.0.1:3128' };
+  const step = (options) => ({ mutator: 'sidecar', options: { containers: [proxy], env: [HTTPS_PROXY], ...options } });
+  const summaryOf = ({ spec }) =>
+    spec.initContainers.map(({ name, env = [] }) => [name, ...env.map((one) => one.name)].join(' '));
+  const initContainersAfter = async (steps, ...initContainers) =>
+    summaryOf(await settled(steps, pod({ initContainers })));
+
+  test.each([
+    [true, 'A', 'http://localhost:3128'],
+    [true, 'A', '127.0.0.1'],
+    [true, 'A', 'http://[::1]:3128'],
+    [true, 'A', '-Dhttps.proxyHost=localhost -Dhttp.nonProxyHosts=a'],
+    [false, 'A', '-Dhttps.proxyHost=egress -Dhttp.nonProxyHosts=localhost|127.0.0.1'],
+    [false, 'no_proxy', 'localhost,127.0.0.1'],
+    [false, 'A', 'http://localhost.example.com'],
+    [false, 'A', '10.127.0.0.1 fd00::1'],
+  ])('puts the sidecar first: %s for %s=%s', async (isFirst, name, value) => {
+    const order = isFirst ? ['proxy', `migrate ${name}`] : [`migrate ${name}`, 'proxy'];
+    for (const options of [{ env: [{ name, value }] }, { env: [], appendEnv: [{ name, value }] }])
+      expect(await initContainersAfter([step(options)], migrate)).toEqual(order);
+  });
+
+  test('moves it only as far as its targets need', async () => {
+    const mesh = { name: 'istio-init', image: 'mesh' };
+    expect(await initContainersAfter([step({ targets: ['!istio-*'] })], mesh, migrate)).toEqual([
+      'istio-init',
+      'proxy',
+      'migrate HTTPS_PROXY',
+    ]);
+    expect(await initContainersAfter([step({ targetTypes: ['app'] })], migrate)).toEqual(['migrate', 'proxy']);
+  });
+
+  test('does not move it ahead of a container that fills its volume', async () => {
+    const [volumes, volumeMounts] = [[{ name: 'keys', emptyDir: {} }], [{ name: 'keys', mountPath: '/keys' }]];
+    const filling = {
+      mutator: 'sidecar',
+      options: { initContainers: [{ name: 'fill', image: 'fill', volumeMounts }], volumes, position: 'first' },
+    };
+    const steps = [filling, step({ containers: [{ ...proxy, volumeMounts }], volumes })];
+    expect(await initContainersAfter(steps, migrate)).toEqual(['fill', 'proxy', 'migrate HTTPS_PROXY']);
+  });
+
+  test("does not move it ahead of an earlier webhook's, of which the client is not warned", async () => {
+    const object = pod({ initContainers: [migrate] });
+    object.metadata.managedFields = managedFieldsFor(object, 'kubectl');
+    object.spec.initContainers.unshift({ name: 'firewall', image: 'mesh' });
+    const verdict = await admit(await configOf([step()]), requestFor(object));
+    expect([summaryOf(verdict.object), verdict.warnings]).toEqual([['firewall', 'proxy', 'migrate HTTPS_PROXY'], []]);
+  });
+
+  test('is left out of what holds the sidecar up, with those that refer to it', async () => {
+    const env = [HTTPS_PROXY, { name: 'COPY', value: '$(HTTPS_PROXY)' }, { name: 'NO_PROXY', value: 'localhost' }];
+    const native = { name: 'native', image: 'app', restartPolicy: 'Always' };
+    const probed = { ...native, name: 'probed', startupProbe: { tcpSocket: { port: 80 } } };
+    const others = ['migrate NO_PROXY', 'native HTTPS_PROXY COPY NO_PROXY', 'probed NO_PROXY'];
+    expect(await initContainersAfter([step({ env, position: 'last' })], migrate, native, probed)).toEqual([
+      ...others,
+      'proxy',
+    ]);
+    expect(await initContainersAfter([step({ env, native: false })], migrate, native, probed)).toEqual(others);
+  });
+
+  test("is taken back when the sidecar moves behind a container, unless it is the client's", async () => {
+    const mesh = { mutator: 'sidecar', options: { initContainers: [{ name: 'mesh', image: 'mesh' }] } };
+    const own = { name: 'own', image: 'app', env: [HTTPS_PROXY] };
+    const steps = [step({ position: { after: ['mesh'] } }), mesh];
+    expect(await initContainersAfter(steps, migrate, own)).toEqual(['migrate', 'own HTTPS_PROXY', 'mesh', 'proxy']);
   });
 });
 
