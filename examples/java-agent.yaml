@@ -10,7 +10,6 @@ steps:
     options:
       position: first
       targetTypes: [app, init]
-      safeToEvict: true
       initContainers:
         - name: copy-java-agent
           image: registry.example.com/java-agent:2.20

@@ -2,7 +2,7 @@ import type { V1Volume } from '@kubernetes/client-node';
 import { original } from '../../src/engine/draft.ts';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
-import { hasRoomFor, overflowsAnnotations } from '../../src/kube/annotations.ts';
+import { hasRoomFor, overflowsAnnotations, SAFE_TO_EVICT } from '../../src/kube/annotations.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { copyJson, own } from '../../src/kube/json.ts';
@@ -68,8 +68,6 @@ function fitInto(pod: Pod, container: Container, context: Context<Pod>): void {
   }
 }
 
-const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
-
 /** Returns false, and sets nothing, if the annotations would pass the API server's limit. */
 function setAnnotations(pod: Pod, wanted: StringMap, version: KubeVersion): boolean {
   const present = pod.metadata?.annotations;
@@ -94,10 +92,7 @@ function markSafeToEvict(pod: Pod, volumes: readonly V1Volume[], context: Contex
   const list = own(pod.metadata?.annotations, SAFE_TO_EVICT);
   // The autoscaler trims no spaces, so " logs" does not name our volume.
   const listed = list ? list.split(',') : [];
-  const missing = volumes
-    .filter(isLocal)
-    .map(({ name }) => name)
-    .filter((name) => !listed.includes(name) && !isFromClient(name));
+  const missing = volumes.map(({ name }) => name).filter((name) => !listed.includes(name) && !isFromClient(name));
   return (
     missing.length === 0 ||
     setAnnotations(pod, { [SAFE_TO_EVICT]: [...listed, ...missing].join() }, context.kubeVersion)
@@ -206,7 +201,7 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
   const forbidden = whySecretsForbidden(pod);
   if (forbidden && refersToSecrets([added, volumes.added, options.env, options.envFrom])) context.deny(forbidden);
 
-  if (options.safeToEvict && !markSafeToEvict(pod, volumes.presentInPod(), context)) {
+  if (options.safeToEvict && !markSafeToEvict(pod, volumes.presentInPod(options.volumes.filter(isLocal)), context)) {
     context.warn(`${SAFE_TO_EVICT} was left as it is, since the pod's annotations are at their limit of 256 KiB`);
   }
 }
@@ -269,7 +264,7 @@ export default defineMutator({
       options.editsTargets ||
       options.unmounted.length > 0 ||
       options.fileVolume ||
-      options.safeToEvict
+      (options.safeToEvict && options.volumes.some(isLocal))
     ) {
       inject(pod, missing, options, context);
     }

@@ -216,7 +216,7 @@ export const optionsSchema = z
     needsToken: z.boolean().default(false).describe('Warn when the pod mounts no service account token.'),
     safeToEvict: z
       .boolean()
-      .default(false)
+      .default(true)
       .describe("Tell the cluster autoscaler that the step's local volumes may be lost."),
   })
   .check(

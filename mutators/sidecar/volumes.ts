@@ -99,11 +99,11 @@ export class StepVolumes {
     return this.inPod.get(name) ?? this.options.volumes.find((volume) => this.nameOf(volume.name) === name);
   }
 
-  /** The step's volumes that the pod has, as it has them. One that merely stands in is not among them. */
-  presentInPod(): V1Volume[] {
-    return this.options.volumes.flatMap((volume) => {
+  /** Those of these volumes of the step that the pod has, as it has them. One that merely stands in is not among them. */
+  presentInPod(volumes: readonly V1Volume[]): V1Volume[] {
+    return volumes.flatMap((volume) => {
       const held = this.inPod.get(this.nameOf(volume.name));
-      return held && jsonEqual(sourceOf(held), sourceOf(volume)) ? held : [];
+      return held && (jsonEqual(held, volume) || jsonEqual(sourceOf(held), sourceOf(volume))) ? held : [];
     });
   }
 

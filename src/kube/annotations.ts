@@ -7,6 +7,9 @@ import { isAtLeast, type KubeVersion } from './version.ts';
 /** The older way for a claim to name its class. Where it is present, it wins over `spec.storageClassName`. */
 export const BETA_CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 
+/** The local volumes that the cluster autoscaler may destroy with a pod, joined by commas. */
+export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
+
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
 /** Whether the API server accepts annotations of this total size. */

@@ -2,6 +2,7 @@
 // have more. docs/security.md says why each rule is there.
 import { StepFailure } from '../../engine/failure.ts';
 import { APPLIED_ANNOTATION } from '../../engine/record.ts';
+import { SAFE_TO_EVICT } from '../../kube/annotations.ts';
 import { formatPath, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord, type Path } from '../../kube/json.ts';
 import {
   entryKeysOf,
@@ -142,8 +143,9 @@ function confineList(received: readonly unknown[], edited: readonly unknown[], f
 }
 
 function isAppended(received: unknown, edited: unknown, { path }: PodField): boolean {
-  const isVariable = path.at(-3) === 'env' && path.at(-1) === 'value';
-  return isVariable && typeof received === 'string' && typeof edited === 'string' && edited.startsWith(received);
+  if (typeof received !== 'string' || typeof edited !== 'string') return false;
+  if (path[1] === 'annotations' && path[2] === SAFE_TO_EVICT) return edited.startsWith(received && `${received},`);
+  return path.at(-3) === 'env' && path.at(-1) === 'value' && edited.startsWith(received);
 }
 
 function confine(received: unknown, edited: unknown, field: PodField): unknown {

@@ -144,7 +144,7 @@ keys:
   config.steps(sidecar).options.required: default false; boolean; optional
   config.steps(sidecar).options.onVolumeConflict: default "rename"; is rename; is reuse; optional
   config.steps(sidecar).options.needsToken: default false; boolean; optional
-  config.steps(sidecar).options.safeToEvict: default false; boolean; optional
+  config.steps(sidecar).options.safeToEvict: default true; boolean; optional
   config.steps(storage-class).options: object; optional
   config.steps(storage-class).options.default: string; optional
   config.steps(storage-class).options.byNamespace: object; optional

@@ -66,11 +66,11 @@ example leaving-psp:
   PodDisruptionBudget data/db: allowed; object cfxPfR
 example log-sidecar:
   status: 0
-  Deployment shop/web: allowed; object eYLZVQ; log-agent changed
-  Deployment shop/cart: allowed; object _pplfu; log-agent changed
+  Deployment shop/web: allowed; object -Zll2Z; log-agent changed
+  Deployment shop/cart: allowed; object bBSREp; log-agent changed
   Pod shop/greedy: allowed; object jB32gg; log-agent exempt
-  CronJob data/report: allowed; object DVeWol; log-agent changed
-  StatefulSet data/db: allowed; object ToD80a; log-agent changed
+  CronJob data/report: allowed; object c0ljOe; log-agent changed
+  StatefulSet data/db: allowed; object IBmSp3; log-agent changed
   DaemonSet agents/agent: allowed; object a0NOEC; log-agent skipped
   PersistentVolumeClaim shop/uploads: allowed; object w3DwmV
   PodDisruptionBudget shop/cart: allowed; object cb70mZ
@@ -248,10 +248,10 @@ abd0612/examples/leaving-psp.yaml:
   PodDisruptionBudget data/db: allowed; object cfxPfR
 abd0612/examples/log-sidecar.yaml:
   status: 0
-  Deployment shop/cart: allowed; object _pplfu; log-agent changed
+  Deployment shop/cart: allowed; object bBSREp; log-agent changed
   Pod shop/greedy: allowed; object jB32gg; log-agent exempt
-  CronJob data/report: allowed; object DVeWol; log-agent changed
-  StatefulSet data/db: allowed; object ToD80a; log-agent changed
+  CronJob data/report: allowed; object c0ljOe; log-agent changed
+  StatefulSet data/db: allowed; object IBmSp3; log-agent changed
   DaemonSet agents/agent: allowed; object a0NOEC; log-agent skipped
   PersistentVolumeClaim shop/uploads: allowed; object w3DwmV
   PodDisruptionBudget shop/cart: allowed; object cb70mZ

@@ -37,3 +37,7 @@ patch:
     value:
       - name: logs
         emptyDir: {}
+  - op: add
+    path: /metadata/annotations
+    value:
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: logs

@@ -84,3 +84,7 @@ patch:
         emptyDir: {}
       - name: logs
         emptyDir: {}
+  - op: add
+    path: /metadata/annotations
+    value:
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: agent,logs

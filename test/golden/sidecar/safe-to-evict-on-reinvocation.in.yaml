@@ -1,5 +1,4 @@
 options:
-  safeToEvict: true
   onVolumeConflict: reuse
   volumes: [{name: logs, emptyDir: {}}, {name: theirs, emptyDir: {}}]
 object:

@@ -1,5 +1,4 @@
 options:
-  safeToEvict: true
   containers:
     - name: agent
       image: agent

@@ -33,3 +33,7 @@ patch:
                 path: env
                 key: A
         restartPolicy: Always
+  - op: add
+    path: /metadata/annotations
+    value:
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: settings-patchbay

@@ -15,3 +15,7 @@ patch:
             volumeName: settings-patchbay
             path: env
             key: A
+  - op: add
+    path: /metadata/annotations
+    value:
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: settings-patchbay

@@ -23,3 +23,7 @@ patch:
           - name: data-patchbay-2
             mountPath: /data
         restartPolicy: Always
+  - op: add
+    path: /metadata/annotations
+    value:
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: data-patchbay-2

@@ -1,5 +1,6 @@
 // Tenants' steps in the engine. test/e2e/tenant-power.test.ts holds them against a real API server.
 import jsonPatch from 'fast-json-patch';
+import { onlyAdditions } from '../../../src/custom-resources/namespace-config/additions.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { decide } from '../../../src/engine/verdict.ts';
 import { withDefaults } from '../../../src/kube/model/stored-form.ts';
@@ -162,6 +163,15 @@ describe('beside what admission has added', () => {
       container('agent', { restartPolicy: 'Always', command: ['sh'] }),
     ]);
     expect([spec.containers[1], spec.volumes]).toEqual([object.spec.containers[1], object.spec.volumes]);
+  });
+
+  test("a step adds its volume to the pod's list of those that are safe to evict, and can only lengthen that", async () => {
+    const key = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
+    const listing = { object: live({}, { annotations: { [key]: 'cache' } }) };
+    const { metadata, said } = await send([sidecar({ volumes: [{ name: 'logs', emptyDir: {} }] })], listing);
+    expect([metadata.annotations[key], said]).toEqual(['cache,logs', '']);
+    const renamed = { ...listing.object, metadata: { ...listing.object.metadata, annotations: { [key]: 'cache2' } } };
+    expect(() => onlyAdditions(listing.object, renamed, new Set())).toThrow(/only adds/);
   });
 
   const computed = (value) => withDefaultsOf(`\${{ ${JSON.stringify(value)} }}`);

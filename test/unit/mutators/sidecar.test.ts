@@ -162,7 +162,7 @@ describe('in a pod whose annotations are nearly at their limit', () => {
   });
 
   test('safeToEvict gives way, and the rest is added', async () => {
-    const { object, warnings } = await admitKeepingPromises(await load({ ...agentWith({}), safeToEvict: true }), full);
+    const { object, warnings } = await admitKeepingPromises(await load(agentWith({})), full);
     expect(object.spec.volumes).toHaveLength(1);
     expect(warnings).toEqual([expect.stringContaining('safe-to-evict-local-volumes was left as it is')]);
   });
