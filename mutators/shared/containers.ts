@@ -1,4 +1,5 @@
 // What the mutators that add or edit containers need to know of them.
+import type { V1NodeSelectorRequirement } from '@kubernetes/client-node';
 import * as z from 'zod';
 import type { Context } from '../../src/engine/mutator.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
@@ -53,15 +54,20 @@ export function shortenSleeps({ lifecycle }: Container, gracePeriod: number): (t
 
 export const OS_LABELS = ['kubernetes.io/os', 'beta.kubernetes.io/os'];
 
+/** Only Windows nodes have it. */
+const WINDOWS_BUILD = 'node.kubernetes.io/windows-build';
+
+function asksForWindows({ key, operator, values }: V1NodeSelectorRequirement): boolean {
+  if (key === WINDOWS_BUILD) return operator !== 'NotIn' && operator !== 'DoesNotExist';
+  if (!OS_LABELS.includes(key)) return false;
+  return operator === 'NotIn' ? !!values?.includes('linux') : operator === 'In' && values?.join() === 'windows';
+}
+
 /** The terms of a node affinity are alternatives, so each has to ask for Windows. */
 function hasWindowsAffinity(spec: PodSpec): boolean {
   const terms = requiredTermsOf(spec);
   if (!terms?.length) return false;
-  return terms.every(({ matchExpressions }) =>
-    matchExpressions?.some(
-      ({ key, operator, values }) => OS_LABELS.includes(key) && operator === 'In' && values?.join() === 'windows',
-    ),
-  );
+  return terms.every(({ matchExpressions }) => matchExpressions?.some(asksForWindows));
 }
 
 export function isWindowsPod(pod: Pod): boolean {
@@ -69,6 +75,7 @@ export function isWindowsPod(pod: Pod): boolean {
   if (os?.name) return os.name === 'windows';
   return (
     OS_LABELS.some((key) => own(nodeSelector, key) === 'windows') ||
+    own(nodeSelector, WINDOWS_BUILD) !== undefined ||
     hasWindowsAffinity(pod.spec) ||
     securityContext?.windowsOptions?.hostProcess === true ||
     runningContainers(pod).some((container) => container.securityContext?.windowsOptions?.hostProcess)
