@@ -4,7 +4,6 @@ import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/ha
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
 import { hasRoomFor, overflowsAnnotations, SAFE_TO_EVICT } from '../../src/kube/annotations.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
-import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { copyJson, own } from '../../src/kube/json.ts';
 import type { Container, Pod, StringMap } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
@@ -25,6 +24,7 @@ import {
 } from '../shared/pod-security.ts';
 import { keepsPodLevelResources, raiseDerivedRequests } from '../shared/resources.ts';
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
+import { isSameImage, nameProblem } from './identity.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
 import { fitPorts, portProblem } from './ports.ts';
 import { keepPosition } from './position.ts';
@@ -208,15 +208,6 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
 
-function inFull(text: string): string {
-  const image = parseImageReference(text);
-  return 'problem' in image ? text : image.name + (image.version || ':latest');
-}
-
-function isSameImage(left: string, right: string): boolean {
-  return left === right || inFull(left) === inFull(right);
-}
-
 function remedyForWrongImage(pod: Pod, name: string, { request }: Context<Pod>): string {
   const isAdded = addedByAdmission(pod, request).has(name);
   return isAdded ? `admission set that image, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
@@ -246,6 +237,10 @@ export default defineMutator({
   mutate(pod, options, context) {
     const running = new Set(runningContainers(original(pod)).map(({ name }) => name));
     const missing = options.injected.filter(({ name }) => !running.has(name));
+    // `validate` judges the images of a required step.
+    const taken =
+      missing.length < options.injected.length && !options.required && nameProblem(options.injected, context);
+    if (taken) context.skip(taken, `nothing was added: ${taken}`);
     if (context.oldObject) {
       const volumes = new StepVolumes(pod, options);
       // The variables would point at a sidecar or at files that are not there.

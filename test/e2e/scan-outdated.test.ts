@@ -391,7 +391,8 @@ describeWithControllers('scan, after a config has changed', () => {
     const { differences } = await scan(NEW, 'alone', { baseline: OLD });
     const deployments = differences.filter(({ kind }) => kind === 'Deployment');
     expect(deployments.map(({ name, paths }) => [name, paths])).toEqual(expected);
-    expect(namesOf(deployments)).toEqual(['hasty', 'mirrored', 'paused', 'tiered', 'web']);
+    // The agent that `own` brings is the old config's, so the new step skips it.
+    expect(namesOf(deployments)).toEqual(['hasty', 'mirrored', 'own', 'paused', 'tiered', 'web']);
     expect(differences.find(({ name }) => name === 'bare').paths).toContain('/spec/initContainers/0/image');
 
     const strict = [

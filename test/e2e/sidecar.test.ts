@@ -226,6 +226,12 @@ describeWithCluster('sidecar', () => {
     expect(names(spec.volumes)).toEqual(['sidecar-data', expect.stringMatching(/^kube-api-access/)]);
   });
 
+  test("a container that has only the sidecar's name has the step skipped, with a warning", async () => {
+    const { spec, warnings } = await through('usual', pod({ initContainers: [{ name: 'sidecar', image: 'busybox' }] }));
+    expect(names(spec.volumes)).not.toContain('sidecar-data');
+    expect(warnings).toMatch(/nothing was added: the pod has its own container "sidecar", which runs "busybox"/);
+  });
+
   testFrom('1.33')('newer fields survive', async () => {
     const [object] = casePods('21');
     const { spec } = await through('usual', object);

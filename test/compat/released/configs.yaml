@@ -302,7 +302,7 @@ every mutator:
   Pod shop/greedy: denied; object jB32gg; privileged changed, resources denied, sidecar changed, labels changed, node-selector audited, tolerations changed, images changed
   CronJob data/report: allowed; object toDU6i; privileged unchanged, resources changed, sidecar changed, labels changed, node-selector changed, tolerations changed, pod-security changed, images changed
   StatefulSet data/db: allowed; object LW-d0R; privileged unchanged, resources changed, sidecar changed, labels changed, node-selector changed, tolerations changed, pod-security changed, images changed, storage-class changed
-  DaemonSet agents/agent: allowed; object Vwt9Zh; privileged exempt, resources changed, sidecar unchanged, labels changed, node-selector audited, tolerations unchanged, images changed
+  DaemonSet agents/agent: allowed; object Vwt9Zh; privileged exempt, resources changed, sidecar skipped, labels changed, node-selector audited, tolerations unchanged, images changed
   PersistentVolumeClaim shop/uploads: allowed; object pHecKX; storage-class changed
   PodDisruptionBudget shop/cart: allowed; object QSySGC; disruption-budget changed
   PodDisruptionBudget data/db: allowed; object R_DTg4; disruption-budget changed

@@ -1,5 +1,5 @@
 options:
-  containers: [{name: app, image: agent}]
+  containers: [{name: app, image: app}]
   files: {/etc/agent.yaml: text}
 object:
   apiVersion: v1

@@ -9,5 +9,5 @@ object:
   spec:
     containers:
       - {name: app, image: app, volumeMounts: [{name: logs, mountPath: /var/log/app}]}
-      - {name: agent, image: agent:1, volumeMounts: [{name: logs, mountPath: /logs}]}
+      - {name: agent, image: agent:2, volumeMounts: [{name: logs, mountPath: /logs}]}
     volumes: [{name: logs, emptyDir: {sizeLimit: 1Gi}}]

@@ -1,6 +1,7 @@
 import { schemaOf } from '../../../mutators/sidecar/schemas.ts';
 import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit } from '../../../src/engine/admit.ts';
+import { managedFieldsFor } from '../../../src/kube/managed-fields.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, pod, requestFor } from '../../support/requests.ts';
 
@@ -172,6 +173,47 @@ test('a file cannot go into a read-only volume of the pod that stands in for our
   const options = { ...agentWith({ volumeMounts: [LOGS] }), files: { '/logs/a': '' }, onVolumeConflict: 'reuse' };
   const verdict = await admit(await load(options), requestFor(pod({ volumes: [{ name: 'logs', secret: {} }] })));
   expect(verdict).toMatchObject({ patch: [], warnings: [expect.stringContaining('cannot have the file "/logs/a"')] });
+});
+
+describe("a container that has a sidecar's name", () => {
+  const options = { containers: [AGENT], env: [{ name: 'AGENT', value: 'on' }] };
+  const having = (image, metadata) => pod({ initContainers: [{ name: 'agent', image }] }, metadata);
+
+  test.each(['busybox', 'registry.example/platform/agent:0'])(
+    'has the step skipped, with a warning, if it runs %s',
+    async (image) => {
+      expect(await admit(await load(options), requestFor(having(image)))).toMatchObject({
+        allowed: true,
+        patch: [],
+        steps: [{ outcome: 'skipped' }],
+        warnings: [
+          expect.stringContaining(`nothing was added: the pod has its own container "agent", which runs "${image}"`),
+        ],
+      });
+    },
+  );
+
+  test.each([
+    ['with its image', having(AGENT.image)],
+    ["with a mirror's copy", having('mirror.example/platform/agent:1')],
+    ['on reinvocation, with any image', having('renamed', { managedFields: managedFieldsFor(pod(), 'kubectl') })],
+  ])('is the sidecar %s', async (_, object) => {
+    const { steps, warnings } = await admitKeepingPromises(await load(options), requestFor(object));
+    expect([steps[0].outcome, warnings]).toEqual(['changed', []]);
+  });
+
+  test.each([
+    ['busybox', 'skipped'],
+    ['registry.example/platform/agent:0', 'changed'],
+  ])('and runs %s leaves the step %s for a debug container', async (image, outcome) => {
+    const oldObject = having(image);
+    const object = {
+      ...oldObject,
+      spec: { ...oldObject.spec, ephemeralContainers: [{ name: 'debug', image: 'debug' }] },
+    };
+    const request = requestFor(object, { oldObject, subResource: 'ephemeralcontainers' });
+    expect((await admit(await load(options), request)).steps[0].outcome).toBe(outcome);
+  });
 });
 
 describe('a port that the pod uses too', () => {
