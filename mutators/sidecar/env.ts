@@ -88,19 +88,36 @@ function wordsAndPairs(text: string, separator: string): string[] {
   return separator.trim() ? words : words.concat(words.slice(1).map((word, index) => `${words[index]} ${word}`));
 }
 
-/** What the pod shows of a variable's value. The last entry of a name counts, and `$(NAME)` leads on to an earlier one. */
-function knownWords(env: readonly V1EnvVar[], { name, separator }: AppendedVariable, budget: WorkBudget): Set<string> {
+/** A value, and what it was before each of these texts was appended to it. */
+function versionsOf(value: string, suffixes: readonly string[]): string[] {
+  const ends = suffixes.flatMap((suffix) => [value.indexOf(suffix), value.lastIndexOf(suffix)]);
+  return [...new Set([value.length, ...ends.filter((end) => end > 0)])].map((end) => value.slice(0, end));
+}
+
+/**
+ * The items of ours that the pod does not show in the variable. The last entry of a name counts, and `$(NAME)` leads on to
+ * an earlier one.
+ *
+ * @param suffixes what steps with other separators append, which joins our last word
+ */
+function missingItems(
+  env: readonly V1EnvVar[],
+  ours: AppendedVariable,
+  suffixes: readonly string[],
+  budget: WorkBudget,
+): string[] {
+  const { name, separator } = ours;
   const known = new Set<string>();
   const wanted = new Set([name]);
   for (const entry of env.toReversed()) {
     if (!wanted.delete(entry.name) || !entry.value) continue;
-    budget.spend(4 * entry.value.length);
-    for (const word of wordsAndPairs(entry.value, separator)) {
+    budget.spend(4 * entry.value.length * (1 + 2 * suffixes.length));
+    for (const word of versionsOf(entry.value, suffixes).flatMap((text) => wordsAndPairs(text, separator))) {
       known.add(word);
       if (word.startsWith('$(') && word.endsWith(')')) wanted.add(word.slice(2, -1));
     }
   }
-  return known;
+  return [...new Set(itemsOf(ours))].filter((item) => !wordsAndPairs(item, separator).every((word) => known.has(word)));
 }
 
 function isOptional({ valueFrom }: V1EnvVar): boolean {
@@ -112,17 +129,29 @@ function takesText({ value, valueFrom }: V1EnvVar): boolean {
   return !valueFrom && (!value || value.lastIndexOf('$(') <= value.lastIndexOf(')'));
 }
 
-/** Appends our value to the container's. Returns a warning if the variable has to be left alone. */
-export function appendEnv(container: Container, ours: AppendedVariable, budget: WorkBudget): string | undefined {
+/**
+ * Appends our value to the container's. Returns a warning if the variable has to be left alone.
+ *
+ * @param ofAllSteps gives what all steps append
+ */
+export function appendEnv(
+  container: Container,
+  ours: AppendedVariable,
+  ofAllSteps: () => AppendedVariable[],
+  budget: WorkBudget,
+): string | undefined {
   const { name, separator } = ours;
   const env = container.env ?? [];
   const entries = env.filter((entry) => entry.name === name);
   const own = entries.at(-1);
   budget.spend(8 * ours.value.length);
-  const known = knownWords(env, ours, budget);
-  const missing = [...new Set(itemsOf(ours))].filter(
-    (item) => !wordsAndPairs(item, separator).every((word) => known.has(word)),
-  );
+  let missing = missingItems(env, ours, [], budget);
+  // The other steps' options cost work, and matter only if the text has what its words lack.
+  if (entries.some(({ value }) => missing.some((item) => value?.includes(item) || value?.includes('$(')))) {
+    const others = ofAllSteps().filter((other) => other.name === name && other.separator !== separator);
+    const suffixes = others.flatMap((other) => itemsOf(other).map((item) => other.separator + item));
+    if (suffixes.length > 0) missing = missingItems(env, ours, suffixes, budget);
+  }
   if (missing.length === 0) return undefined;
   const value = missing.join(separator);
   if (!own) return void addEnv(container, [{ name, value }], budget);

@@ -174,7 +174,7 @@ function meetPodSecurity(added: readonly Container[], { pod, context, volumes }:
 }
 
 /** Adds a step's containers and volumes to a new pod: all of them, or nothing. */
-function inject(pod: Pod, missing: Container[], options: Options, context: Context<Pod>): void {
+function inject(pod: Pod, missing: Container[], options: Options, context: Context<Pod, Options>): void {
   const skipOrDeny = (reason: string | undefined): void => {
     if (!reason) return;
     if (options.required) context.deny(`it is required here, but ${reason}; change that, or ask for an exception`);

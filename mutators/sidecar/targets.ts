@@ -26,7 +26,7 @@ import type { StepVolumes } from './volumes.ts';
 export interface SidecarRun {
   readonly pod: Pod;
   readonly options: Options;
-  readonly context: Context<Pod>;
+  readonly context: Context<Pod, Options>;
   readonly volumes: StepVolumes;
 }
 
@@ -152,9 +152,10 @@ function addToTarget(
   if (lost?.size) context.warn(leftOutVariables(container.name, lost));
   const gets = ({ name }: { name: string }): boolean => !lost?.has(name) && !withheld.includes(name);
 
+  const ofAllSteps = (): Options['appendEnv'] => context.allOptions.flatMap((other) => other.appendEnv);
   // First, so that a variable of `env` which these refer to goes in front of them.
   for (const appended of options.appendEnv) {
-    const warning = gets(appended) && appendEnv(container, appended, budget);
+    const warning = gets(appended) && appendEnv(container, appended, ofAllSteps, budget);
     if (warning) context.warn(warning);
   }
   addEnv(container, volumes.withNamesInPod(options.env.filter(gets)), budget);

@@ -3,7 +3,7 @@ import type { KubeObject, Namespace } from '../kube/objects.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import { namespaceNameOf, namespaceOf, readParent, type Scope } from './attributes.ts';
 import { original } from './draft.ts';
-import { StepFailure } from './failure.ts';
+import { limitBehind, StepFailure } from './failure.ts';
 import { readIn, type DeclaredRead } from './handles.ts';
 import { namesNotInjected } from './injected-names.ts';
 import type { Context } from './mutator.ts';
@@ -11,7 +11,7 @@ import { FORBIDDEN, type Result } from './outcome.ts';
 import type { ListRead } from './reader.ts';
 import { orThrow } from './snapshot.ts';
 import type { Chain } from './stage.ts';
-import { applies, type Step } from './step.ts';
+import { applies, isEnforced, type Step } from './step.ts';
 
 /** Thrown to end a step. It is made once, since a stack trace costs more than most steps do. */
 const END = new Error('the step has ended through context.skip() or context.deny()');
@@ -30,6 +30,7 @@ export class RunContext implements Context {
   /** Kept here as well as thrown, so that a mutator's own `catch` cannot undo a denial. */
   ended: Result | undefined;
   private notInjected: Set<string> | undefined;
+  private optionsOfSteps: unknown[] | undefined;
   private reads: Set<string> | undefined;
 
   constructor(
@@ -83,6 +84,21 @@ export class RunContext implements Context {
     return this.chain.runs.flatMap(({ step, audited, result }) =>
       step.mutator === this.step.mutator && !audited && 'options' in result ? [result.options] : [],
     );
+  }
+
+  get allOptions(): unknown[] {
+    const { scope } = this;
+    const { steps, enforcesEveryStep } = this.chain.stage;
+    return (this.optionsOfSteps ??= steps.flatMap((step) => {
+      if (step.mutator !== this.step.mutator) return [];
+      try {
+        return (enforcesEveryStep || isEnforced(step, scope)) && applies(step, scope) ? [step.options(scope)] : [];
+      } catch (error) {
+        if (limitBehind(error)) throw error;
+        // That step fails in its own run.
+        return [];
+      }
+    }));
   }
 
   get isInjected(): Context['isInjected'] {

@@ -26,6 +26,8 @@ export interface Context<Subject = KubeObject, Options = unknown> {
   readonly kubeVersion: KubeVersion;
   /** The options of this mutator's enforced runs so far, in any step of the chain. */
   readonly earlierOptions: readonly Options[];
+  /** @internal The options of this mutator's enforced steps that apply, later ones included. They are worked out when read. */
+  readonly allOptions: readonly Options[];
   /** @internal For work on long texts, which the draft cannot count. */
   readonly budget: WorkBudget;
   /** Whether the pod's container of this name is one that a step of the config adds. */
