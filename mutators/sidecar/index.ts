@@ -52,13 +52,16 @@ function containerProblem(container: Container, pod: Pod): string | undefined {
 }
 
 /** Adjusts a container that is about to join the pod, where the pod would otherwise be refused or fail to start. */
-function fitInto(pod: Pod, container: Container, context: Context<Pod>): void {
+function fitInto(pod: Pod, container: Container, runsToItsEnd: boolean, context: Context<Pod>): void {
   const { spec } = pod;
   if (keepsPodLevelResources(pod, context.kubeVersion)) sharePodLevelResources(container, pod);
   if (container.ports) fitPorts(container, runningContainers(pod), context);
   if (container.lifecycle) shortenSleeps(container, gracePeriodOf(pod));
-  // A pod that never restarts cannot have a container that restarts to be resized.
-  if (spec.restartPolicy === 'Never') delete container.resizePolicy;
+  // Neither in a pod that never restarts, nor as an init container that runs to its end, can it restart to be resized.
+  if (container.resizePolicy && (spec.restartPolicy === 'Never' || runsToItsEnd)) {
+    const kept = container.resizePolicy.filter(({ restartPolicy }) => restartPolicy !== 'RestartContainer');
+    container.resizePolicy = kept.length > 0 ? kept : undefined;
+  }
   // The API server takes a stop signal only from a pod that names its system, and no Windows options from a Linux pod.
   if (container.lifecycle && !spec.os) delete container.lifecycle.stopSignal;
   if (container.securityContext && spec.os?.name === 'linux') delete container.securityContext.windowsOptions;
@@ -122,7 +125,7 @@ function addContainers(missing: Container[], position: number, run: SidecarRun):
   const { pod, options, context, volumes } = run;
   return missing.map((declared) => {
     const container = copyJson(declared);
-    fitInto(pod, container, context);
+    fitInto(pod, container, !options.sidecars.includes(declared), context);
     for (const use of [...(container.volumeMounts ?? []), ...(container.volumeDevices ?? [])])
       use.name = volumes.ensure(use.name);
     if (container.env) container.env = volumes.withNamesInPod(container.env);
