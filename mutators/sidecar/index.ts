@@ -24,7 +24,7 @@ import {
 } from '../shared/pod-security.ts';
 import { keepsPodLevelResources, raiseDerivedRequests } from '../shared/resources.ts';
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
-import { isSameImage, nameProblem } from './identity.ts';
+import { isSameImage, nameProblem, plainInitContainer, restoreRestartPolicy } from './identity.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
 import { fitPorts, portProblem } from './ports.ts';
 import { keepPosition } from './position.ts';
@@ -211,9 +211,9 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
 
-function remedyForWrongImage(pod: Pod, name: string, { request }: Context<Pod>): string {
+function remedyFor(deed: string, pod: Pod, name: string, { request }: Context<Pod>): string {
   const isAdded = addedByAdmission(pod, request).has(name);
-  return isAdded ? `admission set that image, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
+  return isAdded ? `admission ${deed}, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
 }
 
 /** The image that the config gives a container of ours, once an `images` step or any other has had its say. */
@@ -256,6 +256,7 @@ export default defineMutator({
     }
 
     const justAdded = missing.length > 0;
+    restoreRestartPolicy(pod, options.sidecars, context);
     keepPosition(pod, options.position, options.injected, context);
     if (
       justAdded ||
@@ -284,9 +285,15 @@ export default defineMutator({
       if (before && containerNamed(before, name)?.image === actual) continue;
       if (!actual) return context.deny(`container ${quote(name)} is required, but another webhook removed it`);
       const expected = isSameImage(actual, image) ? actual : expectedImage(pod, container, context);
-      if (isSameImage(actual, expected)) continue;
-      const remedy = before ? 'leave its image as it is' : remedyForWrongImage(pod, name, context);
-      problems.push(`container ${quote(name)} must run ${quote(expected)}, not ${quote(actual)}; ${remedy}`);
+      if (!isSameImage(actual, expected)) {
+        const remedy = before ? 'leave its image as it is' : remedyFor('set that image', pod, name, context);
+        problems.push(`container ${quote(name)} must run ${quote(expected)}, not ${quote(actual)}; ${remedy}`);
+      } else if (!before && options.sidecars.includes(container) && plainInitContainer(pod, name)) {
+        const remedy = remedyFor('took it away', pod, name, context);
+        problems.push(
+          `container ${quote(name)} needs restartPolicy: Always, or the app would wait for it to end; ${remedy}`,
+        );
+      }
     }
     if (problems.length > 0) context.deny(problems.join('; '));
   },

@@ -1,5 +1,7 @@
 // What only a kubelet and a container runtime can tell: whether an injected pod starts, and what it then sees.
+import { managedFieldsFor } from '../../src/kube/managed-fields.ts';
 import { pod } from '../support/requests.ts';
+import { created } from '../support/steps.ts';
 import { create, get, helm, IMAGE, isReady, kubectl, PATIENCE, patiently, RELEASE, upgrade } from './cluster.ts';
 
 const [ENFORCED, PLAIN] = [`${RELEASE}-injected`, `${RELEASE}-plain`];
@@ -215,6 +217,25 @@ slowTest('an init container reaches the sidecar that its variable leads to', asy
   ];
   const outputs = await bothOutputsOf('proxy', spec, { initContainers });
   expect(outputs.map((output) => output.migrate)).toEqual(['proxied\n', 'ECONNREFUSED\n']);
+});
+
+slowTest('a sidecar without its restartPolicy holds the app up, until the step restores it', async () => {
+  const sidecar = running('agent', 'exec sleep infinity');
+  const spec = {
+    restartPolicy: 'Never',
+    terminationGracePeriodSeconds: 1,
+    containers: [running('app', 'echo started')],
+  };
+  const stripped = { ...spec, initContainers: [sidecar] };
+  await create(PLAIN, pod(stripped, { name: 'stripped' }));
+  // The cluster has no second webhook, so the engine is shown what a reinvocation would bring.
+  const reinvoked = pod(stripped, { managedFields: managedFieldsFor(pod(spec), 'kubectl') });
+  const { object } = await created('sidecar', { containers: [sidecar] }, reinvoked);
+  expect(await outputsOf('restored', object.spec, PLAIN)).toEqual({ agent: '', app: 'started\n' });
+  expect((await get(`pod stripped -n ${PLAIN}`)).status).toMatchObject({
+    initContainerStatuses: [{ state: { running: {} } }],
+    containerStatuses: [{ state: { waiting: { reason: 'PodInitializing' } } }],
+  });
 });
 
 slowTest('a DaemonSet under a patch that overrides the affinity has one pod a node', async () => {

@@ -73,6 +73,7 @@ const SCENARIOS = {
     sidecar(usualWith({ resources: { limits: { memory: '64Mi', 'hugepages-2Mi': '4Mi' } } })),
     { mutator: 'resources', options: { limits: { 'hugepages-2Mi': '2Mi', memory: '32Mi' } } },
   ],
+  bare: [sidecar({ containers: [{ name: 'sidecar', image: SIDECAR.image }] })],
   mesh: [sidecar(usualWith({ securityContext: { capabilities: { add: ['NET_ADMIN'] } } }))],
   fussy: [
     sidecar(
@@ -218,6 +219,21 @@ describeWithCluster('sidecar', () => {
       expect([ours, names(spec.volumes).includes('sidecar-data')]).toEqual([undefined, false]);
       expect(warnings).toMatch(/nothing was added: the pod (runs on Windows|has hostNetwork)/);
     }
+  });
+
+  describe('beside a later webhook that drops restartPolicy', () => {
+    const drop = ({ spec }) => spec.initContainers?.forEach((container) => delete container.restartPolicy);
+
+    test('the sidecar gets it back', async () => {
+      const { ours } = await withLaterWebhook(cluster, drop, () => through('bare', pod()));
+      expect(ours.restartPolicy).toBe('Always');
+    });
+
+    test('the pod is refused if that webhook has the last word', async () => {
+      const create = async () => cluster.dryRun(pod(), await namespaceFor('bare'));
+      const { status, body } = await withLaterWebhook(cluster, drop, create, 'IfNeeded');
+      expect([status, body.message]).toEqual([422, expect.stringMatching(/may not be set for init containers/)]);
+    });
   });
 
   test('a restored pod is not injected again', async () => {

@@ -216,6 +216,28 @@ describe("a container that has a sidecar's name", () => {
   });
 });
 
+describe('a sidecar that arrives without its restartPolicy', () => {
+  const managedFields = managedFieldsFor(pod(), 'kubectl');
+  const RESTORED = { restartPolicy: 'Always', lifecycle: {} };
+
+  test.each([
+    ['gets it back', AGENT, { managedFields }, RESTORED],
+    ['gets it back under another image', { ...AGENT, image: 'renamed' }, { managedFields }, RESTORED],
+    [
+      'needs no lifecycle beside a probe',
+      { ...AGENT, startupProbe: probe },
+      { managedFields },
+      { restartPolicy: 'Always' },
+    ],
+    ["stays, if it is the client's", AGENT, {}, {}],
+    ["stays, if it is another webhook's", { ...AGENT, image: 'busybox', command: ['true'] }, { managedFields }, {}],
+  ])('%s', async (_, container, metadata, added) => {
+    const request = requestFor(pod({ initContainers: [container] }, metadata));
+    const { object } = await admitKeepingPromises(await load({ containers: [AGENT] }), request);
+    expect(object.spec.initContainers).toEqual([{ ...container, ...added }]);
+  });
+});
+
 describe('a port that the pod uses too', () => {
   const ports = [{ containerPort: 8080 }];
   const ours = [{ ...AGENT, ports }];
@@ -294,6 +316,10 @@ describe('required, in the validating call', () => {
     expect((await judge(mirrored)).allowed).toBe(false);
     expect((await judge(mirrored, undefined, { ...mirror, match: { namespaces: ['other'] } })).allowed).toBe(false);
     expect((await judge(withAgent('other.example/platform/agent:1'), undefined, mirror)).allowed).toBe(false);
+  });
+
+  test('refuses a sidecar that has become a plain init container', async () => {
+    expect((await judge(pod({ initContainers: [AGENT] }))).message).toMatch(/"agent" needs restartPolicy: Always/);
   });
 
   test('judges an update only if it changes that image', async () => {
