@@ -23,7 +23,8 @@ async function medianSeconds(path: string, format: string, runs = RUNS): Promise
   const times: number[] = [];
   while (times.length < runs) {
     const startedAt = performance.now();
-    const { stdout, stderr } = await patchbay(['preview', '-c', CONFIG, '-o', format, path]);
+    const partial = format === 'yaml' ? ['--partial'] : [];
+    const { stdout, stderr } = await patchbay(['preview', '-c', CONFIG, '-o', format, ...partial, path]);
     times.push((performance.now() - startedAt) / 1000);
     // The exit status cannot tell: a corpus has objects that are denied, and some that are broken.
     if (!stdout.includes('log-agent')) throw new Error(`preview changed nothing in ${path}:\n${stderr}`);

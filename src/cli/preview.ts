@@ -37,6 +37,7 @@ export function addPreview(program: Command): void {
         .choices(['diff', 'yaml', 'json', 'markdown'])
         .default('diff'),
     )
+    .option('--partial', 'with -o yaml: print the other objects if some are left out; not for kubectl apply --prune')
     .option('--explain', 'say why each step did or did not act')
     .addOption(kubeVersionFlag())
     .option('--now <time>', 'the time to assume, such as 2027-03-01 or 2027-03-01T12:00:00Z', time)

@@ -80,8 +80,8 @@ describe('preview', () => {
     expect(rest.steps).toContainEqual({ name: 'storage-class', outcome: 'unmatched', reason: expect.any(String) });
   });
 
-  test('-o yaml prints the same objects', async () => {
-    const { status, stdout } = await project.run(`${LINE} -o yaml manifests.yaml`);
+  test('-o yaml prints the same objects, with --partial', async () => {
+    const { status, stdout } = await project.run(`${LINE} -o yaml --partial manifests.yaml`);
     const objects = documentsIn(stdout).map((object) => `${object.metadata.name} ${digestOf(object)}`);
     expectAsReleased('commands', 'preview -o yaml', { status, objects: objects.join(', ') });
   });

@@ -189,7 +189,8 @@ describeWithControllers('preview against the API server', () => {
 
   test('kubectl creates the output of the hard cases with their exact values, and the webhook adds nothing', async () => {
     const files = manifestFiles(CASES).filter((file) => /\/(10|27|4[1235])-/.test(file));
-    const output = await patchbay(['preview', ...flags, '--kube-version', KUBE_VERSION, '-o', 'yaml', ...files]);
+    const args = ['--kube-version', KUBE_VERSION, '-o', 'yaml', '--partial', ...files];
+    const output = await patchbay(['preview', ...flags, ...args]);
     expect(output.status).toBe(1);
     const create = (namespace) =>
       cluster.kubectl(['create', '-n', namespace, '--dry-run=server', '-o', 'json', '-f', '-'], {
@@ -220,6 +221,27 @@ describeWithControllers('preview against the API server', () => {
         .join(' '),
     ).toBe('no on Y 0755 1e3 1_000 0o17 2024-01-02 12:30');
     expect(kindless.spec.initContainers[0].name).toBe('log-agent');
+  });
+
+  test('kubectl apply --prune deletes nothing when an object is denied', async () => {
+    const namespace = await cluster.namespace();
+    const metadata = { name: 'data', labels: { app: 'pruned' } };
+    const objects = [
+      { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata, spec: { ...claim.spec, storageClassName: 'slow' } },
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata },
+    ];
+    const input = objects.map(toYaml).join('---\n');
+    const apply = (input) =>
+      cluster.kubectl(['apply', '-n', namespace, '--prune', '-l', 'app=pruned', '-f', '-'], { input });
+    const steps = [{ mutator: 'storage-class', options: { allowed: ['fast'] } }];
+    const config = cluster.folder.write('fast.json', configDocument(steps));
+    const applyPreview = async (...args) =>
+      apply((await patchbay(['preview', '-c', config, ...args, '-'], { input })).stdout);
+
+    expect((await apply(input)).status).toBe(0);
+    for (const format of ['yaml', 'json'])
+      expect(await applyPreview('-o', format)).toMatchObject({ status: 1, stdout: '' });
+    expect((await applyPreview('-o', 'yaml', '--partial')).stdout).toContain('persistentvolumeclaim/data pruned');
   });
 
   test('a RuntimeClass in the input reaches the steps as the API server merges it', async () => {

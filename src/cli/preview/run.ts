@@ -23,6 +23,7 @@ export interface PreviewFlags extends ConfigPaths, BaselineFlags {
   namespace: string;
   namespaceFile?: string;
   output: 'diff' | 'yaml' | 'json' | 'markdown';
+  partial?: boolean;
   explain?: boolean;
   now?: Date;
   kubeVersion?: KubeVersion;
@@ -46,6 +47,10 @@ class BufferedOutput {
     if (text) this.chunks.push(Buffer.from(text));
   }
 
+  discard(): void {
+    this.chunks.length = 0;
+  }
+
   flush(): void {
     for (const chunk of this.chunks) this.stream.write(chunk);
   }
@@ -58,7 +63,7 @@ function rejectedTitles({ summaries }: PreviewRun): string[] {
 /** Previews every object, and prints the format. Returns the notes for standard error that go with it. */
 function print(
   run: PreviewRun,
-  { output, explain = false }: PreviewFlags,
+  { output, partial, explain = false }: PreviewFlags,
   stdout: BufferedOutput,
   stderr: BufferedOutput,
 ): string[] {
@@ -88,8 +93,15 @@ function print(
         return preview.isRelevant && preview.canBeApplied ? preview.output : undefined;
       };
       writeYaml(run.input.files, outputOf, (text) => stdout.write(text));
-      const leftOut = listSome(rejectedTitles(run), 20);
-      return [...preempted.warnings(), ...(leftOut ? [`left out of the output: ${leftOut}`] : [])];
+      const leftOut = listSome(
+        [...rejectedTitles(run), ...(run.problems.length > 0 ? ['the input with errors'] : [])],
+        20,
+      );
+      if (!leftOut) return preempted.warnings();
+      if (partial) return [...preempted.warnings(), `left out of the output: ${leftOut}`];
+      // `kubectl apply --prune` deletes what its input lacks, and never sees this command's exit status.
+      stdout.discard();
+      return [`nothing is printed, since the output would lack ${leftOut}; --partial prints the rest`];
     }
   }
 }
@@ -99,6 +111,13 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
   if (namespaceFile === '-' && paths.includes('-')) {
     throw new UsageError('standard input can be the manifests or --namespace-file, but not both');
   }
+  const oldPaths = baselinePaths(flags);
+  if (flags.partial && flags.output !== 'yaml') throw new UsageError('--partial has no effect without -o yaml');
+  if (oldPaths && flags.output === 'yaml' && !flags.partial) {
+    throw new UsageError(
+      'with a baseline, -o yaml has only the objects that differ, and kubectl apply --prune would delete the others; add --partial',
+    );
+  }
   const options = { namespace, now, kubeVersion, user: { name: flags.as, groups: flags.asGroup } };
   const load = async (paths: ConfigPaths): Promise<Config> => {
     const config = await loadConfigFrom(paths);
@@ -107,7 +126,6 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
   };
   const config = await load(flags);
   for (const warning of versionWarnings(config, kubeVersion)) console.error(`warning: ${warning}`);
-  const oldPaths = baselinePaths(flags);
   const oldConfig = oldPaths && (await load(oldPaths));
   const input = await readInput(paths, namespaceFile);
   // An empty pipe is most often a command that failed, and must not pass for a clean result.

@@ -86,8 +86,16 @@ Pod default/c  <stdin>:3
     });
   });
 
+  test('not as YAML that passes for the whole input', async () => {
+    expect(await preview('- -o yaml', { input })).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('add --partial'),
+    });
+  });
+
   test('as YAML, explained', async () => {
-    const { status, stdout, stderr } = await preview('- -o yaml --explain', { input });
+    const { status, stdout, stderr } = await preview('- -o yaml --partial --explain', { input });
     const names = parseYaml(stdout, '').map(({ value }) => [value.metadata.name, value.spec.initContainers[0].image]);
     expect(names).toEqual([
       ['a', 'agent:2'],
@@ -165,7 +173,7 @@ spec:
   });
 
   test('gets the edits of each in its YAML', async () => {
-    const { stdout } = await run('preview trainer.yaml --baseline old.json -o yaml');
+    const { stdout } = await run('preview trainer.yaml --baseline old.json -o yaml --partial');
     const templates = parseYaml(stdout, '')[0].value.spec.workers.map(({ template }) => template);
     expect(templates.map(({ metadata, spec }) => [metadata.labels.team, spec.initContainers?.[0].image])).toEqual([
       ['a', undefined],

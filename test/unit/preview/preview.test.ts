@@ -104,7 +104,7 @@ describe('the diff', () => {
       [`in/${evil}.yaml`]: '[',
       'in/c.json': { apiVersion: 'v1', kind: evil },
     };
-    for (const format of ['diff', 'json', 'yaml']) {
+    for (const format of ['diff', 'json', 'yaml --partial']) {
       const { stdout, stderr } = await project(steps, files).run(`preview in --explain -o ${format}`);
       expect(stdout).toContain('\\u001b]0;x');
       expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
@@ -212,12 +212,28 @@ describe('-o yaml', () => {
     ]);
   });
 
-  test('leaves out what is denied, from a List too, and says so', async () => {
+  test.each([
+    ['is denied', PRIVILEGED, 1, 'Pod default/root'],
+    ['is denied in a List', { apiVersion: 'v1', kind: 'List', items: [pod(), PRIVILEGED] }, 1, 'Pod default/root'],
+    ['is malformed', pod({ containers: {} }), 2, 'the input with errors'],
+    ['is no object', { apiVersion: 'v1', kind: 'List', items: [pod(), 7] }, 2, 'the input with errors'],
+    ['is in a broken file', '[', 2, 'the input with errors'],
+  ])('prints nothing if one object %s', async (_, bad, status, named) => {
+    const { run } = project([DENY], { 'in/a.yaml': WEB, 'in/b.yaml': bad, 'in/c.yaml': WEB });
+    expect(await run('preview in -o yaml')).toEqual({
+      status,
+      stdout: '',
+      stderr: expect.stringContaining(`nothing is printed, since the output would lack ${named}; --partial`),
+    });
+    expect(await run('preview in -o yaml --partial')).toMatchObject({ status, stdout: expect.stringContaining(WEB) });
+  });
+
+  test('with --partial, leaves out what is denied, from a List too, and says so', async () => {
     const list = `apiVersion: v1\nkind: List\nitems:\n- ${JSON.stringify(PRIVILEGED)}\n- ${JSON.stringify(pod())} # stays\n`;
     const output = await project([DENY], {
       'a.json': PRIVILEGED,
       'b.yaml': `${JSON.stringify(PRIVILEGED)}\n---\n${list}`,
-    }).run('preview . -o yaml');
+    }).run('preview . -o yaml --partial');
     expect(valuesOf(output)).toEqual([{ apiVersion: 'v1', kind: 'List', items: [pod()] }]);
     expect(output).toMatchObject({ status: 1, stdout: expect.stringContaining('# stays') });
     expect(output.stderr).toMatch(/denied: step privileged[^]*left out of the output: Pod default\/root/);
@@ -348,14 +364,14 @@ describe('a made-up value', () => {
 test("a step that breaks a workload's selector is named", async () => {
   const { run } = project(
     [MIRROR, { mutator: 'patch', options: { overrides: { metadata: { labels: { app: 'other' } } } } }],
-    { 'web.yaml': WEB },
+    { 'web.yaml': WEB, 'pod.json': pod() },
   );
   const output = await run('preview web.yaml -o json');
   expect(output.status).toBe(1);
   expect(entriesOf(output)[0].warnings).toContainEqual(
     expect.stringContaining("patch: the pod no longer matches the Deployment's selector (app=web)"),
   );
-  expect(await run('preview web.yaml -o yaml')).toMatchObject({ status: 1, stdout: '' });
+  expect(await run('preview pod.json web.yaml -o yaml')).toMatchObject({ status: 1, stdout: '' });
 });
 
 test('namespaces come from the input, as the steps leave them, or from a file', async () => {
@@ -435,11 +451,11 @@ test('UTF-16 with a byte order mark is read from files, standard input and the c
     'unpaired.yaml': utf16(`${text}# \ud83d\n`),
   });
   const { stdout } = await run('preview plain.yaml -o yaml');
-  const all = 'preview -c config.yaml -o yaml big-endian.yaml - cut.yaml unpaired.yaml';
+  const all = 'preview -c config.yaml -o yaml --partial big-endian.yaml - cut.yaml unpaired.yaml';
   expect(await run(all, { input: utf16(text) })).toEqual({
     status: 2,
     stdout: `${stdout}---\n${stdout}`,
-    stderr: expect.stringMatching(/^cut.yaml:\d+: is not UTF-8.*\nunpaired.yaml:\d+: is not UTF-8.*\n$/),
+    stderr: expect.stringMatching(/^left out.*\ncut.yaml:\d+: is not UTF-8.*\nunpaired.yaml:\d+: is not UTF-8.*\n$/),
   });
 });
 
@@ -455,7 +471,7 @@ describe('bad input', () => {
       'in/h.yaml': WEB.replace('- name: app', '- nam: app'),
       'in/g.yaml': WEB.replace('- name: app', '-\n      - name: app'),
     };
-    const { status, stdout, stderr } = await project([TEAM], files).run('preview in absent.yaml -o yaml');
+    const { status, stdout, stderr } = await project([TEAM], files).run('preview in absent.yaml -o yaml --partial');
     expect([status, valuesOf({ stdout }).length]).toEqual([2, 1]);
     expect(stderr.trim().split('\n').sort()).toEqual(
       [
@@ -469,6 +485,7 @@ describe('bad input', () => {
         /^in\/f.yaml: is larger than the limit of 16 MiB/,
         /^in\/g.yaml:14:\d+: spec.template.spec.containers\[0\]: is empty/,
         /^in\/h.yaml:14:\d+: spec.template.spec.containers\[0\].name: is missing/,
+        /^left out of the output: the input with errors$/,
       ].map((line) => expect.stringMatching(line)),
     );
   });
@@ -477,10 +494,10 @@ describe('bad input', () => {
     const list = (...items) => `apiVersion: v1\nkind: List\nitems:\n${items.map((item) => `- ${item}\n`).join('')}`;
     const good = `${JSON.stringify(pod())} # stays`;
     const input = [list('null', good, '{kind: List, items: [7]}', '{metadata: {}}'), list('')].join('---\n');
-    const output = await project([TEAM]).run('preview - -o yaml', { input });
+    const output = await project([TEAM]).run('preview - -o yaml --partial', { input });
     expect(output).toMatchObject({ status: 2, stdout: expect.stringContaining('# stays') });
     expect(valuesOf(output)).toMatchObject([{ items: [{ metadata: { labels: { team: 'yes' } } }, { items: [] }] }]);
-    expect(output.stderr).toMatch(/^<stdin>:4:3: items\[0\]: is not a Kubernetes object/);
+    expect(output.stderr).toMatch(/^<stdin>:4:3: items\[0\]: is not a Kubernetes object/m);
     expect(new Set(output.stderr.match(/(?<=^<stdin>:)\d+/gm))).toEqual(new Set(['4', '6', '7', '12']));
   });
 
