@@ -2,22 +2,14 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { ConfigPaths } from '../config/files.ts';
 import { isDnsSubdomain } from '../kube/names.ts';
-import { quote } from '../kube/text.ts';
 import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, parseKubeVersion, type KubeVersion } from '../kube/version.ts';
 
+const DEFAULT_CONFIG = ['patchbay.yaml'];
+
 export function configFlag(): Option {
-  let earlier: string | undefined;
-  // The last one wins, which is how the chart's `extraArgs` name another config.
-  const lastGiven = (path: string): string => {
-    if (earlier !== undefined && earlier !== path) {
-      const remedy = 'to join files, put them in one folder and name that';
-      console.error(`warning: --config ${quote(earlier)} is ignored, since ${quote(path)} follows it; ${remedy}`);
-    }
-    return (earlier = path);
-  };
-  return new Option('-c, --config <path>', 'the config: a file, or a folder of them')
-    .default('patchbay.yaml')
-    .argParser(lastGiven);
+  return new Option('-c, --config <path>', 'the config: a file, or a folder of them; repeatable')
+    .default(DEFAULT_CONFIG, '"patchbay.yaml"')
+    .argParser((path, earlier: string[]) => repeatable(path, earlier === DEFAULT_CONFIG ? [] : earlier));
 }
 
 export function valuesFlag(): Option {
@@ -55,18 +47,28 @@ export function repeatable(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
+/** For a flag that looks repeatable and is not, where dropping the earlier value would go unnoticed. */
+export function onlyOnce(remedy: string, parse = (text: string) => text): (text: string, earlier?: string) => string {
+  return (text, earlier) => {
+    const value = parse(text);
+    if (earlier === undefined || earlier === value) return value;
+    throw new InvalidArgumentError(`It is given twice. ${remedy}`);
+  };
+}
+
 /** For `command.addHelpText('after', …)`. */
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
 export interface BaselineFlags {
-  baseline?: string;
+  baseline?: string[];
   baselineValues?: string[];
 }
 
 export function baselineFlag(): Option {
-  return new Option('--baseline <path>', 'an older config; show only what differs from its results');
+  const description = 'an older config; show only what differs from its results; repeatable';
+  return new Option('--baseline <path>', description).argParser(repeatable);
 }
 
 export function baselineValuesFlag(): Option {
@@ -77,6 +79,6 @@ export function baselineValuesFlag(): Option {
 /** What one of the two flags does not name is as for the new config. Undefined if neither is given. */
 export function baselinePaths(flags: ConfigPaths & BaselineFlags): ConfigPaths | undefined {
   const { baseline, baselineValues } = flags;
-  if (baseline === undefined && !baselineValues) return undefined;
+  if (!baseline && !baselineValues) return undefined;
   return { config: baseline ?? flags.config, values: baselineValues ?? flags.values };
 }

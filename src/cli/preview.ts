@@ -29,7 +29,7 @@ export function addPreview(program: Command): void {
     .addOption(configFlag())
     .addOption(valuesFlag())
     .option('-n, --namespace <name>', 'for objects that name none', namespaceName, 'default')
-    .option('--namespace-file <file>', 'Namespace objects, for steps that read their labels or annotations')
+    .option('--namespace-file <file>', 'Namespace objects, for steps that read their metadata; repeatable', repeatable)
     .addOption(baselineFlag())
     .addOption(baselineValuesFlag())
     .addOption(

@@ -9,14 +9,14 @@ import { InputError } from '../yaml/input-error.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 import { toYaml } from '../yaml/write.ts';
 import { UsageError } from './exit.ts';
-import { configFlag, examples, integerBetween, objectName, valuesFlag } from './flags.ts';
+import { configFlag, examples, integerBetween, objectName, repeatable, valuesFlag } from './flags.ts';
 
 type Address = RegistrationSettings['address'];
 
 interface Flags extends ConfigPaths, Pick<RegistrationSettings, 'name' | 'failurePolicy'> {
   url?: Address;
   service?: Address;
-  caBundle?: string;
+  caBundle?: string[];
   timeout: number;
   excludeNamespace?: string[];
   optOut?: boolean;
@@ -55,7 +55,7 @@ async function printRegistration(flags: Flags): Promise<void> {
   const configurations = webhookConfigurations(config, {
     name: flags.name,
     address,
-    caBundle: flags.caBundle && (await readBundle(flags.caBundle)),
+    caBundle: flags.caBundle && (await Promise.all(flags.caBundle.map(readBundle))).join(''),
     failurePolicy: flags.failurePolicy,
     timeoutSeconds: flags.timeout,
     excludeNamespaces: flags.excludeNamespace ?? [],
@@ -75,7 +75,7 @@ export function addRegistration(program: Command): void {
       new Option('--url <base>', 'where the API server finds the webhook').argParser(parseUrl).conflicts('service'),
     )
     .option('--service <namespace/name[:port]>', 'the Service in front of the webhook', parseService)
-    .option('--ca-bundle <file>', "the PEM certificates that vouch for the webhook's own")
+    .option('--ca-bundle <file>', "the PEM certificates that vouch for the webhook's own; repeatable", repeatable)
     .option('--name <name>', 'the name of both configurations', objectName, 'patchbay')
     .addOption(
       new Option('--failure-policy <policy>', 'while the webhook is down').choices(['Fail', 'Ignore']).default('Fail'),

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
-import { baselineFlag, baselineValuesFlag, configFlag, examples, textThat, valuesFlag } from './flags.ts';
+import { baselineFlag, baselineValuesFlag, configFlag, examples, onlyOnce, textThat, valuesFlag } from './flags.ts';
 import type { ScanFlags } from './scan/run.ts';
 
 const namespaceName = textThat(isDnsLabel, 'Give the name of one namespace, or use -A.');
@@ -16,9 +16,17 @@ export function addScan(program: Command): void {
     .description('read a cluster, and show what would change or be denied, and which running pods missed a step')
     .addOption(configFlag())
     .addOption(valuesFlag())
-    .option('-n, --namespace <name>', "by default the context's namespace", namespaceName)
+    .option(
+      '-n, --namespace <name>',
+      "by default the context's namespace",
+      onlyOnce('Scan one namespace, or use -A.', namespaceName),
+    )
     .addOption(new Option('-A, --all-namespaces', 'every namespace, opted in or not').conflicts('pod'))
-    .option('--pod <name>', 'only this pod and its workload', podName)
+    .option(
+      '--pod <name>',
+      'only this pod and its workload',
+      onlyOnce('Scan one pod, or its whole namespace.', podName),
+    )
     .option('--explain', "with --pod: the namespace's mode, and why each step did or did not act")
     .option('--outdated', 'also find running pods with an older sidecar or default, or a step that is gone')
     .addOption(baselineFlag())

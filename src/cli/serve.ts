@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { configFlag, examples, integerBetween, kubeVersionFlag, repeatable, valuesFlag } from './flags.ts';
+import { configFlag, examples, integerBetween, kubeVersionFlag, onlyOnce, repeatable, valuesFlag } from './flags.ts';
 import { addClusterFlags } from './serve/cluster-flags.ts';
 import type { ServeFlags } from './serve/run.ts';
 
@@ -15,13 +15,16 @@ export function addServe(program: Command): void {
     .option('--metrics-port <port>', 'the HTTP port of /healthz, /readyz and /metrics', port, 9464)
     .option('--tls-cert <file>', 'the PEM certificate (default: a self-signed one)')
     .option('--tls-key <file>', "the certificate's PEM key")
-    .option('--client-ca <file>', 'let in only clients whose certificate these PEM authorities signed')
+    .option(
+      '--client-ca <file>',
+      'let in only clients whose certificate these PEM authorities signed',
+      onlyOnce('Put all authorities into one file.'),
+    )
     .option('--client-name <name>', 'with --client-ca: let in only this common name; repeatable', repeatable)
     .addOption(
-      new Option('--namespace-file <file>', 'without a cluster: the Namespace objects that steps see').conflicts([
-        'kubeconfig',
-        'inCluster',
-      ]),
+      new Option('--namespace-file <file>', 'without a cluster: the Namespace objects that steps see; repeatable')
+        .argParser(repeatable)
+        .conflicts(['kubeconfig', 'inCluster']),
     )
     .addOption(kubeVersionFlag('the version of Kubernetes to assume unless a cluster tells its own'))
     .option('--shutdown-delay <seconds>', 'how long to take new connections after SIGTERM', integerBetween(0, 600), 0)

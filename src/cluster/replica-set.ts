@@ -34,7 +34,8 @@ type Template = NonNullable<V1ReplicaSet['spec']>['template'];
 /** The chart's `extraArgs` can name other files, and the annotations are then a config that nobody serves. */
 function namesOtherFiles(args: readonly string[]): boolean {
   const configs = args.filter((arg) => /^(-c|--config(=|$))/.test(arg));
-  return args.includes('serve') && (configs.length > 1 || args.some((arg) => /^--values(=|$)/.test(arg)));
+  const hasOther = configs.some((arg) => !/^--config=\/app\/config(\/patchbay\.yaml)?$/.test(arg));
+  return args.includes('serve') && (hasOther || args.some((arg) => /^--values(=|$)/.test(arg)));
 }
 
 /** The chart's `config`, and then its `configs`. */

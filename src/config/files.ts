@@ -6,8 +6,8 @@ import { readTextFile } from '../yaml/text-file.ts';
 
 /** As the flags give them. */
 export interface ConfigPaths {
-  /** A file or a folder. */
-  readonly config: string;
+  /** Files and folders, which join in this order. */
+  readonly config: string | readonly string[];
   /** Files that merge over the config's `values`, in this order. */
   readonly values?: readonly string[];
 }
@@ -22,7 +22,7 @@ export interface SourceFile {
 const CONFIG_FILE_NAME = /^[^.].*\.ya?ml$/is;
 
 /** The file itself, or a folder's config files in name order. */
-export async function configFileNames({ config, values = [] }: ConfigPaths): Promise<string[]> {
+async function fileNamesAt(config: string, values: readonly string[] = []): Promise<string[]> {
   const names = await readdir(config).catch(() => undefined);
   // If it is no file either, reading it names the cause.
   if (!names) return [config];
@@ -37,6 +37,11 @@ export async function configFileNames({ config, values = [] }: ConfigPaths): Pro
   return files;
 }
 
+/** The files that a reading would take now. */
+export async function configFileNames({ config, values }: ConfigPaths): Promise<string[]> {
+  return (await Promise.all([config].flat().map((path) => fileNamesAt(path, values)))).flat();
+}
+
 /** Throws an `InputError`. */
 export async function readSourceFiles(files: readonly string[]): Promise<SourceFile[]> {
   const sources: SourceFile[] = [];
@@ -44,9 +49,13 @@ export async function readSourceFiles(files: readonly string[]): Promise<SourceF
   return sources;
 }
 
-/** Throws an `InputError`. */
-export async function readConfigFiles(paths: ConfigPaths): Promise<SourceFile[]> {
-  const files = await configFileNames(paths);
-  if (files.length === 0) throw new InputError([{ file: paths.config, message: 'has no *.yaml or *.yml file' }]);
-  return readSourceFiles(files);
+/** A file that is named twice, also by way of its folder, counts at its first place. Throws an `InputError`. */
+export async function readConfigFiles({ config, values }: ConfigPaths): Promise<SourceFile[]> {
+  const sources = new Map<string, SourceFile>();
+  for (const path of new Set([config].flat())) {
+    const found = await readSourceFiles(await fileNamesAt(path, values));
+    if (found.length === 0) throw new InputError([{ file: path, message: 'has no *.yaml or *.yml file' }]);
+    for (const source of found) if (!sources.has(resolve(source.file))) sources.set(resolve(source.file), source);
+  }
+  return [...sources.values()];
 }

@@ -47,7 +47,7 @@ function parsePart({ file, text }: SourceFile, isAlone: boolean): Part {
   }
   const fields = isRecord(document.value) ? document.value : {};
   if (!isAlone && fields.kind !== 'Config') {
-    const message = 'each YAML file in this folder is read as a part of the config; give it kind: Config, or move it';
+    const message = 'this file is read as a part of the config; give it kind: Config, or move it';
     throw findingsError(document, [{ path: [], message }]);
   }
   if (second)

@@ -7,7 +7,7 @@ import { jsonEqual } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { admitCreation, resourcesReadBy, type Admission, type CreationOptions } from '../simulate/creation.ts';
-import { readManifests, readNamespaceFile, type Manifest, type Manifests } from '../simulate/manifests.ts';
+import { readManifests, readNamespaceFiles, type Manifest, type Manifests } from '../simulate/manifests.ts';
 import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
@@ -22,8 +22,8 @@ interface Input extends Manifests {
   readonly namespaces: readonly KubeObject[];
 }
 
-export async function readInput(paths: readonly string[], namespaceFile?: string): Promise<Input> {
-  const namespaces = namespaceFile ? await readNamespaceFile(namespaceFile) : [];
+export async function readInput(paths: readonly string[], namespaceFiles: readonly string[] = []): Promise<Input> {
+  const namespaces = await readNamespaceFiles(namespaceFiles);
   return { ...(await readManifests(paths)), namespaces };
 }
 

@@ -5,7 +5,7 @@ import { configFileNames, type ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
 import type { Config } from '../engine/config.ts';
 import { targetsOf } from '../registration/webhooks.ts';
-import { readNamespaceFile } from '../simulate/manifests.ts';
+import { readNamespaceFiles } from '../simulate/manifests.ts';
 import { ObjectReader } from '../simulate/object-reader.ts';
 import { expiryOf, readAuthorities, readKeyPair } from './key-pair.ts';
 import type { TlsListener } from './listener.ts';
@@ -15,7 +15,7 @@ export interface FileNames extends ConfigPaths {
   tlsCert?: string;
   tlsKey?: string;
   clientCa?: string;
-  namespaceFile?: string;
+  namespaceFile?: string[];
 }
 
 interface ServeFiles {
@@ -28,14 +28,14 @@ interface ServeFiles {
 function reloadingConfig(paths: ConfigPaths): Promise<Reloading<Config>> {
   const { config, values = [] } = paths;
   return Reloading.load(
-    [config, ...values],
+    [config, values].flat(),
     () => loadConfigFrom(paths),
     async () => [...(await configFileNames(paths)), ...values],
   );
 }
 
-async function readNamespaces(file: string): Promise<ObjectReader> {
-  return new ObjectReader(await readNamespaceFile(file));
+async function readNamespaces(...files: string[]): Promise<ObjectReader> {
+  return new ObjectReader(await readNamespaceFiles(files));
 }
 
 export async function loadFiles(names: FileNames): Promise<ServeFiles> {
@@ -46,7 +46,7 @@ export async function loadFiles(names: FileNames): Promise<ServeFiles> {
     config: await reloadingConfig(names),
     keyPair: hasPair ? await Reloading.load([tlsCert, tlsKey], readKeyPair) : undefined,
     clientCa: clientCa === undefined ? undefined : await Reloading.load([clientCa], readAuthorities),
-    namespaces: namespaceFile === undefined ? undefined : await Reloading.load([namespaceFile], readNamespaces),
+    namespaces: namespaceFile && (await Reloading.load(namespaceFile, readNamespaces)),
   };
 }
 

@@ -121,8 +121,8 @@ function whyNotNamespace({ object }: Manifest): string | undefined {
 }
 
 /** Reads Namespace manifests, or Lists of them, as `kubectl get namespaces -o yaml` prints. Throws an `InputError`. */
-export async function readNamespaceFile(file: string): Promise<KubeObject[]> {
-  const { manifests, problems } = await readManifests([file]);
+export async function readNamespaceFiles(files: readonly string[]): Promise<KubeObject[]> {
+  const { manifests, problems } = await readManifests(files);
   for (const manifest of manifests) {
     const reason = whyNotNamespace(manifest);
     problems.push(...manifest.problems);

@@ -119,6 +119,13 @@ extraRules: [{resources: [pods], operations: [CREATE]}]`;
       expect(mountedFile(await render({ ...withModule(path), ...values }), 'patchbay.yaml')).toContain(path);
     });
 
+    test('a config that extraArgs name is served alone, and no other replica takes the annotation for it', async () => {
+      const deployment = ofKind(await render({ extraArgs: ['--config=/app/own'] }), 'Deployment');
+      const [{ args }] = deployment.spec.template.spec.containers;
+      expect(args.filter((arg) => arg.startsWith('--config'))).toEqual(['--config=/app/own']);
+      expect(summarizeReplicaSet(deployment).configFiles).toBeUndefined();
+    });
+
     test('an expression may stand for an option of any type', async () => {
       const options = { native: '${{ true }}', position: "${{ 'last' }}", volumes: '${{ [] }}', env: ['${{ {} }}'] };
       const objects = await render(withSteps({ mutator: 'sidecar', options }));

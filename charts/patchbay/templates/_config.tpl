@@ -70,6 +70,11 @@ a typo drops. So whatever the rules are made from is checked here: values.schema
 {{- (include "patchbay.config" . | fromJson).steps | toJson }}
 {{- end }}
 
+{{/* Takes the values. Not empty if extraArgs name the config that is served, so that `config` only gives the rules. */}}
+{{- define "patchbay.namesOtherConfig" -}}
+{{- regexFind " (-c|--config[= ])" (print " " (join " " .extraArgs)) }}
+{{- end }}
+
 {{- define "patchbay.checkStep" -}}
 {{- $values := (index . 0).Values }}{{ $table := index . 1 }}{{ $path := index . 2 }}{{ $step := index . 3 }}
 {{- include "patchbay.checkKeys" (list $path $step $table.stepKeys) }}
@@ -84,7 +89,7 @@ a typo drops. So whatever the rules are made from is checked here: values.schema
 {{- else }}
   {{- /* A path that leaves the folder leads into the image. So may any, if extraArgs name a config that lies there. */}}
   {{- $isInFolder := not (regexMatch "^(/|\\.\\./)" (clean $name)) }}
-  {{- $namesOtherConfig := regexMatch " (-c|--config[= ])" (print " " (join " " $values.extraArgs)) }}
+  {{- $namesOtherConfig := include "patchbay.namesOtherConfig" $values }}
   {{- if and $isInFolder (not $namesOtherConfig) (not (hasKey ($values.modules | default dict) (clean $name))) }}
     {{- fail (printf "%s: %s is not in modules; add it there, or give the absolute path of a file in the image" $path $name) }}
   {{- end }}

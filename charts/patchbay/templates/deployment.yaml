@@ -58,7 +58,9 @@ spec:
           {{- include "patchbay.containerSettings" . | nindent 10 }}
           args:
             - serve
+            {{- if not (include "patchbay.namesOtherConfig" .Values) }}
             - --config=/app/config{{ if not .Values.configs }}/patchbay.yaml{{ end }}
+            {{- end }}
             - --in-cluster
             - --replica-set={{ .Release.Namespace }}/{{ $name }}-$(PATCHBAY_POD_TEMPLATE_HASH)
             - --port={{ int .Values.port }}

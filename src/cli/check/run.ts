@@ -15,6 +15,7 @@ import { UsageError } from '../exit.ts';
 import { checkCustomResources } from './custom-resources.ts';
 
 export interface CheckFlags extends ConfigPaths {
+  readonly config: readonly string[];
   readonly kubeVersion?: KubeVersion;
   /** `config` is only the flag's default. */
   readonly isDefaultConfig: boolean;
@@ -36,10 +37,11 @@ function checkVersion(fields: Pick<Config, 'versionedFields'>, kubeVersion: Kube
 
 async function checkConfig(sources: readonly SourceFile[], flags: CheckFlags): Promise<Config> {
   const config = await parseConfigFiles(sources, { values: await readValuesFiles(flags) });
-  for (const { file = flags.config, message } of warningsOfConfig(config, new Date())) warn({ file, message });
+  for (const { file = listSome(flags.config), message } of warningsOfConfig(config, new Date()))
+    warn({ file, message });
   const errors = checkVersion(config, flags.kubeVersion);
   if (errors.length > 0) throw new InputError(errors);
-  console.log(printable(`${flags.config}: ${count(config.steps.length, 'step')}, no errors`));
+  console.log(printable(`${listSome(flags.config)}: ${count(config.steps.length, 'step')}, no errors`));
   return config;
 }
 
@@ -66,11 +68,11 @@ async function objectsInPlaceOfConfig(sources: readonly SourceFile[]): Promise<O
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<void> {
   if (paths.length > 0) {
     // A tenant may not have the platform's config.
-    const hasConfig = !flags.isDefaultConfig || existsSync(flags.config);
+    const hasConfig = !flags.isDefaultConfig || flags.config.some(existsSync);
     const config = hasConfig ? await checkConfig(await readConfigFiles(flags), flags) : undefined;
     return checkObjects(await readManifests(paths), listSome(paths), flags, config);
   }
   const sources = await readConfigFiles(flags);
   const objects = await objectsInPlaceOfConfig(sources);
-  await (objects ? checkObjects(objects, flags.config, flags) : checkConfig(sources, flags));
+  await (objects ? checkObjects(objects, listSome(flags.config), flags) : checkConfig(sources, flags));
 }

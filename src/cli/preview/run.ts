@@ -21,7 +21,7 @@ import { assumptionsOf, paragraphOf, totalsLine } from './report.ts';
 
 export interface PreviewFlags extends ConfigPaths, BaselineFlags {
   namespace: string;
-  namespaceFile?: string;
+  namespaceFile?: string[];
   output: 'diff' | 'yaml' | 'json' | 'markdown';
   partial?: boolean;
   explain?: boolean;
@@ -108,7 +108,7 @@ function print(
 
 export async function preview(paths: readonly string[], flags: PreviewFlags): Promise<void> {
   const { namespace, namespaceFile, now = new Date(), kubeVersion = NEWEST_VERSION } = flags;
-  if (namespaceFile === '-' && paths.includes('-')) {
+  if (namespaceFile?.includes('-') && paths.includes('-')) {
     throw new UsageError('standard input can be the manifests or --namespace-file, but not both');
   }
   const oldPaths = baselinePaths(flags);

@@ -4,6 +4,7 @@ import { loadConfigFrom } from '../../../src/config/load.ts';
 import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit, loadConfig } from '../../../src/index.ts';
 import { runTests } from '../../../src/testing/run.ts';
+import { loopbackCertificate } from '../../support/certificate.ts';
 import { projects } from '../../support/command.ts';
 import { ROOT, scratchFolder } from '../../support/processes.ts';
 import { configDocument, configOf, pod, requestFor } from '../../support/requests.ts';
@@ -76,7 +77,7 @@ describe('a folder', () => {
       'e.yaml': '# nothing\n',
     });
     expect(await problemsOf(loading)).toEqual([
-      expect.stringMatching(/^d.yaml:1:1: each YAML file in this folder is read as a part of the config/),
+      expect.stringMatching(/^d.yaml:1:1: this file is read as a part of the config/),
       'e.yaml: is empty; give it apiVersion and kind, or remove it',
       'b.yaml:4:28: steps[0].mode: "audti" is not allowed; did you mean "audit"?',
       'b.yaml:5:3: steps[1].name: steps[0] of a.yaml:5 is called "privileged" too; give each a name of its own',
@@ -216,14 +217,60 @@ describe('a top-level except', () => {
 describe('the command line', () => {
   const project = projects();
 
-  test('takes a folder and values, and warns of a config that is ignored', async () => {
-    const { run } = project([], {
-      'config/a.yaml': configDocument([labelStep('a', { region: '${{ values.region }}' })]),
-      'eu.yaml': { region: 'eu-1' },
+  const { run } = project([labelStep('default')], {
+    'z.yaml': configDocument([{ mutator: 'privileged', options: { onViolation: 'deny' } }], { annotate: false }),
+    'config/a.yaml': configDocument([labelStep('a', { region: '${{ values.region }}' })], { values: { region: 'us' } }),
+    'eu.yaml': { region: 'eu-1' },
+    'pod.yaml': pod(),
+    'root.yaml': pod({ containers: [{ name: 'app', securityContext: { privileged: true } }] }),
+    'test.yaml': {
+      apiVersion: 'patchbay.k8s/v1',
+      kind: 'Test',
+      name: 't',
+      input: 'root.yaml',
+      expect: { allowed: false },
+    },
+  });
+  const entryOf = async (line) => JSON.parse((await run(`preview -o json ${line}`)).stdout)[0];
+
+  test('joins configs in the order given, each file once, and without the default', async () => {
+    const entry = await entryOf('pod.yaml -c z.yaml -c config -c ./z.yaml -c config/a.yaml --values eu.yaml');
+    expect(namesIn(entry)).toEqual(['privileged', 'a']);
+    expect(entry.object.metadata).toEqual({ ...pod().metadata, labels: { region: 'eu-1' } });
+  });
+
+  test.each([
+    ['preview root.yaml', 1, 'denied: step privileged'],
+    ['preview root.yaml --baseline z.yaml --baseline config', 0, 'none differs'],
+    ['check', 0, 'z.yaml, config: 2 steps, no errors'],
+    ['test test.yaml', 0, '1 passed'],
+    ['registration --service a/b', 0, 'kind: ValidatingWebhookConfiguration'],
+  ])("%s keeps the first config's restriction", async (line, status, text) => {
+    expect(await run(`${line} -c z.yaml -c config`)).toMatchObject({ status, stdout: expect.stringContaining(text) });
+  });
+
+  test('joins namespace files', async () => {
+    const namespace = (name, team) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { team } } });
+    const { run } = project([{ mutator: 'labels', options: { fromNamespace: ['team'] } }], {
+      'a.yaml': namespace('default', 'first'),
+      'b.yaml': namespace('other', 'second'),
       'pod.yaml': pod(),
     });
-    const { status, stdout, stderr } = await run('preview pod.yaml -c patchbay.yaml -c config --values eu.yaml');
-    expect([status, stdout]).toEqual([0, expect.stringContaining('region: eu-1')]);
-    expect(stderr).toMatch(/^warning: --config "patchbay.yaml" is ignored, since "config" follows it/);
+    const { stdout } = await run('preview pod.yaml --namespace-file a.yaml --namespace-file b.yaml');
+    expect(stdout).toContain('team: first');
   });
+
+  test('joins CA bundles', async () => {
+    const { cert } = await loopbackCertificate();
+    const { run } = project([labelStep('a')], { 'a.crt': cert, 'b.crt': cert });
+    const { stdout } = await run('registration --service a/b --ca-bundle a.crt --ca-bundle b.crt');
+    expect(atob(/caBundle: "?([\w+/=]+)/.exec(stdout)[1]).match(/^-----BEGIN CERTIFICATE-----$/gm)).toHaveLength(2);
+  });
+
+  test.each(['scan -n a -n b', 'scan --pod a --pod b', 'serve --client-ca a --client-ca b'])(
+    'refuses %s',
+    async (line) => {
+      expect(await run(line)).toMatchObject({ status: 2, stderr: expect.stringContaining('given twice') });
+    },
+  );
 });

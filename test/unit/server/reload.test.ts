@@ -70,6 +70,15 @@ test("a mounted ConfigMap's files may come and go, and --values may change", asy
   await untilInUse('alone');
 });
 
+test('several configs join, and each is followed', async () => {
+  const first = folder.write('first.yaml', configNamed('first'));
+  webhook = await startWebhook(first, { args: ['-c', folder.write('second.yaml', configDocument([]))] });
+  expect(await stepInUse()).toBe('first');
+  folder.write('first.yaml', configDocument([]));
+  folder.write('second.yaml', configNamed('second'));
+  await untilInUse('second');
+});
+
 test('a bad or missing config leaves the last good one in use, and is reported until it is mended', async () => {
   const untilFailed = (value) =>
     eventually('the gauge', async () => (await sample(webhook, 'patchbay_config_reload_failed')) === value);
