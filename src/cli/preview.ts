@@ -39,6 +39,7 @@ export function addPreview(program: Command): void {
     )
     .option('--partial', 'with -o yaml: print the other objects if some are left out; not for kubectl apply --prune')
     .option('--explain', 'say why each step did or did not act')
+    .option('--show-secrets', 'do not hide credentials in diffs and messages')
     .addOption(kubeVersionFlag())
     .option('--now <time>', 'the time to assume, such as 2027-03-01 or 2027-03-01T12:00:00Z', time)
     .option('--as <user>', "who creates the objects; a workload's pods still come from its controller")

@@ -3,36 +3,37 @@ import { count, listSome } from '../../kube/text.ts';
 import { changesOf } from '../../preview/changes.ts';
 import type { ObjectPreview } from '../../preview/object-preview.ts';
 import type { PreviewRun } from '../../preview/run.ts';
-import { secretsHider } from '../../preview/secrets.ts';
 import type { Problem } from '../../yaml/input-error.ts';
 import { bytesOf, reserve } from '../../yaml/memory.ts';
 import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT } from '../terminal/colors.ts';
-import { assumptionsOf, changeLines, locationOf, messagesOf, stepLines, totalsLine } from './report.ts';
+import {
+  assumptionsOf,
+  changeLines,
+  hiderFor,
+  locationOf,
+  messagesOf,
+  stepLines,
+  totalsLine,
+  type ReportOptions,
+} from './report.ts';
 
 const MAX_MESSAGES = 10;
 const MAX_TITLES = 10;
 
 /** An object's messages and diffs, or empty. They do not name it, so that objects with the same details can share them. */
-function detailsOf(preview: ObjectPreview, explain: boolean): string {
+function detailsOf(preview: ObjectPreview, options: ReportOptions): string {
   const [changes, messages] = [changesOf(preview), messagesOf(preview)];
-  if (changes.length + messages.length === 0 && !(explain && preview.isRelevant)) return '';
-  // A denied object is left as it was written, yet its message may quote what an earlier step had put there.
-  const versions = [...preview.admissions, ...(preview.baseline?.admissions ?? [])].flatMap(({ verdict }) =>
-    verdict.steps.flatMap(({ edits }) => edits.map(({ after }) => after)),
-  );
-  const { inObject, inMessage } = secretsHider(preview.manifest.object, versions);
-
-  const bullets = messages.slice(0, MAX_MESSAGES).map(({ label, text }) => `- **${label}:** ${code(inMessage(text))}`);
+  if (changes.length + messages.length === 0 && !(options.explain && preview.isRelevant)) return '';
+  // A comment is published, so it shows none of the manifest's own variables.
+  const hider = hiderFor(preview, options, true);
+  const bullets = messages
+    .slice(0, MAX_MESSAGES)
+    .map(({ label, text }) => `- **${label}:** ${code(hider.inMessage(text))}`);
   if (messages.length > MAX_MESSAGES)
     bullets.push(`- ${count(messages.length - MAX_MESSAGES, 'more warning')} left out`);
-  const hidden = changes.map((change) => ({
-    ...change,
-    before: inObject(change.before),
-    after: inObject(change.after),
-  }));
-  const lines = changeLines(hidden, NO_PAINT);
-  const steps = explain ? stepLines(preview, NO_PAINT, inMessage) : [];
+  const lines = changeLines(changes, NO_PAINT, hider);
+  const steps = options.explain ? stepLines(preview, NO_PAINT, hider) : [];
   const blocks = [
     bullets.join('\n'),
     lines.length > 0 && codeBlock(lines, 'diff'),
@@ -60,10 +61,10 @@ function problemsNote(problems: readonly Problem[]): string {
   return `**This report is incomplete.** Some input could not be read, and standard error says why: ${listSome([...places])}`;
 }
 
-export function commentOn(run: PreviewRun, explain: boolean): string {
+export function commentOn(run: PreviewRun, options: ReportOptions): string {
   const shown: { title: string; status: string; location: string; details: string; rank: number }[] = [];
   run.forEach((preview) => {
-    const details = detailsOf(preview, explain);
+    const details = detailsOf(preview, options);
     if (details === '') return;
     const [title, location] = [code(preview.title), code(locationOf(preview))];
     reserve('command', bytesOf([title, location, details], 'kept'));

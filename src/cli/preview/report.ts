@@ -6,6 +6,7 @@ import { count, listSome, printable } from '../../kube/text.ts';
 import type { Change } from '../../preview/changes.ts';
 import { stepResultsOf, type Effect } from '../../preview/effect.ts';
 import type { ObjectPreview, ObjectSummary, Status } from '../../preview/object-preview.ts';
+import { NOTHING_HIDDEN, secretsHider, type SecretsHider } from '../../preview/secrets.ts';
 import { indented, joinLines } from '../../yaml/write.ts';
 import type { Paint } from '../terminal/colors.ts';
 import { diffLines } from '../terminal/diff.ts';
@@ -16,6 +17,20 @@ const STYLES = { denied: 'red', warning: 'yellow', 'was denied': 'green', 'no lo
 interface Message {
   readonly label: keyof typeof STYLES;
   readonly text: string;
+}
+
+export interface ReportOptions {
+  readonly explain?: boolean;
+  readonly showSecrets?: boolean;
+}
+
+export function hiderFor(preview: ObjectPreview, { showSecrets }: ReportOptions, hidesVariables = false): SecretsHider {
+  if (showSecrets) return NOTHING_HIDDEN;
+  // A denied object is left as it was written, yet its message may quote what an earlier step had put there.
+  const versions = [...preview.admissions, ...(preview.baseline?.admissions ?? [])].flatMap(({ verdict }) =>
+    verdict.steps.flatMap(({ edits }) => edits.map(({ after }) => after)),
+  );
+  return secretsHider(preview.manifest.object, versions, hidesVariables);
 }
 
 /** The denial and the warnings that `effect` has and `other` has not. */
@@ -38,22 +53,18 @@ export function messagesOf({ effect, baseline }: ObjectPreview): Message[] {
   return [...messagesOnlyIn(effect, baseline?.effect, 'denied', 'warning'), ...former];
 }
 
-export function changeLines(changes: readonly Change[], paint: Paint): string[] {
+export function changeLines(changes: readonly Change[], paint: Paint, { inObject }: SecretsHider): string[] {
   return changes.flatMap(({ title, before, after, blame }) => [
     ...(title ? [paint('yellow', `  ${printable(title)}:`)] : []),
-    ...diffLines(before, after, paint, blame),
+    ...diffLines(inObject(before), inObject(after), paint, blame),
   ]);
 }
 
 /** What each step did, and then the baseline's steps that are gone or did something else. */
-export function stepLines(
-  { effect, baseline }: ObjectPreview,
-  paint: Paint,
-  redact = (text: string) => text,
-): string[] {
+export function stepLines({ effect, baseline }: ObjectPreview, paint: Paint, { inMessage }: SecretsHider): string[] {
   const explain = (steps: StepResult[]): string[] =>
     explainSteps(
-      steps.map((step) => ({ ...step, reason: redact(step.reason) })),
+      steps.map((step) => ({ ...step, reason: inMessage(step.reason) })),
       paint,
     );
   const steps = stepResultsOf(effect);
@@ -73,14 +84,17 @@ export function locationOf({ manifest: { document, path } }: ObjectSummary): str
 export function paragraphOf(
   preview: ObjectPreview,
   changes: readonly Change[],
-  explain: boolean,
+  options: ReportOptions,
   paint: Paint,
 ): string {
-  const lines = [
-    ...changeLines(changes, paint),
-    ...messagesOf(preview).map(({ label, text }) => `  ${paint(STYLES[label], `${label}:`)} ${printable(text)}`),
+  const messages = messagesOf(preview);
+  if (changes.length + messages.length === 0 && !(options.explain && preview.isRelevant)) return '';
+  const hider = hiderFor(preview, options);
+  const body = [
+    ...changeLines(changes, paint, hider),
+    ...messages.map(({ label, text }) => `  ${paint(STYLES[label], `${label}:`)} ${printable(hider.inMessage(text))}`),
+    ...(options.explain ? stepLines(preview, paint, hider) : []),
   ];
-  const body = explain && (lines.length > 0 || preview.isRelevant) ? [...lines, ...stepLines(preview, paint)] : lines;
   if (body.length === 0) return '';
   return `${paint('bold', preview.title)}  ${paint('dim', locationOf(preview))}\n${joinLines(body)}\n\n`;
 }

@@ -17,14 +17,13 @@ import { EXIT, UsageError } from '../exit.ts';
 import { baselinePaths, type BaselineFlags } from '../flags.ts';
 import { paintFor, type Paint } from '../terminal/colors.ts';
 import { commentOn } from './comment.ts';
-import { assumptionsOf, paragraphOf, totalsLine } from './report.ts';
+import { assumptionsOf, paragraphOf, totalsLine, type ReportOptions } from './report.ts';
 
-export interface PreviewFlags extends ConfigPaths, BaselineFlags {
+export interface PreviewFlags extends ConfigPaths, BaselineFlags, ReportOptions {
   namespace: string;
   namespaceFile?: string[];
   output: 'diff' | 'yaml' | 'json' | 'markdown';
   partial?: boolean;
-  explain?: boolean;
   now?: Date;
   kubeVersion?: KubeVersion;
   as?: string;
@@ -61,24 +60,19 @@ function rejectedTitles({ summaries }: PreviewRun): string[] {
 }
 
 /** Previews every object, and prints the format. Returns the notes for standard error that go with it. */
-function print(
-  run: PreviewRun,
-  { output, partial, explain = false }: PreviewFlags,
-  stdout: BufferedOutput,
-  stderr: BufferedOutput,
-): string[] {
-  switch (output) {
+function print(run: PreviewRun, flags: PreviewFlags, stdout: BufferedOutput, stderr: BufferedOutput): string[] {
+  switch (flags.output) {
     case 'diff':
-      run.forEach((preview) => stdout.write(paragraphOf(preview, changesOf(preview), explain, stdout.paint)));
+      run.forEach((preview) => stdout.write(paragraphOf(preview, changesOf(preview), flags, stdout.paint)));
       if (run.summaries.length > 0) stdout.write(`${totalsLine(run.summaries)}\n`);
       return assumptionsOf(run.summaries);
     case 'markdown':
-      stdout.write(commentOn(run, explain));
+      stdout.write(commentOn(run, flags));
       return [];
     case 'json':
       run.forEach((preview) => {
         stdout.write(`${run.summaries.length === 1 ? '[' : ','}\n${jsonEntry(preview)}`);
-        if (explain) stderr.write(paragraphOf(preview, [], explain, stderr.paint));
+        if (flags.explain) stderr.write(paragraphOf(preview, [], flags, stderr.paint));
       });
       stdout.write(run.summaries.length === 0 ? '[]\n' : '\n]\n');
       return [];
@@ -87,7 +81,7 @@ function print(
       const outputOf = (manifest: Manifest): KubeObject | undefined => {
         const preview = run.preview(manifest);
         if (!preview) return undefined;
-        stderr.write(paragraphOf(preview, [], explain, stderr.paint));
+        stderr.write(paragraphOf(preview, [], flags, stderr.paint));
         preempted.add(preview);
         // What is denied or broken is left out, so that no cluster gets it from here.
         return preview.isRelevant && preview.canBeApplied ? preview.output : undefined;
@@ -98,7 +92,7 @@ function print(
         20,
       );
       if (!leftOut) return preempted.warnings();
-      if (partial) return [...preempted.warnings(), `left out of the output: ${leftOut}`];
+      if (flags.partial) return [...preempted.warnings(), `left out of the output: ${leftOut}`];
       // `kubectl apply --prune` deletes what its input lacks, and never sees this command's exit status.
       stdout.discard();
       return [`nothing is printed, since the output would lack ${leftOut}; --partial prints the rest`];

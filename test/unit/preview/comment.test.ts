@@ -94,6 +94,47 @@ test('secrets are in no diff, message or explanation', async () => {
   expect(stdout).toMatch(/denied:.*not \(hidden 1\)[^]*- +a: \(hidden 1\).*\n\+ +a: \(hidden 2\)[^]*name: DSN/);
 });
 
+describe('credentials that steps remove, extend or quote', () => {
+  const removing = (name, apiResources, ...remove) => ({ mutator: 'patch', name, options: { apiResources, remove } });
+  const { run } = project([
+    removing('secret', ['secrets'], '/stringData/old'),
+    removing('map', ['configmaps'], '/data/DB_PASSWORD', '/data/app.yaml'),
+    removing('token', ['pods'], '/metadata/annotations/example.com~1api-token'),
+    { mutator: 'sidecar', options: { appendEnv: [{ name: 'JAVA_TOOL_OPTIONS', value: '-x' }] } },
+    {
+      mutator: 'require',
+      name: 'quoting',
+      options: { apiResources: ['secrets'], that: '${{ !has(object.data) }}', message: 'not ${{ object.data.a }}' },
+    },
+  ]);
+  const object = (kind, fields) => ({ apiVersion: 'v1', kind, metadata: { name: 'a' }, ...fields });
+  const env = [{ name: 'JAVA_TOOL_OPTIONS', value: '-Xmx1g -Ddb.password=hunter4' }];
+  const input = streamOf([
+    object('Secret', { stringData: { old: 'hunter1' } }),
+    object('ConfigMap', { data: { DB_PASSWORD: 'hunter2', 'app.yaml': 'port: 1\npassword: hunter3' } }),
+    pod({ containers: [{ name: 'app', env }] }, { annotations: { 'example.com/api-token': 'hunter5' } }),
+    object('Secret', { data: { a: 'hunter66' } }),
+  ]);
+  const preview = (flags) => run(`preview - --explain -o ${flags}`, { input });
+
+  test.each(['diff', 'markdown'])('are in -o %s only with --show-secrets', async (format) => {
+    const { stdout } = await preview(format);
+    expect(stdout).not.toContain('hunter');
+    expect(stdout).toMatch(/old: \(hidden[^]*DB_PASSWORD: \(hidden[^]*port: 1/);
+    expect(new Set((await preview(`${format} --show-secrets`)).stdout.match(/hunter\d/g)).size).toBe(6);
+  });
+
+  test("leave the rest of a variable in the terminal's diff", async () => {
+    expect((await preview('diff')).stdout).toMatch(/\+ +value: "?-Xmx1g -Ddb.password=\(hidden \d\) -x/);
+  });
+
+  test.each(['json', 'yaml --partial'])('are whole in -o %s, and not on standard error', async (format) => {
+    const { stdout, stderr } = await preview(format);
+    expect([stdout, stderr]).toEqual([expect.stringContaining('hunter4 -x'), expect.stringContaining('not (hidden')]);
+    expect([stdout.includes('(hidden'), stderr.includes('hunter')]).toEqual([false, false]);
+  });
+});
+
 describe('what is hidden', () => {
   const variable = (name, value) => ({ name, value });
   const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -116,12 +157,25 @@ describe('what is hidden', () => {
     ['a flag in a script', POD, 'login --api-token x --auth -v', 'login --api-token (hidden 1) --auth -v'],
     ['a header', POD, 'Authorization: Bearer x', 'Authorization: Bearer (hidden 1)'],
     ["a URL's user", POD, 'postgres://ann:x@db/shop', 'postgres://(hidden 1)@db/shop'],
+    ["a custom kind's field", POD, { adminPassword: 'x', user: 'y' }, { adminPassword: '(hidden 1)', user: 'y' }],
+    ['a quoted value', POD, 'PASSWORD="a b" run', 'PASSWORD="(hidden 1)" run'],
+    ['in YAML', POD, 'db:\n  password: a b\n  port: 1', 'db:\n  password: (hidden 1)\n  port: 1'],
+    ['in a block of YAML', POD, 'token: |\n  a\n  b\nport: 1', 'token: |\n  (hidden 1)\nport: 1'],
+    ['in JSON', POD, '{"apiKey":"a\\"b","key":"c"}', '{"apiKey":"(hidden 1)","key":"c"}'],
+    ['in an INI file', POD, 'client_secret = a\nport = 1', 'client_secret = (hidden 1)\nport = 1'],
+    [
+      'a private key',
+      POD,
+      '-----BEGIN EC PRIVATE KEY-----\na\n-----END',
+      '-----BEGIN EC PRIVATE KEY-----\n(hidden 1)-----END',
+    ],
   ])('%s', (_, written, value, expected) => {
-    expect(secretsHider(written, [value]).inObject(value)).toEqual(expected);
+    expect(secretsHider(written, [value], true).inObject(value)).toEqual(expected);
   });
 
   test.each([
     ['decoded data', SECRET, 'is "say \\"hunter2\\"", 1', 'is "(hidden 1)", 1'],
+    ["a file's password", { data: { a: 'token: hunter2' } }, 'step token: "hunter2"', 'step token: "(hidden 1)"'],
     ['a variable', POD, 'cannot read "-Dcode=hunter2"', 'cannot read "(hidden 1)"'],
     [
       'lines of data',
@@ -130,11 +184,30 @@ describe('what is hidden', () => {
       '(hidden 1)\\u000a(hidden 2)…',
     ],
   ])('%s in a message', (_, written, message, expected) => {
-    expect(secretsHider(written, []).inMessage(message)).toBe(expected);
+    expect(secretsHider(written, [], true).inMessage(message)).toBe(expected);
+  });
+
+  test.each([
+    { tolerations: [{ key: 'example.com/token', value: 'reserved' }], topologyKey: 'zone' },
+    { volumes: [{ secret: { secretName: 'shop-tls', items: [{ key: 'tls.key', path: 'key' }] } }] },
+    { env: [variable('LEVEL', 'debug'), variable('TOKEN_FILE', '/run/token'), variable('KEYCLOAK_REALM', 'shop')] },
+    { env: [variable('USE_AUTH', 'true'), { name: 'PASSWORD', valueFrom: { secretKeyRef: { key: 'password' } } }] },
+    { args: ['--password=$(PASSWORD)', '--auth-mode', 'oidc', '--key-file=/a'], image: 'example.com/token:1.2' },
+    { annotations: { 'secrets.example.com/inject': 'always', 'example.com/author': 'ann' } },
+  ])('but in the terminal nothing of %j', (value) => {
+    expect(secretsHider(value, [], false).inObject(value)).toEqual(value);
+  });
+
+  test('but not an image that is spelled like a password', () => {
+    const value = { image: 'postgres:17', env: [variable('PASSWORD', 'postgres')] };
+    expect(secretsHider(value, [], false).inObject(value)).toEqual({
+      ...value,
+      env: [variable('PASSWORD', '(hidden 1)')],
+    });
   });
 
   test("but not a config's other values, nor a label that is spelled like a variable", () => {
     const value = { env: [variable('LEVEL', 'debug')], labels: { mode: 'production' }, secretName: 'tls' };
-    expect(secretsHider(POD, [value]).inObject(value)).toEqual(value);
+    expect(secretsHider(POD, [value], true).inObject(value)).toEqual(value);
   });
 });
