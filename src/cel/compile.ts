@@ -3,6 +3,7 @@ import type { WorkBudget } from '../kube/work-budget.ts';
 import { check } from './check.ts';
 import { COST } from './cost.ts';
 import { buildEvaluator } from './evaluate.ts';
+import { flowsOf, type Flows } from './flows.ts';
 import { parse } from './parse.ts';
 import { compilePattern } from './regex.ts';
 import { childrenOf, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
@@ -21,6 +22,8 @@ export interface Program {
   /** The paths whose presence it tests, with `has()` or `?`. */
   readonly tests: readonly string[][];
   readonly literals: readonly string[];
+  /** It parses the source again, so that no program holds on to its tree. */
+  readonly flowsOf: (variable: string) => Flows;
   /** `inputs` are the variables' values, in the order given to `compile`. Throws a `CelError` or `OverBudget`. */
   readonly run: (inputs: readonly Value[], budget: WorkBudget) => Value;
 }
@@ -35,6 +38,10 @@ export function compile(source: string, variables: readonly string[]): Program {
     reads: pathsRead(root).filter(([name = '']) => variables.includes(name)),
     tests: pathsTested(root),
     literals: nodesOf(root).flatMap((node) => textOf(node) ?? []),
+    flowsOf(variable) {
+      const tree = parse(source);
+      return flowsOf(tree, variable, check(tree, variables));
+    },
     run(inputs, budget) {
       budget.spend(2 * COST.item);
       return evaluate({ budget, slots: [...inputs] });

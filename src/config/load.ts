@@ -18,7 +18,8 @@ import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
-import { inexactNumbers, mergeValues, readValuesFiles } from './values.ts';
+import { respeltValues } from './value-uses.ts';
+import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
 import { requirementsOfOptions } from './versions.ts';
 
 export interface Part {
@@ -96,7 +97,9 @@ type ModuleStepCompiler = (path: string, fields: JsonRecord, shared: Shared) => 
 
 interface ParseOptions {
   /** Merged over the config's own `values`, in this order. */
-  readonly values?: readonly JsonRecord[];
+  readonly values?: readonly ValuesSource[];
+  /** Other replicas serve it already, so what it does counts, whether or not its author meant that. */
+  readonly isServed?: boolean;
   readonly compileModuleStep?: ModuleStepCompiler;
 }
 
@@ -176,12 +179,13 @@ function digestOf(maps: readonly JsonRecord[]): string {
 /** Joins the files in their order. Throws an `InputError` that lists every problem. */
 export async function parseConfigFiles(
   sources: readonly SourceFile[],
-  { values = [], compileModuleStep }: ParseOptions = {},
+  { values: overrides = [], isServed, compileModuleStep }: ParseOptions = {},
 ): Promise<Config> {
   const problems: Problem[] = [];
   const parts = await parseParts(sources, problems);
   const written = parts.map(({ fields }) => fields);
   if (MAY_HOLD_EXPRESSION.test(JSON.stringify(written))) await loadCel();
+  const values = overrides.map(valuesIn);
   const shared = sharedBy(parts, values);
   const { steps, versionedFields } = await compileSteps(parts, shared, compileModuleStep);
   const extensions = await compileCustomKinds(parts, shared);
@@ -190,7 +194,7 @@ export async function parseConfigFiles(
 
   // For the keys that one file sets.
   const data = configSchema.parse(Object.assign({}, ...written));
-  return {
+  const config = {
     steps,
     ...shared,
     versionedFields,
@@ -199,6 +203,10 @@ export async function parseConfigFiles(
     extensions,
     digest: digestOf([...written, ...values]),
   };
+  const ownValues = parts.map(({ document }) => ({ document, root: ['values'], isConfig: true }));
+  const respelt = isServed ? [] : respeltValues(config, [...ownValues, ...overrides]);
+  if (respelt.length > 0) throw new InputError(respelt);
+  return config;
 }
 
 /**
@@ -215,7 +223,7 @@ export function parseConfig(text: string, file: string): Promise<Config> {
  *
  * @param lastValues merge over all others
  */
-export async function loadConfigFrom(paths: ConfigPaths, lastValues?: JsonRecord): Promise<Config> {
+export async function loadConfigFrom(paths: ConfigPaths, lastValues?: ValuesSource): Promise<Config> {
   const sources = await readConfigFiles(paths);
   const values = await readValuesFiles(paths);
   return parseConfigFiles(sources, { values: lastValues ? [...values, lastValues] : values });

@@ -4,8 +4,20 @@ import { formatPath, isRecord, isWithin, own, setOwn, valueAt, type JsonRecord, 
 import { findingsError, type Finding } from '../yaml/findings.ts';
 import { InputError } from '../yaml/input-error.ts';
 import { bytesOf, ensureRoom } from '../yaml/memory.ts';
-import { isPatchbayDocument, parseYaml } from '../yaml/read.ts';
+import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
+
+/** Where a map of values is written: in a config, in a Test, or as a whole file. */
+export interface ValuesSource {
+  readonly document: YamlDocument;
+  readonly root: Path;
+  readonly isConfig?: boolean;
+}
+
+export function valuesIn({ document, root }: ValuesSource): JsonRecord {
+  const values = valueAt(document.value, root);
+  return isRecord(values) ? values : {};
+}
 
 /** As Helm merges its own: maps key by key, `null` removes a key, and anything else replaces what was there. */
 export function mergeValues(earlier: JsonRecord, later: JsonRecord): JsonRecord {
@@ -26,7 +38,7 @@ export function inexactNumbers(value: unknown, path: Path = []): Finding[] {
   return parts.flatMap(([key, part]) => inexactNumbers(part, [...path, key]));
 }
 
-function parseValuesFile({ file, text }: SourceFile): JsonRecord {
+function parseValuesFile({ file, text }: SourceFile): ValuesSource {
   const [document, second] = parseYaml(text, file);
   // Most often a command that failed, or a pipe that has been read before.
   if (!document) throw new InputError([{ file, message: 'is empty; for no values, write {}' }]);
@@ -37,11 +49,11 @@ function parseValuesFile({ file, text }: SourceFile): JsonRecord {
   ensureRoom(bytesOf(value, 'processed'));
   const findings = inexactNumbers(value);
   if (findings.length > 0) throw findingsError(document, findings);
-  return value;
+  return { document, root: [] };
 }
 
 /** Throws an `InputError`. */
-export async function readValuesFiles({ values = [] }: ConfigPaths): Promise<JsonRecord[]> {
+export async function readValuesFiles({ values = [] }: ConfigPaths): Promise<ValuesSource[]> {
   return (await readSourceFiles(values)).map(parseValuesFile);
 }
 

@@ -18,6 +18,7 @@ export interface Expression {
   /** Those of the paths, or their parents, that it asks for with `has()` or `?`. */
   readonly tests: readonly Path[];
   readonly literals: readonly string[];
+  readonly flowsOf: Cel.Program['flowsOf'];
   /** JSON, or undefined for an empty optional. Throws a `StepFailure`, or `OverBudget`. */
   evaluate(scope: Scope, container?: Container): unknown;
 }

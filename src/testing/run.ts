@@ -1,11 +1,11 @@
 // Finds the tests in files, and runs them.
 import type { ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
-import { inexactNumbers } from '../config/values.ts';
+import { inexactNumbers, type ValuesSource } from '../config/values.ts';
 import { versionWarnings } from '../config/versions.ts';
 import type { Config } from '../engine/config.ts';
 import type { StepResult } from '../engine/report.ts';
-import { isRecord, valueAt, type JsonRecord } from '../kube/json.ts';
+import { isRecord, valueAt } from '../kube/json.ts';
 import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
 import { stepResultsOf } from '../preview/effect.ts';
 import { isConfigOrTest } from '../simulate/manifests.ts';
@@ -57,7 +57,7 @@ function isMeantAsTest({ value }: YamlDocument): boolean {
   return valueAt(value, ['expect']) !== undefined || (kind === 'Test' && apiVersion === undefined);
 }
 
-async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: JsonRecord): Promise<Config> {
+async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: ValuesSource): Promise<Config> {
   const config = await loadConfigFrom(paths, lastValues);
   for (const warning of versionWarnings(config, run.kubeVersion ?? NEWEST_VERSION)) run.warn?.(warning);
   return config;
@@ -70,8 +70,8 @@ function configFor(test: Test, run: TestRun): Promise<Config> {
   const inline = isRecord(values) ? values : undefined;
   const inexact = inexactNumbers(inline, ['values']);
   if (inexact.length > 0) throw findingsError(test.document, inexact);
-  const key = JSON.stringify([paths, inline]);
-  const config = run.configs.get(key) ?? loadFor(run, paths, inline);
+  const key = JSON.stringify([paths, inline, inline && test.document.respellings()]);
+  const config = run.configs.get(key) ?? loadFor(run, paths, inline && { document: test.document, root: ['values'] });
   run.configs.set(key, config);
   return config;
 }

@@ -4,6 +4,7 @@ import { isRecord, type Path } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 import { InputError, type Problem } from './input-error.ts';
 import { bytesOf, release, reserve, startFile } from './memory.ts';
+import { respellingsIn, type Respelling } from './respellings.ts';
 import { splitDocuments, type DocumentSpan } from './split.ts';
 import { ParseError } from './syntax.ts';
 import { offsetAtPath, treeOf, type SyntaxTree } from './tree.ts';
@@ -44,6 +45,13 @@ function dropTree(): void {
   release('tree');
 }
 
+function keptRespellings(tree: SyntaxTree): Respelling[] {
+  return Array.from(respellingsIn(tree), (respelling) => {
+    reserve('command', bytesOf(respelling, 'kept'));
+    return respelling;
+  });
+}
+
 // Any integer past 2^53 has a run of digits this long, in each base.
 const MAY_BE_ROUNDED = /(?<![a-z\d])(\d[\d_]{15}|0_*[box][\da-f_]{14})/i;
 
@@ -57,6 +65,7 @@ export class YamlDocument {
   private readonly text: string;
   private readonly valueOffset: number;
   private exactValue: unknown;
+  private respelt: readonly Respelling[] | undefined;
 
   constructor(
     private readonly source: SourceFile,
@@ -70,8 +79,10 @@ export class YamlDocument {
       [this.value, this.valueOffset] = [json, written.indexOf('{')];
       return;
     }
-    const { root, values } = this.parse(source.options);
-    [this.value, this.valueOffset] = [values.value, root?.range[0] ?? 0];
+    const tree = this.parse(source.options);
+    [this.value, this.valueOffset] = [tree.values.value, tree.root?.range[0] ?? 0];
+    // Every config is asked for them, and a second tree might not fit beside its steps.
+    if (isPatchbayDocument(this.value)) this.respelt = keptRespellings(tree);
     dropTree();
     reserve('command', bytesOf(this.value, 'kept'));
   }
@@ -89,6 +100,13 @@ export class YamlDocument {
     if (cached?.document !== this)
       cached = { document: this, tree: this.parse({ exact: true, expansion: { size: 0 } }) };
     return cached.tree;
+  }
+
+  respellings(): readonly Respelling[] {
+    if (this.respelt) return this.respelt;
+    this.respelt = keptRespellings(this.tree());
+    dropTree();
+    return this.respelt;
   }
 
   /** A problem at this path, or at the nearest parent that the file has. */

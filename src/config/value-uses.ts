@@ -1,0 +1,100 @@
+// Holds the `values` as they are written against what the config's expressions do with them.
+import type { Flow } from '../cel/flows.ts';
+import { customKindsOf } from '../custom-resources/index.ts';
+import { settingsOf } from '../custom-resources/kind.ts';
+import type { Config } from '../engine/config.ts';
+import { mayRead, type Expression } from '../engine/expression.ts';
+import { splitTemplate } from '../engine/template.ts';
+import { isWithin, valueAt, type Path } from '../kube/json.ts';
+import { shorten } from '../kube/text.ts';
+import { problemsIn, type Finding } from '../yaml/findings.ts';
+import type { Problem } from '../yaml/input-error.ts';
+import type { Respelling } from '../yaml/respellings.ts';
+import { valuesIn, type ValuesSource } from './values.ts';
+
+interface Use {
+  readonly expression: Expression;
+  /** What becomes of the expression's result before the step gets it. */
+  readonly convert?: (result: unknown) => unknown;
+}
+
+function asText(value: unknown): unknown {
+  return typeof value === 'object' ? value : JSON.stringify(value);
+}
+
+function usesOfValues(config: Config): Use[] {
+  const { steps, except = [] } = config;
+  const entries = [
+    ...except,
+    ...steps.flatMap((step) => [step.match, step.except, step.enforceIn].flatMap((list) => list ?? [])),
+  ];
+  const conditions = new Set([
+    ...entries.flatMap(({ when }) => when ?? []),
+    ...customKindsOf(config).flatMap((kind) => kind.checkSettings?.(settingsOf(kind, config)).expressions ?? []),
+  ]);
+  const inOptions = steps.flatMap(({ computed, mutator }) =>
+    computed.flatMap(({ expressions, text, path }) => {
+      const convert =
+        splitTemplate(text).length > 1 ? asText : (result: unknown) => mutator.mendComputed?.(result, path);
+      return expressions.map((expression) => ({ expression, convert }));
+    }),
+  );
+  return [...[...conditions].map((expression) => ({ expression })), ...inOptions].filter(({ expression }) =>
+    mayRead(expression, ['values']),
+  );
+}
+
+function leadsTo(from: Flow['from'], path: Path): boolean {
+  return from.every((selector, depth) => {
+    const key = path[depth];
+    return key !== undefined && (typeof selector === 'function' ? selector(key) : selector === key);
+  });
+}
+
+/** Whether the expression, or the option that it stands in, makes text of the scalar at this path of the values. */
+function makesText({ expression, convert }: Use, values: unknown, path: Path): boolean {
+  const { intoText, intoResult } = expression.flowsOf('values');
+  if (intoText.some((from) => from.length === path.length && leadsTo(from, path))) return true;
+  return intoResult.some(({ from, at }) => {
+    if (!leadsTo(from, path)) return false;
+    const part = valueAt(values, path.slice(0, from.length));
+    const result = at.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), part);
+    return typeof valueAt(convert?.(result), [...at, ...path.slice(from.length)]) === 'string';
+  });
+}
+
+function findingFor({ path, written, read, isKey }: Respelling, use?: Use): Finding {
+  const where = use ? `, and ${shorten(use.expression.source, 200)} uses it as text` : '';
+  const message = `YAML reads ${isKey ? 'the key ' : ''}${written} as ${read}${where}; put it in quotes, or write ${read} if you mean that`;
+  return { path, message };
+}
+
+/**
+ * The scalars that would reach an object, or be compared with its text, in another spelling than their author's. As a
+ * number or a boolean, `0644` and `yes` stay welcome.
+ *
+ * @param sources in the order that they merge
+ */
+export function respeltValues(config: Config, sources: readonly ValuesSource[]): Problem[] {
+  const uses = usesOfValues(config);
+  return sources.flatMap((source, index) => {
+    const { document, root, isConfig } = source;
+    const findings = document.respellings().flatMap((respelling): Finding[] => {
+      // A key is always text. The schemas refuse any other number or boolean where they want text.
+      if (!isWithin(respelling.path, root)) return isConfig && respelling.isKey ? [findingFor(respelling)] : [];
+      const path = respelling.path.slice(root.length);
+      const readers = uses.filter(({ expression }) => mayRead(expression, ['values', ...path.map(String)]));
+      if (respelling.isKey) {
+        const asWritten = ['values', ...path.slice(0, -1).map(String), respelling.written];
+        const isRead = readers.length > 0 || uses.some(({ expression }) => mayRead(expression, asWritten));
+        return isRead ? [findingFor(respelling)] : [];
+      }
+      const isReplaced =
+        valueAt(config.values, path) !== valueAt(valuesIn(source), path) ||
+        sources.slice(index + 1).some((later) => valueAt(valuesIn(later), path) !== undefined);
+      const use = isReplaced ? undefined : readers.find((reader) => makesText(reader, config.values, path));
+      return use ? [findingFor(respelling, use)] : [];
+    });
+    return problemsIn(document, findings);
+  });
+}
