@@ -1,7 +1,9 @@
 // Which files a config is read from.
 import { readdir, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { isRecord } from '../kube/json.ts';
 import { InputError } from '../yaml/input-error.ts';
+import { isPatchbayDocument } from '../yaml/read.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 
 /** As the flags give them. */
@@ -19,7 +21,19 @@ export interface SourceFile {
 }
 
 /** Not hidden ones, such as a mounted ConfigMap's `..data` or an editor's lock. Backups have other endings. */
-const CONFIG_FILE_NAME = /^[^.].*\.ya?ml$/is;
+const CONFIG_FILE_NAME = /^[^.].*\.(ya?ml|json)$/is;
+
+/** JSON that lies beside modules, such as package.json or their data. A part with a syntax error must fail the load. */
+function isOtherJson({ file, text }: SourceFile): boolean {
+  if (!/\.json$/i.test(file)) return false;
+  try {
+    const value: unknown = JSON.parse(text);
+    return !isPatchbayDocument(value) && !(isRecord(value) && (value.kind === 'Config' || 'steps' in value));
+  } catch {
+    // These two may have comments.
+    return /^[jt]sconfig\./.test(basename(file));
+  }
+}
 
 /** The file itself, or a folder's config files in name order. */
 async function fileNamesAt(config: string, values: readonly string[] = []): Promise<string[]> {
@@ -53,8 +67,9 @@ export async function readSourceFiles(files: readonly string[]): Promise<SourceF
 export async function readConfigFiles({ config, values }: ConfigPaths): Promise<SourceFile[]> {
   const sources = new Map<string, SourceFile>();
   for (const path of new Set([config].flat())) {
-    const found = await readSourceFiles(await fileNamesAt(path, values));
-    if (found.length === 0) throw new InputError([{ file: path, message: 'has no *.yaml or *.yml file' }]);
+    const read = await readSourceFiles(await fileNamesAt(path, values));
+    const found = read.filter((source) => source.file === path || !isOtherJson(source));
+    if (found.length === 0) throw new InputError([{ file: path, message: 'has no *.yaml, *.yml or *.json config' }]);
     for (const source of found) if (!sources.has(resolve(source.file))) sources.set(resolve(source.file), source);
   }
   return [...sources.values()];

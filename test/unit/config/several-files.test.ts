@@ -45,13 +45,21 @@ const problemsOf = (loading) => loading.then(namesIn, ({ message }) => relative(
 
 describe('a folder', () => {
   test('is read in the byte order of its names, without hidden files, backups and subfolders', async () => {
-    const ignored = ['.hidden.yaml', 'a.yaml~', '#a.yaml#', 'a.yaml.swp', 'a.json', 'sub/a.yaml', 'sub.yaml/a.yaml'];
+    const ignored = ['.hidden.yaml', 'a.yaml~', '#a.yaml#', 'a.yaml.swp', 'sub/a.yaml', 'sub.yaml/a.yaml'];
     write(Object.fromEntries(ignored.map((name) => [name, '{'])));
     write({ 'a.yml': withStep('lower'), 'B.yaml': withStep('upper'), '9.yaml': withStep('nine') });
     write({ '..data/10.yaml': withStep('ten') });
     symlinkSync('..data/10.yaml', at('10.yaml'));
     symlinkSync('someone@host.1234', at('.#a.yml'));
     expect(namesIn(await loadConfig(folder.path))).toEqual(['ten', 'nine', 'upper', 'lower']);
+  });
+
+  test('has JSON files among its parts, but not those that are no config', async () => {
+    write({ 'package.json': { type: 'module' }, 'data.json': [1], 'tsconfig.json': '{ /* strict */ }' });
+    const files = { 'a.yaml': withStep('a'), 'b.json': withStep('b'), 'c.yaml': withStep('c') };
+    expect(namesIn(await load(files))).toEqual(['a', 'b', 'c']);
+    for (const broken of ['', '{"apiVersion": "patchbay.k8s/v1",', { steps: [] }])
+      await expect(load({ 'b.json': broken })).rejects.toThrow('b.json');
   });
 
   test('of one file is that file', async () => {
@@ -88,7 +96,7 @@ describe('a folder', () => {
   });
 
   test('is refused without files, without steps, and with a broken link', async () => {
-    await expect(load({})).rejects.toThrow('has no *.yaml or *.yml file');
+    await expect(load({})).rejects.toThrow('has no *.yaml, *.yml or *.json config');
     await expect(load({ 'a.yaml': HEAD, 'b.yaml': HEAD })).rejects.toThrow('steps: is missing');
     symlinkSync('gone', at('c.yaml'));
     await expect(load({ 'a.yaml': withStep('a') })).rejects.toThrow('c.yaml: no such file');
