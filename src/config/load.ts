@@ -18,7 +18,7 @@ import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
-import { respeltValues } from './value-uses.ts';
+import { respeltValues, unreadValues } from './value-uses.ts';
 import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
 import { requirementsOfOptions } from './versions.ts';
 
@@ -206,7 +206,7 @@ export async function parseConfigFiles(
   const ownValues = parts.map(({ document }) => ({ document, root: ['values'], isConfig: true }));
   const respelt = isServed ? [] : respeltValues(config, [...ownValues, ...overrides]);
   if (respelt.length > 0) throw new InputError(respelt);
-  return config;
+  return { ...config, unreadValues: unreadValues(config, overrides) };
 }
 
 /**

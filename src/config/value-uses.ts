@@ -5,8 +5,8 @@ import { settingsOf } from '../custom-resources/kind.ts';
 import type { Config } from '../engine/config.ts';
 import { mayRead, type Expression } from '../engine/expression.ts';
 import { splitTemplate } from '../engine/template.ts';
-import { isWithin, valueAt, type Path } from '../kube/json.ts';
-import { shorten } from '../kube/text.ts';
+import { isRecord, isWithin, valueAt, type Path } from '../kube/json.ts';
+import { nearestOf, shorten } from '../kube/text.ts';
 import { problemsIn, type Finding } from '../yaml/findings.ts';
 import type { Problem } from '../yaml/input-error.ts';
 import type { Respelling } from '../yaml/respellings.ts';
@@ -97,4 +97,21 @@ export function respeltValues(config: Config, sources: readonly ValuesSource[]):
     });
     return problemsIn(document, findings);
   });
+}
+
+/** The keys that no expression reads. Such a key is most often misspelt, and leaves a default in force. */
+export function unreadValues(config: Config, sources: readonly ValuesSource[]): Problem[] {
+  const reads = usesOfValues(config).flatMap(({ expression }) => expression.reads);
+  const unreadIn = (map: unknown, parent: readonly string[]): Finding[] =>
+    Object.entries(isRecord(map) ? map : {}).flatMap(([key, value]) => {
+      const path = [...parent, key];
+      if (mayRead({ reads }, path)) return unreadIn(value, path);
+      const siblings = reads.flatMap((read) => (isWithin(read, parent) && read[parent.length]) || []);
+      const meant = nearestOf(key, siblings.map(String));
+      return {
+        path: path.slice(1),
+        message: `no expression of the config reads it${meant ? `; did you mean "${meant}"?` : ''}`,
+      };
+    });
+  return sources.flatMap((source) => problemsIn(source.document, unreadIn(valuesIn(source), ['values']), source.root));
 }

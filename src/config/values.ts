@@ -1,8 +1,9 @@
 // The config's `values`, which expressions read.
+import type { Config } from '../engine/config.ts';
 import type { Expression } from '../engine/expression.ts';
 import { formatPath, isRecord, isWithin, own, setOwn, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { findingsError, type Finding } from '../yaml/findings.ts';
-import { InputError } from '../yaml/input-error.ts';
+import { formatProblem, InputError } from '../yaml/input-error.ts';
 import { bytesOf, ensureRoom } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
@@ -38,10 +39,11 @@ export function inexactNumbers(value: unknown, path: Path = []): Finding[] {
   return parts.flatMap(([key, part]) => inexactNumbers(part, [...path, key]));
 }
 
-function parseValuesFile({ file, text }: SourceFile): ValuesSource {
-  const [document, second] = parseYaml(text, file);
+function parseValuesFile({ file, text }: SourceFile): ValuesSource[] {
   // Most often a command that failed, or a pipe that has been read before.
-  if (!document) throw new InputError([{ file, message: 'is empty; for no values, write {}' }]);
+  if (text.trim() === '') throw new InputError([{ file, message: 'is empty; for no values, write {}' }]);
+  const [document, second] = parseYaml(text, file);
+  if (!document) return [];
   if (second) throw findingsError(second, [{ path: [], message: 'a values file is one document' }]);
   const { value } = document;
   if (!isRecord(value) || isPatchbayDocument(value))
@@ -49,12 +51,16 @@ function parseValuesFile({ file, text }: SourceFile): ValuesSource {
   ensureRoom(bytesOf(value, 'processed'));
   const findings = inexactNumbers(value);
   if (findings.length > 0) throw findingsError(document, findings);
-  return { document, root: [] };
+  return [{ document, root: [] }];
+}
+
+export function valuesWarnings({ unreadValues = [] }: Config): string[] {
+  return unreadValues.map(formatProblem);
 }
 
 /** Throws an `InputError`. */
 export async function readValuesFiles({ values = [] }: ConfigPaths): Promise<ValuesSource[]> {
-  return (await readSourceFiles(values)).map(parseValuesFile);
+  return (await readSourceFiles(values)).flatMap(parseValuesFile);
 }
 
 /** Of each value that the expression reads without asking whether it is there, and that is not. */

@@ -44,14 +44,20 @@ function editDistance(left: string, right: string): number {
   return row[right.length]!;
 }
 
-/** The remedy for a word that is not among the known ones: the nearest of them, or else the list. */
-export function suggest(word: string, known: readonly string[]): string {
-  if (known.length === 0) return 'remove it';
+/** The known word of which this one is likely a misspelling. */
+export function nearestOf(word: string, known: readonly string[]): string | undefined {
   const typed = word.slice(0, 100).toLowerCase();
   const [nearest] = known
     .map((candidate) => ({ candidate, distance: editDistance(typed, candidate.toLowerCase()) }))
     .sort((a, b) => a.distance - b.distance);
   return nearest && nearest.distance <= Math.max(2, typed.length / 3) && nearest.distance < typed.length
-    ? `did you mean "${nearest.candidate}"?`
-    : `use one of ${listSome(known, 20)}`;
+    ? nearest.candidate
+    : undefined;
+}
+
+/** The remedy for a word that is not among the known ones: the nearest of them, or else the list. */
+export function suggest(word: string, known: readonly string[]): string {
+  if (known.length === 0) return 'remove it';
+  const nearest = nearestOf(word, known);
+  return nearest === undefined ? `use one of ${listSome(known, 20)}` : `did you mean "${nearest}"?`;
 }

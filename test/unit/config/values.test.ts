@@ -149,3 +149,34 @@ steps:
     });
   });
 });
+
+describe('a values file', () => {
+  test('may have only comments', async () => {
+    expect((await load(variable('x'), '# tag: 1\n', '---\n# None yet.')).values).toEqual({});
+  });
+
+  const step = variable("${{ values.?agent.?tag.orValue('1') }}${{ size(values.all) }}");
+  const { run } = project([step, when('values.enabled')], {
+    'values.yaml': 'agent:\n  tga: a\n  tag: b\nall: {any: {key: 1}}\nenabled: true\nother: {a: 1, b: 2}',
+    'pod.json': pod(),
+    'test.json': {
+      apiVersion: 'patchbay.k8s/v1',
+      kind: 'Test',
+      name: 't',
+      input: 'pod.json',
+      expect: { allowed: true },
+    },
+  });
+
+  test.each(['check', 'preview pod.json', 'test test.json', 'registration --service a/b'])(
+    'gets a warning from %s for each key that nothing reads',
+    async (line) => {
+      const { status, stderr } = await run(`${line} --values values.yaml`);
+      expect([status, ...stderr.replaceAll('warning: ', '').match(/^values.yaml.*/gm)]).toEqual([
+        0,
+        'values.yaml:2:3: agent.tga: no expression of the config reads it; did you mean "tag"?',
+        'values.yaml:6:1: other: no expression of the config reads it',
+      ]);
+    },
+  );
+});

@@ -65,6 +65,9 @@ test("a mounted ConfigMap's files may come and go, and --values may change", asy
   await untilInUse('early');
   folder.write('values.yaml', { early: false });
   await untilInUse('late');
+  // The first version of the folder had no step that reads it.
+  const { problems } = await logLine(webhook, { msg: 'the values files have keys that nothing reads' });
+  expect(problems).toEqual([expect.stringContaining('early')]);
   mount('..3', { 'a.yaml': configNamed('alone') });
   rmSync(at('config/b.yaml'));
   await untilInUse('alone');
