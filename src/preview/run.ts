@@ -11,6 +11,7 @@ import { readManifests, readNamespaceFiles, type Manifest, type Manifests } from
 import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
+import { kindSlipOf } from '../simulate/shape.ts';
 import type { Problem } from '../yaml/input-error.ts';
 import { bytesOf, MemoryLimitError, release, reserve } from '../yaml/memory.ts';
 import { effectOf, reserveFor } from './effect.ts';
@@ -66,8 +67,9 @@ class Simulation {
     }
   }
 
-  /** Undefined for a malformed object that a step applies to. Any other passes through, for kubectl to refuse. */
+  /** Undefined for a misspelt kind, and for a malformed object that a step applies to. Any other passes through, for kubectl to refuse. */
   resultOf(manifest: Manifest): SimulatedObject | undefined {
+    if (manifest.problems.length > 0 && kindSlipOf(manifest.object)) return undefined;
     try {
       return this.namespaces.has(manifest) ? this.namespaces.get(manifest) : this.simulate(manifest);
     } catch (error) {

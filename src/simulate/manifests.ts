@@ -10,7 +10,7 @@ import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
 import { bytesOf, ensureRoom, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
-import { identityFindings, shapeFindings } from './shape.ts';
+import { identityFindings, kindSlipOf, shapeFindings } from './shape.ts';
 
 export interface Manifest {
   /** An item of a typed list has the `apiVersion` and `kind` that the list implies. */
@@ -95,7 +95,7 @@ export function isConfigOrTest(value: unknown): boolean {
 async function readFile(input: InputFile, problems: Problem[]): Promise<ManifestFile> {
   const text = plainText(await input.read());
   const documents = parseYaml(text, input.file).map((document) => {
-    if (input.found && isConfigOrTest(document.value)) return { document };
+    if (input.found && isConfigOrTest(document.value) && !kindSlipOf(document.value as KubeObject)) return { document };
     const contents = manifestsIn(document);
     for (const problem of contents.problems) problems.push(problem);
     return { document, contents };

@@ -1,12 +1,15 @@
 // The API server refuses a field of the wrong type before it calls any webhook, so mutators rely on the types. Unknown
 // fields pass, and so does null, which the API server reads as absent.
 import * as z from 'zod';
+import { CUSTOM_KINDS } from '../custom-resources/index.ts';
 import { isRecord, type Path } from '../kube/json.ts';
-import { BUILT_IN_RESOURCES, builtInResourceOf, groupVersionOf } from '../kube/kinds.ts';
+import { BUILT_IN_RESOURCES, builtInResourceOf, groupKindOf, groupVersionOf } from '../kube/kinds.ts';
+import { KNOWN_WORKLOADS } from '../kube/model/overlay/workloads.ts';
 import { fieldsOf, hasForm, rootTypeOf, structType, typeAt, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quantity } from '../kube/schemas.ts';
-import { quote, suggest } from '../kube/text.ts';
+import { nearestOf, quote, suggest } from '../kube/text.ts';
+import { API_VERSION } from '../steps/schema.ts';
 import { examine, type Finding } from '../yaml/findings.ts';
 
 /** They only put into words what is wrong with a value. */
@@ -52,14 +55,41 @@ export function identityFindings(value: unknown): Finding[] {
   return [{ path: [], message: 'is not a Kubernetes object: a map with apiVersion and kind' }];
 }
 
-/** No custom kind can be in these groups. A slip in a kind would otherwise pass for an object that no step handles. */
+/** No custom kind can be in these groups. */
+const CLOSED_GROUPS = ['', 'apps', 'batch', 'extensions'];
+
+/** The kinds that Patchbay knows, by their groups. */
+const KINDS = new Map<string, string[]>();
+for (const name of [
+  ...BUILT_IN_RESOURCES.map(({ kind, group }) => `${kind}.${group}`),
+  ...Object.keys(KNOWN_WORKLOADS),
+  ...CUSTOM_KINDS.map(({ kind }) => groupKindOf({ apiVersion: API_VERSION, kind })),
+]) {
+  const [kind = '', ...labels] = name.split('.');
+  const group = labels.join('.');
+  KINDS.set(group, [...new Set([...(KINDS.get(group) ?? []), kind])]);
+}
+
+/** The remedy, if the object's kind is a known one with a slip in its spelling or its group. No step would see it. */
+export function kindSlipOf(object: KubeObject): string | undefined {
+  const [{ group }, { kind = '' }] = [groupVersionOf(object), object];
+  const known = KINDS.get(group) ?? [];
+  if (known.includes(kind) || kind === 'List') return undefined;
+  const isSame = (other: string): boolean => other.toLowerCase() === kind.toLowerCase();
+  const isClosed = CLOSED_GROUPS.includes(group);
+  const elsewhere = isClosed && !known.some(isSame) && BUILT_IN_RESOURCES.find((resource) => isSame(resource.kind));
+  if (elsewhere) return `${elsewhere.kind} is in ${elsewhere.group || 'the core group, v1'}`;
+  // Another project's group may have any number of similar kinds.
+  const meant = isClosed || object.apiVersion === API_VERSION ? nearestOf(kind, known) : known.find(isSame);
+  return meant && `did you mean "${meant}"?`;
+}
+
 function unknownKind(object: KubeObject): Finding[] {
   const { group } = groupVersionOf(object);
-  if (object.kind === 'List' || !['', 'apps', 'batch', 'extensions'].includes(group)) return [];
-  const elsewhere = BUILT_IN_RESOURCES.find(({ kind }) => kind === object.kind);
-  const kinds = BUILT_IN_RESOURCES.filter((known) => known.group === group).map(({ kind }) => kind);
-  const remedy = elsewhere ? `it is in ${elsewhere.group || 'the core group, v1'}` : suggest(object.kind ?? '', kinds);
-  return [{ path: ['kind'], message: `Kubernetes has no ${quote(object.kind)} in ${object.apiVersion}; ${remedy}` }];
+  const isAbsent = CLOSED_GROUPS.includes(group) && object.kind !== 'List';
+  const remedy = kindSlipOf(object) ?? (isAbsent && suggest(object.kind ?? '', KINDS.get(group) ?? []));
+  if (!remedy) return [];
+  return [{ path: ['kind'], message: `there is no ${quote(object.kind)} in ${object.apiVersion}; ${remedy}` }];
 }
 
 /** What the API server could not decode. */

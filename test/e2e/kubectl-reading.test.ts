@@ -100,7 +100,11 @@ describeWithCluster(
         [...documents.map(([, text]) => text), ...Object.values(FILES)].map((text, index) =>
           folder.write(`odd-${index}.yaml`, text),
         ),
-      ...(CORPUS && { 'the corpus': () => manifestFiles(CORPUS) }),
+      // Two of its files have a DaemonSet of extensions/v1beta1, which is an error.
+      ...(CORPUS && {
+        'the corpus': () =>
+          manifestFiles(CORPUS).filter((file) => !readFileSync(file, 'utf8').includes('apiVersion: extensions/')),
+      }),
     };
     test.each(Object.keys(sources))(
       'with a config that matches nothing, -o yaml gives kubectl %s unchanged',

@@ -507,10 +507,26 @@ describe('bad input', () => {
     expect(output).toEqual({ status: 0, stdout: text, stderr: expect.stringMatching(/^warning: <stdin>:3:/) });
   });
 
-  test('a slip in a kind does not pass in silence', async () => {
-    const input = [WEB.replace('Deployment', 'Deploymnet'), WEB.replace('apps/v1', 'extensions/v1beta1')].join('---\n');
-    const { stderr } = await project([TEAM]).run('preview -', { input });
-    expect(stderr).toMatch(/:3:1: .*did you mean "Deployment"\?\n.*:19:1: .*it is in apps/);
+  test.each([
+    ['apps/v1', 'deployment', 'did you mean "Deployment"?'],
+    ['apps/v1', 'Deploymnet', 'did you mean "Deployment"?'],
+    ['extensions/v1beta1', 'Deployment', 'Deployment is in apps'],
+    ['v1', 'deployment', 'Deployment is in apps'],
+    ['networking.k8s.io/v1', 'ingress', 'did you mean "Ingress"?'],
+    ['argoproj.io/v1alpha1', 'rollout', 'did you mean "Rollout"?'],
+    ['patchbay.k8s/v1', 'NamespaceConfg', 'did you mean "NamespaceConfig"?'],
+  ])('%s has no %s, which is an error', async (apiVersion, kind, remedy) => {
+    const files = { 'in/web.yaml': WEB.replace('apps/v1', apiVersion).replace('Deployment', kind) };
+    expect(await project([TEAM], files).run('preview in')).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: `in/web.yaml:3:1: kind: there is no "${kind}" in ${apiVersion}; ${remedy}\n`,
+    });
+  });
+
+  test('a kind that is like none that is known passes through', async () => {
+    const input = 'apiVersion: v1\nkind: Route\n---\napiVersion: argoproj.io/v1alpha1\nkind: Rollouts\n';
+    expect(await project([TEAM]).run('preview - -o yaml', { input })).toMatchObject({ status: 0, stdout: input });
   });
 
   test('an empty pipe is no clean result', async () => {
