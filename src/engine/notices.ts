@@ -14,6 +14,7 @@ export interface Notice {
     | 'stage-skipped'
     | 'no-effect'
     | 'not-simulated'
+    | 'null-class'
     | 'broken-selector'
     | 'edit-left-out';
   /** Absent if it is about no one step. */

@@ -9,6 +9,7 @@ import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
 import { valueAt } from '../kube/json.ts';
 import { bytesOf, ensureRoom, reserve, type Lifetime } from '../yaml/memory.ts';
+import { nullClassNotices } from './null-class.ts';
 import { editsInOrder, withEdits } from './write-back.ts';
 import { formatRequirement, meetsRequirement } from '../kube/label-selector.ts';
 import { isDaemonSetPod, pinnedNodeOf } from '../kube/node-affinity.ts';
@@ -122,7 +123,11 @@ export function effectOf(config: Config, manifest: KubeObject, admissions: reado
   return {
     allowed,
     message: denials.map((admission) => labelOf(admission) + admission.verdict.message).join('; '),
-    notices: [...admissions.flatMap(({ verdict }) => verdict.notices), ...brokenSelectorNotices(admissions)],
+    notices: [
+      ...admissions.flatMap(({ verdict }) => verdict.notices),
+      ...brokenSelectorNotices(admissions),
+      ...nullClassNotices(manifest, admissions),
+    ],
     steps: stepEffectsOf(config, admissions),
     object: allowed ? withEdits(manifest, admissions) : manifest,
   };

@@ -212,6 +212,32 @@ describeWithCluster('steps that edit objects', () => {
       }
     });
 
+    test("cannot tell a null class from the cluster's default under server-side apply", async () => {
+      const applied = async (storageClassName, namespace, ...flags) => {
+        const args = [
+          'apply',
+          ...flags,
+          '--dry-run=server',
+          '--show-managed-fields',
+          '-n',
+          namespace,
+          '-o',
+          'json',
+          '-f',
+          '-',
+        ];
+        const { stdout } = await cluster.kubectl(args, { input: JSON.stringify(claim('a', { storageClassName })) });
+        return JSON.parse(stdout, (key, value) =>
+          ['time', 'creationTimestamp', 'uid'].includes(key) ? undefined : value,
+        );
+      };
+      expect(await applied(null, 'default', '--server-side')).toEqual(
+        await applied('standard', 'default', '--server-side'),
+      );
+      expect((await applied(null, 'claims-db', '--server-side')).spec.storageClassName).toBe('standard');
+      expect((await applied(null, 'claims-db')).spec.storageClassName).toBe('fast');
+    });
+
     test('refuses a class that is not allowed, however it is asked for', async () => {
       const answers = [
         await cluster.dryRun(claim('a', { storageClassName: 'retired' }), 'claims'),

@@ -130,7 +130,9 @@ describeWithControllers('preview against the API server', () => {
       const { allowed, message, warnings, object: previewed } = entries[index];
       const real = await cluster.dryRun(object, enforced);
       expect({ source, allowed }).toEqual({ source, allowed: real.status === 201 });
-      expect(real.warnings.filter((warning) => warning.startsWith('patchbay')).sort()).toEqual(warnings.toSorted());
+      // Only a manifest shows that a class is null.
+      const expected = object.spec.storageClassName === null ? [] : warnings;
+      expect(real.warnings.filter((warning) => warning.startsWith('patchbay')).sort()).toEqual(expected.toSorted());
       if (!allowed) expect(real.body.message).toContain(message);
       else
         expect({ source, ...stored((await cluster.dryRun(previewed, plain)).body) }).toEqual({

@@ -428,6 +428,21 @@ test("a step that replaces a pod's RuntimeClass takes out what the input's class
   expect([object.spec, warnings]).toEqual([pod({ runtimeClassName: 'new', nodeSelector: { pool: 'c' } }).spec, []]);
 });
 
+test('a claim whose class is null is warned of, if a step would give it one', async () => {
+  const warningsBy = async (step) => {
+    const input = caseObjects(33)
+      .map((object) => JSON.stringify(object))
+      .join('');
+    return entriesOf(await project([step]).run('preview - -o json', { input })).map(({ warnings }) => warnings);
+  };
+  expect(await warningsBy({ mutator: 'storage-class', options: { default: 'fast' } })).toEqual([
+    [],
+    [expect.stringMatching(/storage-class: spec.storageClassName is null.*Helm 4/)],
+    [],
+  ]);
+  expect(await warningsBy({ mutator: 'storage-class', options: { allowed: ['fast'] } })).toEqual([[], [], []]);
+});
+
 test('--explain, --now and --as', async () => {
   const except = [{ namespaces: ['default'], reason: 'migrating', until: '2027-03-01' }, { groups: ['admins'] }];
   const { run } = project([{ ...TEAM, except }], { 'pod.json': pod(), 'web.yaml': WEB });
