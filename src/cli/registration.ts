@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readCertificates } from '../cluster/certificates/certificate.ts';
 import type { ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
-import { valuesWarnings } from '../config/values.ts';
+import { keyWarnings } from '../config/values.ts';
 import { customResourceObjects } from '../custom-resources/definition.ts';
 import { isDnsLabel } from '../kube/names.ts';
 import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
@@ -53,7 +53,7 @@ async function printRegistration(flags: Flags): Promise<void> {
   const address = flags.url ?? flags.service;
   if (!address) throw new UsageError('say where the webhook runs, with --url or --service');
   const config = await loadConfigFrom(flags);
-  for (const warning of valuesWarnings(config)) console.error(`warning: ${warning}`);
+  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
   const configurations = webhookConfigurations(config, {
     name: flags.name,
     address,

@@ -18,7 +18,7 @@ import { parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
-import { respeltValues, unreadValues } from './value-uses.ts';
+import { respeltKeys, respeltValues, unreadValues } from './value-uses.ts';
 import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
 import { requirementsOfOptions } from './versions.ts';
 
@@ -203,10 +203,10 @@ export async function parseConfigFiles(
     extensions,
     digest: digestOf([...written, ...values]),
   };
-  const ownValues = parts.map(({ document }) => ({ document, root: ['values'], isConfig: true }));
+  const ownValues = parts.map(({ document }) => ({ document, root: ['values'] }));
   const respelt = isServed ? [] : respeltValues(config, [...ownValues, ...overrides]);
   if (respelt.length > 0) throw new InputError(respelt);
-  return { ...config, unreadValues: unreadValues(config, overrides) };
+  return { ...config, suspectKeys: [...ownValues.flatMap(respeltKeys), ...unreadValues(config, overrides)] };
 }
 
 /**

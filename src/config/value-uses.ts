@@ -78,10 +78,9 @@ function findingFor({ path, written, read, isKey }: Respelling, use?: Use): Find
 export function respeltValues(config: Config, sources: readonly ValuesSource[]): Problem[] {
   const uses = usesOfValues(config);
   return sources.flatMap((source, index) => {
-    const { document, root, isConfig } = source;
+    const { document, root } = source;
     const findings = document.respellings().flatMap((respelling): Finding[] => {
-      // A key is always text. The schemas refuse any other number or boolean where they want text.
-      if (!isWithin(respelling.path, root)) return isConfig && respelling.isKey ? [findingFor(respelling)] : [];
+      if (!isWithin(respelling.path, root)) return [];
       const path = respelling.path.slice(root.length);
       const readers = uses.filter(({ expression }) => mayRead(expression, ['values', ...path.map(String)]));
       if (respelling.isKey) {
@@ -97,6 +96,15 @@ export function respeltValues(config: Config, sources: readonly ValuesSource[]):
     });
     return problemsIn(document, findings);
   });
+}
+
+/** A config's respelt keys outside its values. They load, as stored configs have them, and as kubectl takes them. */
+export function respeltKeys({ document, root }: ValuesSource): Problem[] {
+  const keys = document.respellings().filter(({ isKey, path }) => isKey && !isWithin(path, root));
+  return problemsIn(
+    document,
+    keys.map((key) => findingFor(key)),
+  );
 }
 
 /** The keys that no expression reads. Such a key is most often misspelt, and leaves a default in force. */

@@ -12,7 +12,6 @@ import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
 export interface ValuesSource {
   readonly document: YamlDocument;
   readonly root: Path;
-  readonly isConfig?: boolean;
 }
 
 export function valuesIn({ document, root }: ValuesSource): JsonRecord {
@@ -54,8 +53,8 @@ function parseValuesFile({ file, text }: SourceFile): ValuesSource[] {
   return [{ document, root: [] }];
 }
 
-export function valuesWarnings({ unreadValues = [] }: Config): string[] {
-  return unreadValues.map(formatProblem);
+export function keyWarnings({ suspectKeys = [] }: Config): string[] {
+  return suspectKeys.map(formatProblem);
 }
 
 /** Throws an `InputError`. */

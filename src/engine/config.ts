@@ -58,8 +58,8 @@ export interface Config {
   readonly extensions: ReadonlyMap<PlanExtension, unknown>;
   /** @internal As merged from all files. Its expressions are bound to them. */
   readonly values?: JsonRecord;
-  /** @internal The keys of values files that no expression reads. Commands warn of them. */
-  readonly unreadValues?: readonly Problem[];
+  /** @internal The keys that YAML respells, and those of values files that nothing reads. Commands warn of them. */
+  readonly suspectKeys?: readonly Problem[];
   /** @internal The top-level entries, which each of the steps' `except` ends with. */
   readonly except?: readonly MatchEntry[];
   /** @internal */

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { KeyPair } from '../cluster/certificates/certificate.ts';
 import { configFileNames, type ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
-import { valuesWarnings } from '../config/values.ts';
+import { keyWarnings } from '../config/values.ts';
 import type { Config } from '../engine/config.ts';
 import { targetsOf } from '../registration/webhooks.ts';
 import { readNamespaceFiles } from '../simulate/manifests.ts';
@@ -62,14 +62,14 @@ export function followFiles(
   log: Logger,
   onConfig: (config: Config) => void,
 ): void {
-  const logUnreadValues = (config: Config): void => {
-    const problems = valuesWarnings(config);
-    if (problems.length > 0) log.warn({ problems }, 'the values files have keys that nothing reads');
+  const logSuspectKeys = (config: Config): void => {
+    const problems = keyWarnings(config);
+    if (problems.length > 0) log.warn({ problems }, 'some keys of the config or its values look mistaken');
   };
-  logUnreadValues(files.config.value);
+  logSuspectKeys(files.config.value);
   void files.config.follow(log, (config, previous) => {
     log.info({ digest: config.digest, steps: config.steps.length }, 'config reloaded');
-    logUnreadValues(config);
+    logSuspectKeys(config);
     onConfig(config);
     if (callsNeededBy(config) !== callsNeededBy(previous))
       log.warn('these steps need other calls from the API server; apply the output of patchbay registration again');

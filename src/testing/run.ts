@@ -1,7 +1,7 @@
 // Finds the tests in files, and runs them.
 import type { ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
-import { inexactNumbers, valuesWarnings, type ValuesSource } from '../config/values.ts';
+import { inexactNumbers, keyWarnings, type ValuesSource } from '../config/values.ts';
 import { versionWarnings } from '../config/versions.ts';
 import type { Config } from '../engine/config.ts';
 import type { StepResult } from '../engine/report.ts';
@@ -26,7 +26,7 @@ export interface TestSettings extends ConfigPaths {
   /** Rewrites the expectations of failing tests. */
   readonly update?: boolean;
   readonly kubeVersion?: KubeVersion;
-  /** Is called once for each config, with each value that it does not read and each field that this version may lack. */
+  /** Is called once for each config, with each suspect key and each field that this version may lack. */
   readonly warn?: (message: string) => void;
 }
 
@@ -59,7 +59,7 @@ function isMeantAsTest({ value }: YamlDocument): boolean {
 
 async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: ValuesSource): Promise<Config> {
   const config = await loadConfigFrom(paths, lastValues);
-  for (const warning of valuesWarnings(config)) run.warn?.(warning);
+  for (const warning of keyWarnings(config)) run.warn?.(warning);
   for (const warning of versionWarnings(config, run.kubeVersion ?? NEWEST_VERSION)) run.warn?.(warning);
   return config;
 }

@@ -37,7 +37,7 @@ function checkVersion(fields: Pick<Config, 'versionedFields'>, kubeVersion: Kube
 
 async function checkConfig(sources: readonly SourceFile[], flags: CheckFlags): Promise<Config> {
   const config = await parseConfigFiles(sources, { values: await readValuesFiles(flags) });
-  config.unreadValues?.forEach(warn);
+  config.suspectKeys?.forEach(warn);
   for (const { file = listSome(flags.config), message } of warningsOfConfig(config, new Date()))
     warn({ file, message });
   const errors = checkVersion(config, flags.kubeVersion);

@@ -1,6 +1,6 @@
 import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
-import { valuesWarnings } from '../../config/values.ts';
+import { keyWarnings } from '../../config/values.ts';
 import { versionWarnings } from '../../config/versions.ts';
 import { namespaceConfig } from '../../custom-resources/namespace-config/index.ts';
 import type { Config } from '../../engine/config.ts';
@@ -120,7 +120,7 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
     return flags.output === 'yaml' && config.extensions.has(namespaceConfig) ? { ...config, annotate: false } : config;
   };
   const config = await load(flags);
-  for (const warning of valuesWarnings(config)) console.error(`warning: ${warning}`);
+  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
   for (const warning of versionWarnings(config, kubeVersion)) console.error(`warning: ${warning}`);
   const oldConfig = oldPaths && (await load(oldPaths));
   const input = await readInput(paths, namespaceFile);

@@ -2,7 +2,7 @@ import { ApiClient } from '../../cluster/client.ts';
 import { findKubeConfig, type ClusterChoice } from '../../cluster/kubeconfig.ts';
 import type { ConfigPaths } from '../../config/files.ts';
 import { loadConfigFrom } from '../../config/load.ts';
-import { valuesWarnings } from '../../config/values.ts';
+import { keyWarnings } from '../../config/values.ts';
 import { isDnsLabel } from '../../kube/names.ts';
 import { printable, quote } from '../../kube/text.ts';
 import { NotFoundError, scanCluster, type ScanSettings } from '../../scan/cluster.ts';
@@ -38,7 +38,7 @@ function kubectlFor({ kubeconfig, context }: ClusterChoice): string {
 export async function scan(flags: ScanFlags): Promise<void> {
   if (flags.explain && !flags.pod) throw new UsageError('--explain is about one pod; name it with --pod');
   const config = await loadConfigFrom(flags);
-  for (const warning of valuesWarnings(config)) console.error(`warning: ${warning}`);
+  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
   const oldPaths = baselinePaths(flags);
   const baseline = oldPaths && (await loadConfigFrom(oldPaths));
   const kubeConfig = await findKubeConfig(flags);

@@ -124,19 +124,25 @@ describe('a scalar that YAML respells', () => {
     );
   });
 
-  test("is refused in the config's own values and keys, but not in the config of another ReplicaSet", async () => {
+  test("is refused in the config's own values, but not in the config of another ReplicaSet", async () => {
     const text = `${HEAD}values: {tag: 1.10}
 steps:
-- {mutator: labels, options: {labels: {tag: '\${{ values.tag }}'}}}
-- {mutator: storage-class, options: {byNamespace: {007: fast}}}`;
+- {mutator: labels, options: {labels: {tag: '\${{ values.tag }}'}}}`;
     const { status, stderr } = await project([], { 'patchbay.yaml': text }).run('check');
     expect([status, ...stderr.trim().split('\n')]).toEqual([
       2,
       expect.stringMatching(/^patchbay.yaml:3:10: values.tag: YAML reads 1.10 as 1.1/),
-      expect.stringMatching(/^patchbay.yaml:6:\d+: .*byNamespace.*: YAML reads the key 007 as 7/),
     ]);
     const { config } = await parseOtherConfig([{ file: 'config', text }], await configOf([]));
-    expect(config.steps).toHaveLength(2);
+    expect(config.steps).toHaveLength(1);
+  });
+
+  test("is warned of as a key of a step's options", async () => {
+    const text = `${HEAD}steps:\n- {mutator: storage-class, options: {byNamespace: {007: fast}}}`;
+    expect(await project([], { 'patchbay.yaml': text }).run('check')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^patchbay.yaml:4:\d+: warning: .*byNamespace.*: YAML reads the key 007 as 7/),
+    });
   });
 
   test("is refused in a Test's values", async () => {

@@ -66,7 +66,7 @@ test("a mounted ConfigMap's files may come and go, and --values may change", asy
   folder.write('values.yaml', { early: false });
   await untilInUse('late');
   // The first version of the folder had no step that reads it.
-  const { problems } = await logLine(webhook, { msg: 'the values files have keys that nothing reads' });
+  const { problems } = await logLine(webhook, { msg: 'some keys of the config or its values look mistaken' });
   expect(problems).toEqual([expect.stringContaining('early')]);
   mount('..3', { 'a.yaml': configNamed('alone') });
   rmSync(at('config/b.yaml'));
