@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { isRecord, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
 import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
-import { typeAt, type Type } from '../../src/kube/model/types.ts';
+import { typeAt, typeOfResource, type Type } from '../../src/kube/model/types.ts';
 import { DESPITE_UNKNOWNS } from '../../src/kube/schemas.ts';
 import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';
-import { chosenResourceOptions, typeOfResource } from '../shared/chosen-resources.ts';
+import { chosenResourceOptions } from '../shared/chosen-resources.ts';
 import { containerTypes } from '../shared/containers.ts';
 import { isIndex, pointersOverlap, pointerText } from '../shared/pointers.ts';
 import { fragment, isAlike } from './fragment.ts';

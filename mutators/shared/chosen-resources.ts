@@ -3,8 +3,7 @@ import * as z from 'zod';
 import type { Handle } from '../../src/engine/handles.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { valueAt } from '../../src/kube/json.ts';
-import { builtInResourceNamed } from '../../src/kube/kinds.ts';
-import { structType, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
+import { typeOfResource, type Type } from '../../src/kube/model/types.ts';
 import { apiResource } from '../../src/kube/schemas.ts';
 import { IS_NOT_HOUSEKEEPING, isHousekeeping } from './updates.ts';
 
@@ -29,11 +28,6 @@ const operations = { option: 'operations', default: ['CREATE'] } as const;
 export const chosenCreation: Handle = { resources: resourcesOption, operations: { ...operations, among: ['CREATE'] } };
 export const chosenUpdate: Handle = { resources: resourcesOption, operations: { ...operations, among: ['UPDATE'] } };
 export const chosenResources: Handle[] = [chosenCreation, { ...chosenUpdate, callIf: IS_NOT_HOUSEKEEPING }];
-
-export function typeOfResource(name: string): Type {
-  const builtIn = builtInResourceNamed(name);
-  return builtIn ? structType(builtIn.type) : UNKNOWN_TYPE;
-}
 
 /** The types of the objects that these options, as written, choose. */
 export function chosenTypes(written: unknown): Type[] {

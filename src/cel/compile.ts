@@ -6,11 +6,12 @@ import { buildEvaluator } from './evaluate.ts';
 import { flowsOf, type Flows } from './flows.ts';
 import { parse } from './parse.ts';
 import { compilePattern } from './regex.ts';
-import { childrenOf, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
+import { childrenOf, hasBranches, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
 import { formatType } from './types.ts';
 import { CelError, type Value } from './values.ts';
 
 export { fromJson, fromObject, fromPlainJson, toJson } from './json.ts';
+export { MissingKey } from './values.ts';
 
 /** The cost of a failed evaluation, which creates two errors: CEL's, and then the step's. */
 export const FAILURE_COST = 2 * COST.error;
@@ -24,6 +25,7 @@ export interface Program {
   readonly literals: readonly string[];
   /** It parses the source again, so that no program holds on to its tree. */
   readonly flowsOf: (variable: string) => Flows;
+  readonly hasBranches: boolean;
   /** `inputs` are the variables' values, in the order given to `compile`. Throws a `CelError` or `OverBudget`. */
   readonly run: (inputs: readonly Value[], budget: WorkBudget) => Value;
 }
@@ -42,6 +44,7 @@ export function compile(source: string, variables: readonly string[]): Program {
       const tree = parse(source);
       return flowsOf(tree, variable, check(tree, variables));
     },
+    hasBranches: hasBranches(root),
     run(inputs, budget) {
       budget.spend(2 * COST.item);
       return evaluate({ budget, slots: [...inputs] });

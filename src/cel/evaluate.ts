@@ -5,7 +5,16 @@ import { noOverloadMessage, type CheckResult } from './check.ts';
 import { COST } from './cost.ts';
 import { CONVERSION_NAMES } from './library/conversions.ts';
 import type { Overload } from './overload.ts';
-import { childrenOf, type Access, type Binding, type Call, type Element, type Loop, type Node } from './syntax.ts';
+import {
+  childrenOf,
+  pathOf,
+  type Access,
+  type Binding,
+  type Call,
+  type Element,
+  type Loop,
+  type Node,
+} from './syntax.ts';
 import { typeNamed } from './types.ts';
 import {
   CelError,
@@ -13,6 +22,7 @@ import {
   fail,
   kindOf,
   List,
+  MissingKey,
   NONE,
   Optional,
   TypeValue,
@@ -66,13 +76,14 @@ function keyText(key: Value): string {
   return typeof key === 'object' ? String(wholeNumber(key)) : String(key);
 }
 
-function failMissingKey(container: Value, key: Value): never {
+function failMissingKey(container: Value, key: Value, path: string[] | undefined): never {
   if (container instanceof List) fail(`index ${keyText(key)} is out of range, in a list of ${container.size}`);
-  fail(`No such key: ${keyText(key)}`);
+  throw new MissingKey(`No such key: ${keyText(key)}`, path);
 }
 
 /** @param isMidPath whether a further field or index follows */
-function accessEvaluator(mode: Access['mode'], operand: Evaluator, keyOf: Evaluator, isMidPath: boolean): Evaluator {
+function accessEvaluator(node: Access, operand: Evaluator, keyOf: Evaluator, isMidPath: boolean): Evaluator {
+  const [{ mode }, path] = [node, pathOf(node)];
   return (frame) => {
     frame.budget.spend(COST.step);
     const outer = operand(frame);
@@ -86,7 +97,7 @@ function accessEvaluator(mode: Access['mode'], operand: Evaluator, keyOf: Evalua
     if (isMidPath && found instanceof Optional) found = null;
     if (mode === 'has') return found !== undefined;
     if (isOptional || mode === 'optional') return new Optional(found);
-    return found === undefined ? failMissingKey(container, key) : found;
+    return found === undefined ? failMissingKey(container, key, path) : found;
   };
 }
 
@@ -333,11 +344,12 @@ class EvaluatorBuilder {
     return callEvaluator(call, overloads, this.buildAll(call.args, names));
   }
 
-  private access({ mode, operand, key }: Access, names: Bindings, isMidPath = false): Evaluator {
+  private access(node: Access, names: Bindings, isMidPath = false): Evaluator {
+    const { operand, key } = node;
     const keyOf = this.build(key, names);
     if (isConstant(key)) checkIndex(constantValue(keyOf));
     const outer = 'operand' in operand ? this.access(operand, names, true) : this.build(operand, names);
-    return accessEvaluator(mode, outer, keyOf, isMidPath);
+    return accessEvaluator(node, outer, keyOf, isMidPath);
   }
 
   private loop({ result, over, variables, filter, body }: Loop, outer: Bindings): Evaluator {

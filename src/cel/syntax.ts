@@ -72,7 +72,7 @@ export function textOf(node: Node | undefined): string | undefined {
 }
 
 /** The path of a variable, or of a chain of fields and literal keys that starts at one. */
-function pathOf(node: Node): string[] | undefined {
+export function pathOf(node: Node): string[] | undefined {
   if (node.kind === 'name') return [node.name];
   if (!('operand' in node)) return undefined;
   const [parent, key] = [pathOf(node.operand), textOf(node.key)];
@@ -92,4 +92,11 @@ export function pathsRead(node: Node): string[][] {
 export function pathsTested(root: Node): string[][] {
   const tests = nodesOf(root).filter((node) => 'operand' in node && node.mode !== 'required');
   return tests.map(pathOf).filter((path) => path !== undefined);
+}
+
+/** Whether some part of it may go unevaluated, or have its error absorbed. */
+export function hasBranches(root: Node): boolean {
+  return nodesOf(root).some(
+    (node) => 'body' in node || (node.kind === 'call' ? ['or', 'orValue', 'in'].includes(node.name) : 'args' in node),
+  );
 }

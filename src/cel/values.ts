@@ -7,6 +7,16 @@ export type Value = null | boolean | bigint | number | string | CelObject;
 /** A CEL evaluation error. `||`, `&&`, `all` and `exists` absorb these, and no others. */
 export class CelError extends Error {}
 
+export class MissingKey extends CelError {
+  /** @param path from a variable to the key, if all of it is written out */
+  constructor(
+    message: string,
+    readonly path: readonly string[] | undefined,
+  ) {
+    super(message);
+  }
+}
+
 export function fail(message: string): never {
   throw new CelError(message);
 }

@@ -15,6 +15,7 @@ import { examine, findingsError, problemsIn, type Finding } from '../yaml/findin
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
+import { reportFailingExpressions } from './failing-expressions.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
@@ -107,8 +108,9 @@ async function compileSteps(
   parts: readonly Part[],
   shared: Shared,
   compileModuleStep?: ModuleStepCompiler,
-): Promise<{ steps: Step[]; versionedFields: VersionedField[] }> {
+): Promise<{ steps: Step[]; versionedFields: VersionedField[]; reporters: Map<Step, Report> }> {
   const steps: Step[] = [];
+  const reporters = new Map<Step, Report>();
   const versionedFields: VersionedField[] = [];
   const firstByName = new Map<unknown, { part: Part; index: number }>();
   const written = parts.flatMap((part) =>
@@ -138,11 +140,17 @@ async function compileSteps(
 
     const step = compileStep(fields, mutator, report, shared);
     if (!step) continue;
-    steps.push({ ...step, file: part.file });
+    const placed = { ...step, file: part.file };
+    steps.push(placed);
+    // A `match` may be one entry instead of a list.
+    const isOne = !Array.isArray(fields.match);
+    reporters.set(placed, (path, message) =>
+      report(isOne && path[0] === 'match' ? path.toSpliced(1, 1) : path, message),
+    );
     for (const field of requirementsOfOptions(step.mutator, fields.options, ['steps', index, 'options']))
       versionedFields.push({ ...field, place: part.document.problemAt(field.path, '') });
   }
-  return { steps, versionedFields };
+  return { steps, versionedFields, reporters };
 }
 
 function sharedBy(parts: readonly Part[], overrides: readonly JsonRecord[]): Required<Shared> {
@@ -187,8 +195,12 @@ export async function parseConfigFiles(
   if (MAY_HOLD_EXPRESSION.test(JSON.stringify(written))) await loadCel();
   const values = overrides.map(valuesIn);
   const shared = sharedBy(parts, values);
-  const { steps, versionedFields } = await compileSteps(parts, shared, compileModuleStep);
+  const { steps, versionedFields, reporters } = await compileSteps(parts, shared, compileModuleStep);
   const extensions = await compileCustomKinds(parts, shared);
+  // A step with a mistake may lack the very condition or value that makes the rest work.
+  if (problems.length === 0 && parts.every(({ findings }) => findings.length === 0)) {
+    for (const [step, report] of reporters) reportFailingExpressions(step, shared.values, report);
+  }
   problems.push(...problemsOf(parts));
   if (problems.length > 0) throw new InputError(problems);
 

@@ -104,7 +104,10 @@ function* stepWarnings(step: Step, { values = {} }: Config, now: Date): Generato
   const except = step.except?.filter(({ origin }) => !origin) ?? [];
   for (const [index, entry] of except.entries()) yield* ended(entry, index, now);
   const conditions = [...match, ...except, ...enforceIn].flatMap(({ when }) => when ?? []);
-  yield* surprises([...conditions, ...computed.flatMap(({ expressions }) => expressions)], values);
+  // The options are evaluated only where the conditions let the step apply.
+  const tests = conditions.flatMap((when) => when.tests);
+  const inOptions = computed.flatMap(({ expressions }) => expressions);
+  yield* surprises([...conditions, ...inOptions.map((one) => ({ ...one, tests: [...one.tests, ...tests] }))], values);
   yield* step.mutator.checkWarnings?.(step.written) ?? [];
   const judged = judgedCreations(step);
   if (judged.length === 0) return;

@@ -19,8 +19,21 @@ export interface Expression {
   readonly tests: readonly Path[];
   readonly literals: readonly string[];
   readonly flowsOf: Cel.Program['flowsOf'];
+  /** Without any, it fails whenever one of its `reads` does. */
+  readonly hasBranches: boolean;
   /** JSON, or undefined for an empty optional. Throws a `StepFailure`, or `OverBudget`. */
   evaluate(scope: Scope, container?: Container): unknown;
+}
+
+export class ExpressionFailure extends StepFailure {
+  /** @param missingPath the read that found no such key, if that was the cause */
+  constructor(
+    source: string,
+    cause: string,
+    readonly missingPath: Path | undefined,
+  ) {
+    super(`the expression ${source} failed`, cause);
+  }
 }
 
 /** Whether its value can depend on what is at this path. */
@@ -66,7 +79,7 @@ function compileProgram(source: string, variables: readonly string[], wanted: st
  * @param values the config's; without them, there is no such variable
  */
 export function compileExpression(written: string, wanted?: 'bool', values?: JsonRecord): Expression {
-  const { FAILURE_COST, fromJson, fromObject, fromPlainJson, toJson } = loadedCel();
+  const { FAILURE_COST, fromJson, fromObject, fromPlainJson, MissingKey, toJson } = loadedCel();
   const { run, ...known } = compileProgram(written, values ? [...VARIABLES, 'values'] : VARIABLES, wanted);
   const constants = values ? [fromPlainJson(values)] : [];
   const source = written.trim().replace(/\s+/g, (space) => (space.includes('\n') ? ' ' : space));
@@ -103,7 +116,7 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
         // A StepFailure is that of a namespace that could not be read.
         if (error instanceof OverBudget || error instanceof StepFailure) throw error;
         budget.spend(FAILURE_COST);
-        throw new StepFailure(`the expression ${source} failed`, causeOf(error));
+        throw new ExpressionFailure(source, causeOf(error), error instanceof MissingKey ? error.path : undefined);
       }
     },
   };

@@ -6,10 +6,10 @@ import { exemption, mayReadObject, mismatch, type MatchEntry } from './match.ts'
 import type { Mutator } from './mutator.ts';
 import type { OptionSource } from './options.ts';
 import { orThrow } from './snapshot.ts';
-import type { ComputedOption } from './template.ts';
+import type { Template } from './template.ts';
 
 /** One entry of a config's `steps`, ready to run. */
-export interface Step {
+export interface Step extends Template {
   readonly name: string;
   /** Whether it stands in the config or in a NamespaceConfig. */
   readonly origin: 'platform' | 'tenant';
@@ -26,7 +26,6 @@ export interface Step {
   readonly options: OptionSource;
   /** The options as the file has them, for `check`. */
   readonly written: unknown;
-  readonly computed: readonly ComputedOption[];
   /** Its mutator is a user's own. */
   readonly isModule: boolean;
   /** The config, and not only the mutator's own code, decides which fields of a pod's spec it looks at. */

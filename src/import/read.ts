@@ -8,7 +8,7 @@ import { inputFiles, STANDARD_INPUT } from '../yaml/input-files.ts';
 import { importAdmissionConfiguration, importKubeApi, importPlugin, kubeApiOf } from './admission-configuration.ts';
 import { MUTATOR_KINDS, rulesOfMutators } from './gatekeeper.ts';
 import { Inventory, type Imported, type ImportedStep } from './inventory.ts';
-import { ConfigMaps, dataOf } from './kyverno/config-maps.ts';
+import { ConfigMaps } from './kyverno/config-maps.ts';
 import { ruleOfCelPolicy, rulesOfPolicy } from './kyverno/policy.ts';
 import { importLimitRange, limitRangeSteps } from './limit-range.ts';
 import { nodeSelectorsOf, pluginSteps } from './pod-plugins.ts';
@@ -94,12 +94,16 @@ async function importPolicies(
   for (const source of celPolicies) await collecting(problems, () => rules.push(ruleOfCelPolicy(source)));
 
   const taken = new Set(others.map(({ name, mutator }) => name ?? mutator));
-  const { steps, failures, reads } = await translateRules(problems.length > 0 ? [] : rules, taken);
+  const { steps, failures, reads } = await translateRules(
+    problems.length > 0 ? [] : rules,
+    taken,
+    configMaps.valuesFor,
+  );
   const copied = configMaps.readBy(reads);
   return {
     steps,
     failures,
-    values: Object.fromEntries([...copied].map(([key, source]) => [key, dataOf(source)])),
+    values: configMaps.valuesFor(reads),
     differences: [
       ...(mutators.length > 0 ? ['Gatekeeper acts on every namespace.'] : []),
       ...(policies.length > 0 ? KYVERNO_DIFFERENCES : []),

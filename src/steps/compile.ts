@@ -37,13 +37,18 @@ function isAboutOneValue({ code, input }: z.core.$ZodIssue): boolean {
   return (code !== 'custom' && code !== 'invalid_union') || typeof input !== 'object';
 }
 
-/** Each expression stands as `UNKNOWN`, which no type accepts, so zod skips the rules of all that holds one. */
-function literalFindings(mutator: Mutator, { tree, computed }: Template, isModule: boolean): Finding[] {
-  const withUnknowns = fillTemplate(tree, () => UNKNOWN);
+/**
+ * Each expression without a result stands as `UNKNOWN`, which no type accepts, so zod skips the rules of all that holds one.
+ */
+export function optionFindings(
+  { mutator, tree, computed, isModule }: Pick<Step, 'mutator' | 'tree' | 'computed' | 'isModule'>,
+  results: ReadonlyMap<ComputedOption, unknown> = new Map(),
+): Finding[] {
+  const withUnknowns = fillTemplate(tree, (option) => (results.has(option) ? results.get(option) : UNKNOWN));
   const { findings } = examine(mutator.options, withUnknowns, isModule ? isAboutOneValue : undefined);
   return findings.flatMap((finding) => {
     if (finding.thrown) return [];
-    const option = computed.find(({ path }) => isWithin(finding.path, path));
+    const option = computed.find((one) => !results.has(one) && isWithin(finding.path, one.path));
     if (!option || finding.aboutKey) return [finding];
     if (!hasWrongType(option, finding, mutator, isModule)) return [];
     return [
@@ -116,7 +121,7 @@ function compileOptions(
   written: unknown,
   report: Report,
   values?: JsonRecord,
-): { source?: OptionSource; computed: readonly ComputedOption[] } {
+): Template & { source?: OptionSource } {
   let sound = true;
   const reportOption: Report = (path, message) => {
     sound = false;
@@ -133,11 +138,11 @@ function compileOptions(
 
   const { data, findings } =
     computed.length > 0
-      ? { data: undefined, findings: literalFindings(mutator, template, isModule(mutator)) }
+      ? { data: undefined, findings: optionFindings({ ...template, mutator, isModule: isModule(mutator) }) }
       : examine(mutator.options, template.tree);
   for (const { path, message } of findings) reportOption(path, message);
-  if (!sound) return { computed };
-  return { computed, source: computed.length > 0 ? computedOptions(mutator, template) : fixedOptions(data) };
+  if (!sound) return template;
+  return { ...template, source: computed.length > 0 ? computedOptions(mutator, template) : fixedOptions(data) };
 }
 
 /** The `match` of something other than a step. Reports what its schema cannot see. */
@@ -164,7 +169,7 @@ export function compileStep(
     report(['enforceIn'], 'has no effect on a step that is enforced everywhere; add mode: audit, or use match');
   }
   if (!mutator) return undefined;
-  const { source, computed } = compileOptions(mutator, written.options ?? {}, report, shared.values);
+  const { source, tree, computed } = compileOptions(mutator, written.options ?? {}, report, shared.values);
   const fields = stepSchema.safeParse(written).data;
   if (!source || !fields) return undefined;
 
@@ -198,6 +203,7 @@ export function compileStep(
     ...entries,
     options: source,
     written: written.options,
+    tree,
     computed,
     isModule: isModule(mutator),
     readsAnyField: isModule(mutator) || !!mutator.shortcuts?.readsAnyField || expressions.some(readsSpec),

@@ -11,7 +11,7 @@ function metadataOf({ value }: SourceNode, key: string): unknown {
   return valueAt(value, ['metadata', key]);
 }
 
-export function dataOf({ value }: SourceNode): JsonRecord {
+function dataOf({ value }: SourceNode): JsonRecord {
   const data = valueAt(value, ['data']);
   return isRecord(data) ? data : {};
 }
@@ -46,6 +46,9 @@ export class ConfigMaps {
       );
     });
   }
+
+  valuesFor = (reads: readonly Read[]): JsonRecord =>
+    Object.fromEntries([...this.readBy(reads)].map(([key, source]) => [key, dataOf(source)]));
 
   /** Those that these steps read, by their keys in `values`. */
   readBy(reads: readonly Read[]): Map<string, SourceNode> {

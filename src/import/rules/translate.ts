@@ -1,5 +1,6 @@
 // The rules of other policy engines as steps. A rule is translated whole, or left out with its reason.
 import { parseConfig } from '../../config/load.ts';
+import type { JsonRecord } from '../../kube/json.ts';
 import { UNKNOWN_TYPE } from '../../kube/model/types.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
@@ -30,11 +31,14 @@ interface Translated {
 
 type Translation = Pick<Imported, 'steps' | 'failures'> & { readonly reads: Read[] };
 
+/** The config's `values`, as far as these reads need them. */
+type ValuesFor = (reads: readonly Read[]) => JsonRecord;
+
 /** The last word is that of `check`, so that what is written loads. */
-async function checkSteps(steps: readonly StepFields[]): Promise<void> {
+async function checkSteps(steps: readonly StepFields[], values: JsonRecord): Promise<void> {
   const written = steps.map((step, index) => ({ mutator: 'patch', name: `step-${index}`, ...step }));
   try {
-    await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', steps: written }), 'step');
+    await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', values, steps: written }), 'step');
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const message = error.problems[0]?.message.replace(/^steps\[\d+\]\.(options\.)?/, '');
@@ -82,14 +86,15 @@ async function translated(
   all: readonly ReadRule[],
   later: readonly Translated[],
   allowsWildcard: boolean,
+  valuesFor: ValuesFor,
 ): Promise<Translated> {
   if (variants.length === 0)
     throw new Untranslatable('it matches no request to create or update a kind and version that Kubernetes serves');
   const steps = stepsOf(variants, allowsWildcard);
   if (steps.length === 0) throw new Untranslatable('it changes nothing that a request to create or update can change');
   checkAmong([rule, variants], all);
-  await checkSteps(steps);
   const reads = variants.map(readsOfVariant);
+  await checkSteps(steps, valuesFor(reads.flat()));
   for (const other of later.filter((one) => rule.runsOnceIn && one.rule.runsOnceIn === rule.runsOnceIn)) {
     const read = readBefore({ variants, reads }, other);
     if (!read) continue;
@@ -122,7 +127,11 @@ function stemOf(ruleName: string): string {
 }
 
 /** @param taken the names of other steps */
-export async function translateRules(rules: readonly Rule[], taken: Set<string>): Promise<Translation> {
+export async function translateRules(
+  rules: readonly Rule[],
+  taken: Set<string>,
+  valuesFor: ValuesFor,
+): Promise<Translation> {
   const reasons = new Map<Rule, string>();
   const attempt = async <T>(rule: Rule, translate: () => T | Promise<T>): Promise<T[]> => {
     try {
@@ -137,7 +146,7 @@ export async function translateRules(rules: readonly Rule[], taken: Set<string>)
   const allowsWildcard = !read.some(([, variants]) => variants.some(addsContainer));
   const kept: Translated[] = [];
   for (const one of read.toReversed())
-    kept.unshift(...(await attempt(one[0], () => translated(one, read, kept, allowsWildcard))));
+    kept.unshift(...(await attempt(one[0], () => translated(one, read, kept, allowsWildcard, valuesFor))));
   const failures = rules.flatMap((rule) =>
     reasons.has(rule) ? `Left out: ${rule.title}: ${reasons.get(rule)}.`.replace(/\?\.$/, '?') : [],
   );

@@ -1,6 +1,6 @@
 // Kubernetes' types: what the API servers' OpenAPI says of each field, joined with the overlay.
 import { isRecord, own, type JsonRecord } from '../json.ts';
-import { builtInResourceOf } from '../kinds.ts';
+import { builtInResourceNamed, builtInResourceOf } from '../kinds.ts';
 import type { KubeObject } from '../objects.ts';
 import { parseQuantity } from '../quantity.ts';
 import openApi from './openapi.json' with { type: 'json' };
@@ -99,6 +99,17 @@ export function typeAt(parent: Type, key: PropertyKey): Type {
 export function rootTypeOf(object: KubeObject): Type {
   const resource = builtInResourceOf(object);
   return resource ? structType(resource.type) : UNKNOWN_TYPE;
+}
+
+/** @param name in kubectl's spelling */
+export function typeOfResource(name: string): Type {
+  const builtIn = builtInResourceNamed(name);
+  return builtIn ? structType(builtIn.type) : UNKNOWN_TYPE;
+}
+
+/** Whether the type is a struct, and has no such field in any version of its API. */
+export function lacksField(type: Type, field: string): boolean {
+  return fieldsOf(type)?.has(field) === false && !overlay.IN_OLDER_API.includes(`${type.name}.${field}`);
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string';

@@ -27,7 +27,7 @@ test.each(readdirSync(GOLDEN))('valid options of %s stay valid with an expressio
   for (const { mutator, options } of goldenOptions(name)) {
     for (const path of pathsIn(options)) {
       const computed = copyJson(options);
-      valueAt(computed, path.slice(0, -1))[path.at(-1)] = '${{ object.spec.anything }}';
+      valueAt(computed, path.slice(0, -1))[path.at(-1)] = '${{ object.metadata.labels.anything }}';
       const problems = await problemsWith(mutator, computed);
       // These two are about the expression itself.
       if (!/^none$|rules are made from it|variable container exists only/.test(problems))

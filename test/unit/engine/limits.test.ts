@@ -82,7 +82,7 @@ describe('no restriction is stepped around', () => {
       ['its match', [{ ...restriction, match: { when: TOO_EXPENSIVE } }]],
       [
         'a match that another entry fails before',
-        [{ ...restriction, match: [{ when: 'object.absent' }, { when: TOO_EXPENSIVE }] }],
+        [{ ...restriction, match: [{ when: 'object.spec.os.name == "linux"' }, { when: TOO_EXPENSIVE }] }],
       ],
       ['its except', [{ ...restriction, except: [{ when: TOO_EXPENSIVE }] }]],
       ['its enforceIn', [{ ...restriction, mode: 'audit', enforceIn: { when: TOO_EXPENSIVE } }]],

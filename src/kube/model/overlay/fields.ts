@@ -87,3 +87,6 @@ export const FREE_TEXT = [
   'Sysctl.value',
   'Toleration.value',
 ];
+
+/** Fields that only an older version of an API has, which is still served. The model is of the preferred version. */
+export const IN_OLDER_API = ['HorizontalPodAutoscalerSpec.targetCPUUtilizationPercentage'];
