@@ -15,6 +15,7 @@ import { examine, findingsError, problemsIn, type Finding } from '../yaml/findin
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
+import { reportEndlessChains } from './endless-chains.ts';
 import { reportFailingExpressions } from './failing-expressions.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
@@ -200,6 +201,7 @@ export async function parseConfigFiles(
   // A step with a mistake may lack the very condition or value that makes the rest work.
   if (problems.length === 0 && parts.every(({ findings }) => findings.length === 0)) {
     for (const [step, report] of reporters) reportFailingExpressions(step, shared.values, report);
+    reportEndlessChains(reporters);
   }
   problems.push(...problemsOf(parts));
   if (problems.length > 0) throw new InputError(problems);

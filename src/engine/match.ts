@@ -142,7 +142,7 @@ function exempts(entry: MatchEntry, scope: Scope, object: KubeObject): boolean {
   }
 }
 
-const CLAUSES = [
+export const CLAUSES = [
   'namespaces',
   'namespaceSelector',
   'objectSelector',

@@ -89,6 +89,69 @@ describe('expressions', () => {
   });
 });
 
+describe('chains', () => {
+  const rewriting = (name, from, to, fields = {}) => ({
+    mutator: 'images',
+    name,
+    options: { rewrite: [{ from, to }] },
+    ...fields,
+  });
+  const settingArgs = (source, fields = {}) => ({
+    mutator: 'patch',
+    options: { overrides: { spec: { containers: [{ name: '*', args: `\${{ ${source} }}` }] } } },
+    ...fields,
+  });
+  const verbose = (fields) => settingArgs("container.args + ['-v']", fields);
+  const mirrors = (first, second) => [
+    rewriting('a', '*', 'a.example.com/mirror', first),
+    rewriting('b', '*', 'b.example.com/mirror', second),
+  ];
+  const inNamespaces = (...namespaces) => ({ match: { namespaces } });
+  const byLabel = { namespaceSelector: { matchLabels: { region: 'eu' } } };
+  const others = Array.from({ length: 100 }, (_, index) => ({ mutator: 'privileged', name: `other-${index}` }));
+  const suffixing = label('object.metadata.labels[?"a"].orValue("a") + "-0123456789"', {}, { overwrite: true });
+
+  test.each([
+    ['two mirrors for all images', mirrors(), /steps\[1\]: never settles, so pods would be denied: it and a change/],
+    ['the same in a chain that is long enough to reach the limit of a name', [...mirrors(), ...others], /never/],
+    ['the same in one namespace', mirrors(inNamespaces('a', 'team-*'), inNamespaces('team-b')), /never/],
+    ['the same, one of them by a label', mirrors({}, { match: byLabel }), /never/],
+    [
+      'a cycle of rewrites',
+      [rewriting('a', 'quay.io', 'ghcr.io/quay'), rewriting('b', 'ghcr.io', 'quay.io/ghcr')],
+      /never settles/,
+    ],
+    ['an argument that is appended', [verbose()], /steps\[0\]: never settles.*its own result/],
+    ['the same if there are none', [settingArgs("container.?args.orValue([]) + ['-v']")], /never/],
+    ['the same by an annotation', [verbose({ match: { annotations: { verbose: '*' } } })], /never/],
+    ['the same in a canary', [verbose({ mode: 'audit', enforceIn: { namespaces: ['canary'] } })], /never/],
+    ['the same after a denial and a failure', [requiring('false'), label('object.spec.os.name'), verbose()], /never/],
+    ['a label that grows', [suffixing, ...others], /never/],
+    [
+      'the same on another kind',
+      [{ ...suffixing, options: { ...suffixing.options, apiResources: ['services'] } }],
+      /so services/,
+    ],
+  ])('%s is refused', async (_, steps, expected) => expect(await problemsOf(...steps)).toMatch(expected));
+
+  test.each([
+    ['a mirror for each namespace', mirrors(inNamespaces('a'), inNamespaces('b'))],
+    ['a mirror with an exception', mirrors({ except: byLabel }, { match: byLabel })],
+    ['the same, where names stand for the label', mirrors({ except: byLabel }, inNamespaces('eu-*'))],
+    ['a second mirror that is audited', mirrors({}, { mode: 'audit' })],
+    [
+      'rewrites in a row',
+      [rewriting('a', 'b.example.com', 'c.example.com'), rewriting('b', 'quay.io', 'b.example.com')],
+    ],
+    ['an argument that is appended once', [settingArgs("container.args.filter(a, a != '-v') + ['-v']")]],
+    ['the same by its match', [verbose({ match: { when: "!('-v' in object.spec.containers[0].args)" } })]],
+    [
+      'two steps that set one label',
+      [label('object.metadata.name', { name: 'a' }, { overwrite: true }), label('"b"', {}, { overwrite: true })],
+    ],
+  ])('%s loads', async (_, steps) => expect(await problemsOf(...steps)).toBe('none'));
+});
+
 describe('a misspelt value', () => {
   const text = `apiVersion: patchbay.k8s/v1
 kind: Config

@@ -1,0 +1,123 @@
+// Steps that never settle, and so would get every object that they match denied.
+import type { Scope } from '../engine/attributes.ts';
+import { WORK_LIMIT } from '../engine/budgets.ts';
+import { runStage } from '../engine/chain.ts';
+import { targetKey, type Target } from '../engine/handles.ts';
+import { CLAUSES, isForOtherNamespaces, type MatchEntry } from '../engine/match.ts';
+import { appliedEdit, denialCode, skipped } from '../engine/outcome.ts';
+import { runStep } from '../engine/run-step.ts';
+import type { Stage } from '../engine/stage.ts';
+import { stepsHandling, type Step } from '../engine/step.ts';
+import { isWithin, valueAt, type Path } from '../kube/json.ts';
+import type { Container } from '../kube/objects.ts';
+import type { Report } from '../kube/schemas.ts';
+import { listSome } from '../kube/text.ts';
+import { WorkBudget } from '../kube/work-budget.ts';
+import { SAMPLE_CONTAINER, sampleScope } from './samples.ts';
+
+/** For all samples together, so that a large config starts quickly. What is not reached is left to the requests. */
+const WORK = WORK_LIMIT / 4;
+
+/** Of one step's edits. A long chain may run for hundreds of rounds, and a growing value ends at its size limit. */
+const EDITS = { suspect: 3, endless: 10 };
+
+const UNCHANGING = [['container', 'name'], ...['name', 'namespace'].map((field) => ['object', 'metadata', field])];
+
+function mayChange(read: Path): boolean {
+  return (read[0] === 'object' || read[0] === 'container') && !UNCHANGING.some((path) => isWithin(read, path));
+}
+
+function rewritesImages({ reference, written }: Step): boolean {
+  return reference === 'images' && valueAt(written, ['rewrite']) !== undefined;
+}
+
+/** Any other step writes the same whatever it finds, so a chain of those settles. */
+function buildsOnObject(step: Step): boolean {
+  const expressions = step.computed.flatMap((option) => option.expressions);
+  return rewritesImages(step) || expressions.some(({ reads }) => reads.some(mayChange));
+}
+
+/** An image for each rule, since the rules of two steps may hand it back and forth. One step's rules cannot. */
+function containersFor(steps: readonly Step[], scope: Scope): Container[] {
+  const rewriting = steps.filter(rewritesImages);
+  if (rewriting.length < 2) return [];
+  const prefixes = rewriting.flatMap((step) => {
+    try {
+      return (step.options(scope) as { rewrite?: { from: string }[] }).rewrite?.map(({ from }) => from) ?? [];
+    } catch {
+      return [];
+    }
+  });
+  return [...new Set(prefixes)]
+    .filter((prefix) => prefix !== '*')
+    .map((prefix, index) => ({ name: `image-${index}`, image: `${prefix}/${SAMPLE_CONTAINER.image}` }));
+}
+
+/** The steps that keep changing the sample. One that denies it or fails on it is passed over: other objects may do. */
+function restlessAmong(steps: readonly Step[], { attributes, object, budget }: Scope): Step[] {
+  const edits = new Map<Step, number>();
+  const runLeniently: Stage['runStep'] = (step, scope, chain) => {
+    const run = runStep(step, scope, chain);
+    const count = (edits.get(step) ?? 0) + (appliedEdit(run) ? 1 : 0);
+    edits.set(step, count);
+    const denies = denialCode(run.result) !== undefined;
+    if (budget.isExhausted || count >= (denies ? EDITS.suspect : EDITS.endless))
+      return { ...run, audited: false, result: { outcome: 'denied', message: '', warnings: [], code: 0 } };
+    return denies || run.result.outcome === 'failed' ? { ...run, result: skipped('') } : run;
+  };
+  const budgets = { enforced: budget, audited: budget, reserve: budget };
+  const stage: Stage = { phase: 'mutate', steps, allSteps: steps, budgets, canDeny: true, runStep: runLeniently };
+  if (runStage(stage, attributes, object).object || budget.isExhausted) return [];
+  return steps.filter((step) => (edits.get(step) ?? 0) >= EDITS.suspect);
+}
+
+/**
+ * Whether a sample for this entry tells if the step applies. A namespace that is matched by its name may well have
+ * the label that exempts it from another step.
+ */
+function isDecidedBy(entry: MatchEntry, { match, except = [] }: Step): boolean {
+  const isDecided = (other: MatchEntry): boolean => CLAUSES.every((clause) => !other[clause] || entry[clause]);
+  return (match?.some(isDecided) ?? true) && except.every((other) => other.origin ?? isDecided(other));
+}
+
+/** @param owner the step whose entry the sample meets. Without one, it is the plainest object of all. */
+function restlessOn(all: readonly Step[], target: Target, budget: WorkBudget, entry: MatchEntry, owner?: Step): Step[] {
+  const scope = sampleScope(target, entry, budget);
+  const steps = stepsHandling(all, targetKey(target)).mutate.filter(
+    (step) =>
+      !(step.match && isForOtherNamespaces(step.match, scope)) &&
+      (!owner || step === owner || isDecidedBy(entry, step)),
+  );
+  const more = containersFor(steps, scope);
+  return restlessAmong(steps, more[0] ? sampleScope(target, entry, budget, [SAMPLE_CONTAINER, ...more]) : scope);
+}
+
+/** Modules are left out, since loading must not run their code on made-up requests. */
+export function reportEndlessChains(reporters: ReadonlyMap<Step, Report>): void {
+  const steps = [...reporters.keys()].filter(({ isModule }) => !isModule);
+  const suspects = steps.filter(buildsOnObject);
+  const budget = new WorkBudget(WORK);
+  const [tried, reported] = [new Set<string>(), new Set<Step>()];
+
+  function tryOn(target: Target, entry: MatchEntry, owner?: Step): void {
+    if (budget.isExhausted) return;
+    const restless = restlessOn(steps, target, budget, entry, owner);
+    const blamed = restless.findLast(buildsOnObject);
+    if (!blamed || reported.has(blamed)) return;
+    reported.add(blamed);
+    const others = restless.filter((step) => step !== blamed).map(({ name }) => name);
+    const cause =
+      others.length > 0
+        ? `it and ${listSome(others)} change each other's results in every round; join them, or let each match other objects`
+        : 'it changes its own result in every round; make it leave alone what it has done';
+    reporters.get(blamed)?.([], `never settles, so ${target.resource} would be denied: ${cause}`);
+  }
+
+  for (const step of suspects) {
+    for (const target of step.targets.filter(({ phase, subresource }) => phase === 'mutate' && !subresource)) {
+      if (!tried.has(targetKey(target))) tryOn(target, {});
+      tried.add(targetKey(target));
+      for (const entry of step.match ?? step.enforceIn ?? []) tryOn(target, entry, step);
+    }
+  }
+}
