@@ -4,8 +4,9 @@ import * as z from 'zod';
 import { COMPUTED_EMPTY_LIST } from '../../src/engine/template.ts';
 import { countKeys, isRecord, mapValues, own, type JsonRecord, type Path } from '../../src/kube/json.ts';
 import { recognizeAt, withFreeText } from '../../src/kube/model/embedded.ts';
-import { UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
+import { typeAt, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
 import { quote } from '../../src/kube/text.ts';
+import { fitsType } from './known-fields.ts';
 import { CONTAINER_LISTS, directiveOf, isListDirective, PATCH_DIRECTIVE } from './merge.ts';
 
 function withEmptyListsMarked(value: unknown): unknown {
@@ -56,15 +57,19 @@ function inspect(value: unknown, type: Type, path: Path, context: z.RefinementCt
   for (const [key, part] of parts) inspect(part, recognizeAt(type, key, part), [...path, key], context);
 }
 
-/** Whether two fragments differ at most in their texts. Of those, only "*" and directives have a say in whether one is valid. */
-export function isAlike(value: unknown, valid: unknown): boolean {
+/** Whether a fragment differs from a valid one at most in texts that its fields take. "*" and directives are no such texts. */
+export function isAlike(value: unknown, valid: unknown, type: Type): boolean {
   if (value === valid) return true;
-  if (typeof value === 'string') return typeof valid === 'string' && value !== '*';
+  if (typeof value === 'string') return typeof valid === 'string' && value !== '*' && fitsType(value, type);
   if (Array.isArray(value)) {
-    return Array.isArray(valid) && value.length === valid.length && value.every((item, at) => isAlike(item, valid[at]));
+    return (
+      Array.isArray(valid) &&
+      value.length === valid.length &&
+      value.every((item, at) => isAlike(item, valid[at], typeAt(type, at)))
+    );
   }
   if (!isRecord(value) || !isRecord(valid) || directiveOf(value) !== directiveOf(valid)) return false;
-  for (const key in value) if (!isAlike(value[key], own(valid, key))) return false;
+  for (const key in value) if (!isAlike(value[key], own(valid, key), typeAt(type, key))) return false;
   return countKeys(value) === countKeys(valid);
 }
 

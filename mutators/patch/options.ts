@@ -9,6 +9,7 @@ import { chosenResourceOptions } from '../shared/chosen-resources.ts';
 import { containerTypes } from '../shared/containers.ts';
 import { isIndex, pointersOverlap, pointerText } from '../shared/pointers.ts';
 import { fragment, isAlike } from './fragment.ts';
+import { checkFields, liftUnchecked, refuseKey } from './known-fields.ts';
 import { CONTAINER_LISTS } from './merge.ts';
 
 /** Fields of `spec` that admission fills in when the client leaves them out. */
@@ -118,13 +119,21 @@ function pathTouching(options: Options, { segments }: Pointer): Path | undefined
   return section && [section, ...segments];
 }
 
-function checkPaths(options: Options, context: z.RefinementCtx): void {
-  const { apiResources, operations } = options;
-  // As the fault of a key, it is reported at load even where the value is an expression.
-  const refuse = (path: Path | undefined, message: string): void => {
-    const issues = [{ code: 'custom' as const, path: [], message }];
-    if (path) context.addIssue({ code: 'invalid_key', origin: 'record', path: [...path], message, issues });
-  };
+function withUncheckedLifted(options: Options): Options {
+  for (const section of SECTIONS) {
+    const lifted = options.apiResources.map(typeOfResource).reduce(liftUnchecked, options[section]);
+    if (lifted !== options[section]) options = { ...options, [section]: lifted };
+  }
+  return options;
+}
+
+function checkPaths(written: Options, context: z.RefinementCtx): void {
+  const { apiResources, operations } = written;
+  for (const section of SECTIONS) {
+    if (isRecord(written[section])) checkFields(written[section], apiResources.map(typeOfResource), [section], context);
+  }
+  const options = withUncheckedLifted(written);
+  const refuse = (path: Path | undefined, message: string): void => path && refuseKey(path, message, context);
   for (const pointer of IDENTITY) {
     refuse(pathTouching(options, pointer), `${pointer.text} is not for a webhook to change; leave it out`);
   }
@@ -156,19 +165,15 @@ function checkPaths(options: Options, context: z.RefinementCtx): void {
       'is patched only when the pod is created; add CREATE to operations',
     );
   }
-  for (const section of SECTIONS) {
-    for (const key of isRecord(options[section]) ? Object.keys(options[section]) : []) {
-      if (key === 'metadata' || key === 'spec' || IDENTITY.some(({ text }) => text === `/${key}`)) continue;
-      refuse([section, key], 'unknown key; a pod has metadata and spec, so put it under one of those');
-    }
-  }
 }
 
-export const optionsSchema = fields.superRefine(checkPaths, DESPITE_UNKNOWNS);
+export const optionsSchema = fields.superRefine(checkPaths, DESPITE_UNKNOWNS).transform(withUncheckedLifted);
 
 /** Only the two fragments can read `container`. */
 export function parseLike(filled: unknown, parsed: Options): Options | undefined {
   const { defaults, overrides } = filled as Options;
-  const isValid = isAlike(defaults, parsed.defaults) && isAlike(overrides, parsed.overrides);
+  const isValid = parsed.apiResources
+    .map(typeOfResource)
+    .every((type) => isAlike(defaults, parsed.defaults, type) && isAlike(overrides, parsed.overrides, type));
   return isValid ? { ...parsed, defaults, overrides } : undefined;
 }

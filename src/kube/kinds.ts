@@ -40,9 +40,11 @@ export function parseApiResource(name: string): ApiResource {
   return { resource, group: group.join('.') };
 }
 
+const BY_NAME = new Map(BUILT_IN_RESOURCES.map((known) => [formatApiResource(known), known]));
+
 /** @param name in kubectl's spelling */
 export function builtInResourceNamed(name: string): BuiltInResource | undefined {
-  return BUILT_IN_RESOURCES.find((known) => formatApiResource(known) === name);
+  return BY_NAME.get(name);
 }
 
 export function groupVersionOf({ apiVersion = '' }: KubeObject): { group: string; version: string } {

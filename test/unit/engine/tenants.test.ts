@@ -183,8 +183,8 @@ describe('beside what admission has added', () => {
     [computed({ spec: { serviceAccountName: 'root' } }), /serviceAccountName is not for a tenant/],
     [computed({ spec: { nodeName: 'control' } }), /nodeName is not for a tenant/],
     [computed({ metadata: { finalizers: ['a/b'] } }), /finalizers is not for a tenant/],
-    [computed({ spec: { hostPID: 'yes' } }), /hostPID is not of the type boolean/],
-    [computed({ spec: { HostPID: true } }), /HostPID is not a field/],
+    [computed({ spec: { unchecked: { hostPID: 'yes' } } }), /hostPID is not of the type boolean/],
+    [computed({ spec: { unchecked: { HostPID: true } } }), /HostPID is not a field/],
   ])('the edit of step %# is refused', async (step, expected) => {
     const platform = [sidecar({ containers: [container('vault')] }, { match: { annotations: { vault: 'yes' } } })];
     const { allowed, patch, said } = await send([step], { object, platform });

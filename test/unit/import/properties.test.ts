@@ -196,8 +196,10 @@ describe('any policy gives a config that loads, or a clear error', () => {
   const inEach = fc
     .dictionary(oneOf('image', '+(tty)', 'env', 'args', '(image)'), value, { minKeys: 1, maxKeys: 2 })
     .map((entry) => ({ spec: { containers: [{ '(name)': '*', ...entry }] } }));
+  // Nearly all of the others give some field a wrong type, and are left out for that.
+  const inLabel = expression.map((text) => ({ metadata: { labels: { a: text } } }));
   const patch = fc.oneof(
-    fc.record({ patchStrategicMerge: fc.oneof(value, inContainer, inEach, inEach) }),
+    fc.record({ patchStrategicMerge: fc.oneof(value, inContainer, inEach, inLabel) }),
     fc.record({
       patchesJson6902: fc.oneof(
         operations.map((all) => JSON.stringify(all)),

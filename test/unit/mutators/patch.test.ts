@@ -35,7 +35,7 @@ test.each([
   [{ operations: ['UPDATE'], ...inSpec({ hostname: 'a' }) }, /only when the pod is created/],
   [{ overrides: { metadata: { name: 'a', labels: { b: COMPUTED } } } }, /metadata\.name: .*not for a webhook/],
   [{ remove: ['/metadata'] }, /not for a webhook/],
-  [{ defaults: { priorityClassName: COMPUTED } }, /a pod has metadata and spec/],
+  [{ defaults: { priorityClassName: COMPUTED } }, /put it under metadata or spec/],
   [{ defaults: ['spec'] }, /defaults: must be a map/],
   [{ lists: 'ifAbsent', overrides: { spec: {} } }, /concerns only defaults/],
   [{ remove: ['/spec/volumes/0'] }, /ends in a position/],
@@ -84,7 +84,9 @@ test.each([
 );
 
 test('a computed fragment cannot reach a template', async () => {
-  const options = of('jobs.batch', { overrides: { spec: "${{ {'template': {'spec': {'hostname': 'a'}}} }}" } });
+  const options = of('jobs.batch', {
+    overrides: { spec: "${{ {'template': {'spec': {'hostname': request.namespace}}} }}" },
+  });
   expect((await created('patch', options, caseObjects(18)[0])).message).toMatch(/would change \/spec\/template/);
 });
 
