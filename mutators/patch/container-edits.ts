@@ -28,6 +28,16 @@ function ephemeralProblem({ subPath, subPathExpr }: V1VolumeMount, hasVolume: bo
   return subPath || subPathExpr ? NO_SUBPATH : undefined;
 }
 
+/** The API server refuses `RestartContainer` in a pod that never restarts, and from 1.36 in a plain init container. */
+export function dropResizeRestarts(container: { resizePolicy?: unknown }): void {
+  const rules = container.resizePolicy;
+  if (!Array.isArray(rules)) return;
+  const kept = rules.filter((rule) => valueAt(rule, ['restartPolicy']) !== 'RestartContainer');
+  if (kept.length === rules.length) return;
+  if (kept.length > 0) container.resizePolicy = kept;
+  else delete container.resizePolicy;
+}
+
 export class ContainerEdits {
   /** The containers that the fragment has given resources. */
   private readonly resized = new Set<Container>();
@@ -76,6 +86,8 @@ export class ContainerEdits {
     this.restoreSleeps(pod);
     this.fitSleeps(pod);
     this.fitMounts(pod);
+    if (pod.spec?.restartPolicy === 'Never' && original(pod).spec?.restartPolicy !== 'Never')
+      runningContainers(pod).forEach(dropResizeRestarts);
     const limited = [...this.resized].filter((one) => hasDiskLimit(one) && !hasDiskLimit(original(one)));
     dropCappingDiskLimits(limited, pod, context);
     // The API server sends an empty one, and would put it back.

@@ -21,7 +21,7 @@ import { isTokenVolumeName } from '../../src/kube/token-volume.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 import { LONG_RUNNING_ONLY } from '../shared/containers.ts';
 import { moveBelowReferences, withVariables } from '../shared/env.ts';
-import type { ContainerEdits } from './container-edits.ts';
+import { dropResizeRestarts, type ContainerEdits } from './container-edits.ts';
 
 export interface MergeRules {
   /** Whether the fragment's value wins where the object has one too. */
@@ -209,14 +209,14 @@ function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path:
       for (const { entry, at } of reaching) {
         if (entry.name === '*' ? !rules.edits.isChosen(container, home) : entry.name !== container.name) continue;
         const fields = withoutKey(entry.name === '*' ? rules.wildcardFor(container, at) : entry, 'name');
+        const isPlainInit = home === 'initContainers' && (fields.restartPolicy ?? container.restartPolicy) !== 'Always';
+        if (fields.resizePolicy && (isPlainInit || spec.restartPolicy === 'Never')) dropResizeRestarts(fields);
         if (directiveOf(fields)) {
           const whole = { name: container.name, ...fields };
           followDirective(spec[home] as unknown[], container, whole, structType('Container'), rules);
           break;
         }
-        if (home === 'initContainers' && (fields.restartPolicy ?? container.restartPolicy) !== 'Always') {
-          for (const field of LONG_RUNNING_ONLY) delete fields[field];
-        }
+        if (isPlainInit) for (const field of LONG_RUNNING_ONLY) delete fields[field];
         mergeMap(container, fields, typeAt(recognizeAt(type, home, [fields], [container]), 0), at, rules);
         rules.edits.record(container, fields);
       }

@@ -71,3 +71,30 @@ test.each([
   const verdict = await admit(await configOf([{ mutator: 'patch', options }]), requestFor(object));
   expect(verdict).toMatchObject({ patch: [], steps: [{ outcome: 'failed' }] });
 });
+
+describe('a resizePolicy that restarts the container', () => {
+  const [cpu, memory] = [
+    { resourceName: 'cpu', restartPolicy: 'NotRequired' },
+    { resourceName: 'memory', restartPolicy: 'RestartContainer' },
+  ];
+  const initContainers = [
+    { name: 'migrate', image: IMAGE },
+    { name: 'proxy', image: IMAGE, restartPolicy: 'Always' },
+  ];
+  const policies = ({ object: { spec } }) =>
+    [...spec.initContainers, ...spec.containers].map((one) => one.resizePolicy);
+
+  test.each(['defaults', 'overrides'])('in %s, reaches only containers that restart', async (section) => {
+    const giving = (...resizePolicy) => ({ [section]: { spec: { containers: [{ name: '*', resizePolicy }] } } });
+    const result = async (options, spec = {}) =>
+      policies(await created('patch', options, pod({ initContainers, ...spec })));
+    expect(await result(giving(memory))).toEqual([undefined, [memory], [memory]]);
+    expect(await result(giving(cpu, memory), { restartPolicy: 'Never' })).toEqual([[cpu], [cpu], [cpu]]);
+  });
+
+  test('gives way when the step sets restartPolicy: Never', async () => {
+    const object = pod({ initContainers, containers: [{ name: 'app', image: IMAGE, resizePolicy: [cpu, memory] }] });
+    const verdict = await created('patch', inSpec({ restartPolicy: 'Never' }), object);
+    expect(policies(verdict)).toEqual([undefined, undefined, [cpu]]);
+  });
+});
