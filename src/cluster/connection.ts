@@ -31,6 +31,7 @@ interface ConnectionSettings {
   readonly certificates: CertificateSettings | undefined;
   readonly replicaSet: RolloutSettings['replicaSet'] | undefined;
   readonly config: () => Config;
+  readonly kubeVersion: () => KubeVersion;
   /** Is told the API server's version, and every change of it. */
   readonly onVersion: (version: KubeVersion) => void;
   readonly log: Logger;
@@ -39,7 +40,7 @@ interface ConnectionSettings {
 
 /** Returns without waiting for the API server. Throws an `InputError`. */
 export async function connectCluster(settings: ConnectionSettings): Promise<ClusterConnection> {
-  const { kubeconfig, certificates, replicaSet, config, onVersion, log, statusWrites } = settings;
+  const { kubeconfig, certificates, replicaSet, config, kubeVersion, onVersion, log, statusWrites } = settings;
   const client = new ApiClient(
     await (kubeconfig === undefined ? kubeConfigInCluster() : kubeConfigFromFile(kubeconfig)),
   );
@@ -47,7 +48,7 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const [manager, live] = [new Manager(log), new LiveReads(client)];
   const namespaces = new Namespaces(client, live, log);
   const cache: Cache = new Map([['namespaces', namespaces]]);
-  const rollout = replicaSet && new Rollout(client, { replicaSet, config }, log);
+  const rollout = replicaSet && new Rollout(client, { replicaSet, config, kubeVersion }, log);
   const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, statusWrites });
   const controllers = [
     namespaces,

@@ -2,9 +2,11 @@
 import type { Logger } from 'pino';
 import type { SourceFile } from '../config/files.ts';
 import { parseOtherConfig, type OtherConfig } from '../config/other-config.ts';
+import { versionProblems } from '../config/versions.ts';
 import type { Config } from '../engine/config.ts';
 import { jsonEqual } from '../kube/json.ts';
 import { messageOf } from '../kube/text.ts';
+import type { KubeVersion } from '../kube/version.ts';
 import type { ApiClient } from './client.ts';
 import { Informer } from './informer.ts';
 import type { Controller, Reconciled } from './manager.ts';
@@ -26,6 +28,7 @@ export interface RolloutSettings {
   /** Our own. */
   readonly replicaSet: { readonly namespace: string; readonly name: string };
   readonly config: () => Config;
+  readonly kubeVersion: () => KubeVersion;
   readonly timing?: typeof TIMING;
   readonly watchSeconds?: number;
 }
@@ -190,7 +193,9 @@ export class Rollout implements Controller {
         continue;
       }
       // With another image or other modules, only a ready pod shows that the config loads where it is meant to.
-      const loadsThere = runsOurCode(sibling, own) || wasReadyUntil > -Infinity;
+      // The same goes for a config that is too new for the cluster, which only replicas that were already running serve.
+      const isTooNew = !!config && versionProblems(config, this.settings.kubeVersion()).errors.length > 0;
+      const loadsThere = (runsOurCode(sibling, own) && !isTooNew) || wasReadyUntil > -Infinity;
       if (!config || !loadsThere || (byDigest.size === MAX_OTHER_CONFIGS && !byDigest.has(config.digest))) {
         counts.ignored++;
         continue;

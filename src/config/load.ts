@@ -11,6 +11,7 @@ import type { Report } from '../kube/schemas.ts';
 import { messageOf, quote } from '../kube/text.ts';
 import { isModulePath } from '../steps/built-ins.ts';
 import { compileExcept, compileStep, type Shared } from '../steps/compile.ts';
+import { requirementsOfOptions } from '../steps/requirements.ts';
 import { examine, findingsError, problemsIn, type Finding } from '../yaml/findings.ts';
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
@@ -22,7 +23,6 @@ import { findMutator } from './find-mutator.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
 import { respeltKeys, respeltValues, unreadValues } from './value-uses.ts';
 import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
-import { requirementsOfOptions } from './versions.ts';
 
 export interface Part {
   readonly file: string;

@@ -1,27 +1,10 @@
-// Holds the fields that a config writes against a version of Kubernetes. Loading never depends on the version, since a
-// cluster's may change under a running replica.
+// Holds the fields that a config writes against a version of Kubernetes. That is apart from loading, since a
+// cluster's version may change under a running replica.
 import type { Config, VersionedField } from '../engine/config.ts';
-import type { Mutator } from '../engine/mutator.ts';
-import { formatPath, isRecord, isWithin, mapValues, valueAt, type Path } from '../kube/json.ts';
-import { availabilityOf, requirementsIn, type Requirement } from '../kube/model/availability.ts';
-import { UNKNOWN_TYPE } from '../kube/model/types.ts';
-import { UNKNOWN } from '../kube/schemas.ts';
+import { formatPath, isWithin, type Path } from '../kube/json.ts';
+import { availabilityOf } from '../kube/model/availability.ts';
 import type { KubeVersion } from '../kube/version.ts';
-import { formatProblem, type Problem } from '../yaml/input-error.ts';
-
-function withUnknowns(value: unknown): unknown {
-  if (typeof value === 'string') return value.includes('${{') ? UNKNOWN : value;
-  if (Array.isArray(value)) return value.map(withUnknowns);
-  return isRecord(value) ? mapValues(value, withUnknowns) : value;
-}
-
-/** @param root where the options, which have passed their schema, stand in the config */
-export function requirementsOfOptions(mutator: Mutator, written: unknown, root: Path): Requirement[] {
-  const options = withUnknowns(written);
-  const typed = mutator.optionTypes?.(written) ?? [];
-  if (typed.length === 0) return [...requirementsIn(options, UNKNOWN_TYPE, root)];
-  return typed.flatMap(([key, type]) => [...requirementsIn(valueAt(options, [key]), type, [...root, key])]);
-}
+import { formatProblem, InputError, type Problem } from '../yaml/input-error.ts';
 
 function problemOf({ path, gate, place }: VersionedField, complaint: string): Problem {
   return { ...place, message: `${formatPath(path)}: ${gate?.values ? `${gate.values.described} ` : ''}${complaint}` };
@@ -59,6 +42,12 @@ export function versionProblems(
     }
   }
   return problems;
+}
+
+/** Throws an `InputError` if the config sets a field that this version lacks. */
+export function requireVersion(config: Config, version: KubeVersion): void {
+  const { errors } = versionProblems(config, version);
+  if (errors.length > 0) throw new InputError(errors);
 }
 
 /** For the commands that go on regardless. */

@@ -1,6 +1,7 @@
 // One run of one step: does it apply, is it enforced, what does its mutator do, and what follows if that fails?
 import { patchBytes } from '../kube/json-patch.ts';
-import { copyJson, isRecord } from '../kube/json.ts';
+import { copyJson, formatPath, isRecord } from '../kube/json.ts';
+import { availabilityOf } from '../kube/model/availability.ts';
 import { changedSections, type KubeObject } from '../kube/objects.ts';
 import { isMirrorPod } from '../kube/pod.ts';
 import { messageOf } from '../kube/text.ts';
@@ -74,9 +75,19 @@ function measureEdit({ before, after }: Edit, { runs }: Chain, budget: WorkBudge
   return bytes;
 }
 
+/** The API server would refuse every object that got the field, or drop it. The step's restrictions still hold. */
+function skipIfTooNew({ newestField }: Step, { attributes: { kubeVersion } }: Scope): Result | undefined {
+  if (!newestField || availabilityOf(newestField, kubeVersion) !== 'absent') return undefined;
+  const message = `${formatPath(newestField.path)} needs Kubernetes ${newestField.since}, and this is ${kubeVersion}`;
+  const warning = `skipped, since ${message}`;
+  return { outcome: 'skipped', message, warnings: [warning], warning };
+}
+
 /** Throws what the options or the mutator throw. A module gets copies of all that is read-only. */
 function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Result {
   const { mutator, isModule } = step;
+  const tooNew = phase === 'mutate' && skipIfTooNew(step, scope);
+  if (tooNew) return tooNew;
   // A module's own code is not counted.
   const budget = isModule ? new WorkBudget(Infinity) : scope.budget;
   budget.spend(scope.attributes.size * READING_COST[mutator.shortcuts?.countsItsReading ? 'mutate' : phase]);

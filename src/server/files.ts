@@ -56,6 +56,7 @@ function callsNeededBy(config: Config): string {
   return [...new Set(targetsOf(config).map((target) => JSON.stringify(target)))].sort().join();
 }
 
+/** @param onConfig may throw, to refuse a reloaded config */
 export function followFiles(
   files: ServeFiles,
   listener: TlsListener,
@@ -68,9 +69,9 @@ export function followFiles(
   };
   logSuspectKeys(files.config.value);
   void files.config.follow(log, (config, previous) => {
+    onConfig(config);
     log.info({ digest: config.digest, steps: config.steps.length }, 'config reloaded');
     logSuspectKeys(config);
-    onConfig(config);
     if (callsNeededBy(config) !== callsNeededBy(previous))
       log.warn('these steps need other calls from the API server; apply the output of patchbay registration again');
   });

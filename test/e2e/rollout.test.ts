@@ -249,6 +249,7 @@ describeWithCluster('a rollout', () => {
         {
           replicaSet: { namespace, name },
           config: () => config,
+          kubeVersion: () => '1.34',
           timing: { activeForMs: NEVER, mustAlsoPassForMs: 0, staleAfterMs: NEVER, ...timing },
           watchSeconds: 1,
         },
@@ -309,6 +310,16 @@ describeWithCluster('a rollout', () => {
       await addReplicaSet('v1', V1);
       await addReplicaSet('v2', V2, { status: READY, ...settings() });
       expect((await follow('v1', V1)).rollout.otherConfigs).toBeUndefined();
+    });
+
+    test('one that is too new for the cluster, only once a pod of it has been ready', async () => {
+      const tooNew = [{ mutator: 'tolerations', options: { add: [{ key: 'sla', operator: 'Gt', value: '900' }] } }];
+      await addReplicaSet('v1', V1);
+      await addReplicaSet('v2', tooNew, { status: { replicas: 1 } });
+      const { counting, until } = await follow('v1', V1);
+      expect(counting()).toEqual([]);
+      await setStatus('v2', READY);
+      await until(tooNew);
     });
 
     test('not our own again, nor one that this release cannot load, which is logged once', async () => {

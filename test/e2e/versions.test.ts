@@ -1,4 +1,5 @@
 // What follows the version of Kubernetes. CI runs this on each tested version, whose API server is the judge.
+import { writeFileSync } from 'node:fs';
 import { versionWarnings } from '../../src/config/versions.ts';
 import { GATES } from '../../src/kube/model/overlay/gates.ts';
 import {
@@ -9,10 +10,11 @@ import {
   startControlPlane,
   testFrom,
 } from '../support/control-plane.ts';
+import { exchange } from '../support/http.ts';
 import { binary, eventually, patchbay, run } from '../support/processes.ts';
-import { configOf, IMAGE, pod } from '../support/requests.ts';
-import { logLine } from '../support/service.ts';
-import { installWebhook } from '../support/webhook.ts';
+import { configDocument, configOf, IMAGE, pod } from '../support/requests.ts';
+import { logLine, patchIn, reviewOf } from '../support/service.ts';
+import { installWebhook, startWebhook } from '../support/webhook.ts';
 
 const app = (fields, spec) => ({ containers: [{ name: 'app', image: IMAGE, ...fields }], ...spec });
 const volume = (source, mount) =>
@@ -97,12 +99,14 @@ const linesOf = (webhook, text) =>
 describeWithCluster(`on Kubernetes ${KUBE_VERSION}`, () => {
   let cluster;
   let webhook;
+  const onDone = [];
   beforeAll(async () => {
     cluster = await startControlPlane([], { shared: false });
     // The cluster's answer must win over the flag.
     webhook = await installWebhook(cluster, STEPS, { args: ['--kube-version', '1.31'] });
   });
   afterAll(async () => {
+    for (const cleanUp of onDone) await cleanUp();
     await webhook?.stop();
     await cluster?.stop();
   });
@@ -139,6 +143,23 @@ describeWithCluster(`on Kubernetes ${KUBE_VERSION}`, () => {
     expect(linesOf(webhook, 'may lack').flatMap((line) => line.problems)).toEqual(problems);
     const scan = await patchbay(['scan', '-c', webhook.configFile, '--kubeconfig', cluster.kubeconfig, '-o', 'json']);
     expect(JSON.parse(scan.stdout).notes.filter((note) => /Kubernetes/.test(note))).toEqual(problems);
+  });
+
+  test('a new replica does not get ready with a field that the API server refuses', async () => {
+    const add = [{ key: 'sla', operator: 'Gt', value: '900' }];
+    expect((await cluster.dryRun(pod({ tolerations: add }), await cluster.namespace())).status).toBe(422);
+    const args = ['--kubeconfig', cluster.kubeconfig, '--kube-version', '1.35'];
+    const replica = await startWebhook([{ mutator: 'tolerations', options: { add } }], { args, isReady: false });
+    try {
+      const readiness = () => exchange(`${replica.metricsUrl}/readyz`);
+      const { problems } = await logLine(replica, { level: 'error' });
+      expect(problems).toEqual([expect.stringMatching(/patchbay\.yaml:1:\d+: .*needs Kubernetes 1.35/)]);
+      expect(await readiness()).toMatchObject({ status: 503, text: expect.stringContaining('lacks') });
+      writeFileSync(replica.configFile, JSON.stringify(configDocument([])));
+      await eventually('readiness', async () => (await readiness()).status === 200);
+    } finally {
+      await replica.stop();
+    }
   });
 
   /** What the cluster makes of the pod, which `preview` must foresee. */
@@ -181,10 +202,20 @@ describeWithCluster(`on Kubernetes ${KUBE_VERSION}`, () => {
     const namespace = await cluster.namespace({ name: 'probe-emulated', labels: BASELINE });
     const getsSidecar = async () => !!(await cluster.dryRun(pod(), namespace)).body.spec.initContainers;
     expect(await getsSidecar()).toBe(false);
+    const overrides = { spec: { hostnameOverride: 'web' } };
+    const args = ['--kubeconfig', cluster.kubeconfig];
+    const outgrown = await startWebhook([{ mutator: 'patch', options: { overrides } }], { args });
+    onDone.push(() => outgrown.stop());
+    expect(patchIn(await outgrown.post('/mutate', reviewOf(pod())))).toBeDefined();
     await cluster.killApiServer();
     await cluster.startApiServer(['--emulated-version=1.33']);
     await eventually('the sidecar', getsSidecar);
     await logLine(webhook, { kubeVersion: '1.33' });
     expect(linesOf(webhook, '"kubeVersion"').map(({ kubeVersion }) => kubeVersion)).toEqual([KUBE_VERSION, '1.33']);
+
+    // One that is ready stays so, and skips the step that has become too new.
+    await logLine(outgrown, { kubeVersion: '1.33', level: 'error' });
+    expect((await exchange(`${outgrown.metricsUrl}/readyz`)).status).toBe(200);
+    expect(patchIn(await outgrown.post('/mutate', reviewOf(pod())))).toBeUndefined();
   });
 });

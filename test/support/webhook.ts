@@ -9,7 +9,7 @@ import { configDocument } from './requests.ts';
 export { register };
 
 /** @param config a list of steps, or the path of a config file */
-export async function startWebhook(config, { args = [], cli = CLI, ...options } = {}) {
+export async function startWebhook(config, { args = [], cli = CLI, isReady = true, ...options } = {}) {
   const folder = scratchFolder();
   const configFile = typeof config === 'string' ? config : folder.write('patchbay.yaml', configDocument(config));
   const { cert, key } = await loopbackCertificate();
@@ -42,7 +42,8 @@ export async function startWebhook(config, { args = [], cli = CLI, ...options } 
   try {
     await eventually(
       'readiness',
-      async () => !server.running() || (await exchange(`${webhook.metricsUrl}/readyz`)).status === 200,
+      async () =>
+        !server.running() || (await exchange(`${webhook.metricsUrl}/${isReady ? 'readyz' : 'healthz'}`)).status === 200,
     );
     if (!server.running()) throw new Error(`patchbay serve ended:\n${server.output()}`);
   } catch (error) {

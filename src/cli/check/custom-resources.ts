@@ -1,5 +1,4 @@
 // `check` for NamespaceConfigs and StepExceptions.
-import { requirementsOfOptions } from '../../config/versions.ts';
 import { CUSTOM_KINDS, customKindOf, whyIdle } from '../../custom-resources/index.ts';
 import { compileObject, listOfKind, settingsOf, tooManyMessage, type CustomKind } from '../../custom-resources/kind.ts';
 import type { Config, VersionedField } from '../../engine/config.ts';
@@ -9,6 +8,7 @@ import type { KubeObject } from '../../kube/objects.ts';
 import { quote } from '../../kube/text.ts';
 import type { Manifest } from '../../simulate/manifests.ts';
 import { ObjectReader } from '../../simulate/object-reader.ts';
+import { requirementsOfOptions } from '../../steps/requirements.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { problemsIn, type Finding } from '../../yaml/findings.ts';
 import type { Problem } from '../../yaml/input-error.ts';

@@ -2,7 +2,7 @@
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import type { ClusterConnection } from '../../cluster/connection.ts';
-import { versionWarnings } from '../../config/versions.ts';
+import { requireVersion, versionProblems } from '../../config/versions.ts';
 import { customKindsOf } from '../../custom-resources/index.ts';
 import type { Config } from '../../engine/config.ts';
 import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, type KubeVersion } from '../../kube/version.ts';
@@ -17,6 +17,7 @@ import { Capacity } from '../../server/ticket.ts';
 import { ObjectReader } from '../../simulate/object-reader.ts';
 import { createLog, LogSink } from '../../telemetry/log.ts';
 import { Metrics } from '../../telemetry/metrics.ts';
+import { formatProblem } from '../../yaml/input-error.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { certificateSettingsOf, checkClusterFlags, hasCluster, type ClusterFlags } from './cluster-flags.ts';
 import { curlExample } from './curl-example.ts';
@@ -50,15 +51,15 @@ function urlOf(scheme: string, { address, port }: AddressInfo): string {
   return `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-function logUnavailableFields(log: Logger, config: Config, kubeVersion: KubeVersion): void {
-  const problems = versionWarnings(config, kubeVersion);
+function logGatedFields(log: Logger, config: Config, kubeVersion: KubeVersion): void {
+  const problems = versionProblems(config, kubeVersion).warnings.map(formatProblem);
   if (problems.length > 0) log.warn({ kubeVersion, problems }, 'the config sets fields that the cluster may lack');
 }
 
 function logClusterVersion(log: Logger, config: Config, kubeVersion: KubeVersion): void {
   if (isAtLeast(kubeVersion, OLDEST_VERSION)) log.info({ kubeVersion }, "read the API server's version");
   else log.warn({ kubeVersion }, `the API server is older than Kubernetes ${OLDEST_VERSION}, which Patchbay needs`);
-  logUnavailableFields(log, config, kubeVersion);
+  logGatedFields(log, config, kubeVersion);
 }
 
 function exitAtOnce(): never {
@@ -80,6 +81,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const selfSigned = !files.keyPair && !flags.tlsSecret;
   let cluster: ClusterConnection | undefined;
   let kubeVersion = flags.kubeVersion ?? NEWEST_VERSION;
+  if (!hasCluster(flags)) requireVersion(files.config.value, kubeVersion);
+  // A replica that has been ready stays so, and skips the steps that its cluster has become too old for.
+  let [wasReady, isTooNew] = [false, false];
 
   const metrics: Metrics = new Metrics({
     configDigest: () => files.config.value.digest,
@@ -113,7 +117,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
   for (const event of ['connection', 'secureConnection']) listener.server.on(event, () => capacity.turns.connected());
   const health = healthServer(metrics, () => {
     if (drain.begun) return 'shutting down';
-    return cluster?.notReadyReason() ?? (listener.expiry ? undefined : 'waiting for a certificate');
+    if (isTooNew && !wasReady) return `the config sets fields that Kubernetes ${kubeVersion} lacks; the log names them`;
+    const reason = cluster?.notReadyReason() ?? (listener.expiry ? undefined : 'waiting for a certificate');
+    wasReady ||= !reason;
+    return reason;
   });
 
   if (files.keyPair) listener.useKeyPair(files.keyPair.value);
@@ -128,15 +135,20 @@ export async function serve(flags: ServeFlags): Promise<void> {
       certificates: certificateSettingsOf(flags, (pair) => listener.useKeyPair(pair)),
       replicaSet: flags.replicaSet,
       config: () => files.config.value,
+      kubeVersion: () => kubeVersion,
       onVersion(version) {
         kubeVersion = version;
         logClusterVersion(log, files.config.value, version);
+        const problems = versionProblems(files.config.value, version).errors.map(formatProblem);
+        isTooNew = problems.length > 0;
+        const effect = wasReady ? 'their steps are skipped' : 'this replica will not get ready';
+        if (isTooNew) log.error({ kubeVersion, problems }, `the config sets fields that the cluster lacks; ${effect}`);
       },
       log,
       statusWrites: metrics.statusWrites,
     });
   } else {
-    logUnavailableFields(log, files.config.value, kubeVersion);
+    logGatedFields(log, files.config.value, kubeVersion);
     const kinds = customKindsOf(files.config.value).map(({ kind }) => `no ${kind}s`);
     if (kinds.length > 0) log.warn(`without a cluster, there are ${kinds.join(' and ')}`);
   }
@@ -155,7 +167,11 @@ export async function serve(flags: ServeFlags): Promise<void> {
     listener.server.close();
     throw error;
   }
-  followFiles(files, listener, log, (config) => logUnavailableFields(log, config, kubeVersion));
+  followFiles(files, listener, log, (config) => {
+    requireVersion(config, kubeVersion);
+    isTooNew = false;
+    logGatedFields(log, config, kubeVersion);
+  });
 
   log.info({ signal: await stopped }, 'draining');
   const unanswered = await drain.run(listener.server, flags.shutdownDelay * 1000);

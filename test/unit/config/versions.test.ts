@@ -122,17 +122,46 @@ describe('--kube-version', () => {
     expect(await patchbay(['test', file])).toMatchObject({ status: 1 });
   });
 
-  test('stands in for a cluster in serve, which loads the config and warns', async () => {
-    const webhook = await startWebhook([defaults, IMAGE_VOLUME], { args: ['--kube-version', '1.29'] });
+  test('stands in for a cluster in serve, which warns of a feature gate', async () => {
+    const webhook = await startWebhook([defaults, IMAGE_VOLUME], { args: ['--kube-version', '1.33'] });
     try {
       const review = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request: requestFor(budgeted) };
       const { body } = await webhook.post('/mutate', review);
       expect(atob(body.response.patch)).toContain('100m');
-      await logLine(webhook, { kubeVersion: '1.29' });
-      expect(webhook.output()).toMatch(/"warn".*volumes\[0\]\.image: needs Kubernetes 1.35/);
+      await logLine(webhook, { kubeVersion: '1.33' });
+      expect(webhook.output()).toMatch(/"warn".*volumes\[0\]\.image: needs the feature gate/);
     } finally {
       await webhook.stop();
     }
+  });
+
+  test('serve refuses a field that the version lacks, at its start and on a reload', async () => {
+    const file = folder.write('served.yaml', configDocument([comparing]));
+    expect(await patchbay(['serve', '-c', file, '--port', '0', '--metrics-port', '0'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/served\.yaml:1:\d+: .*needs Kubernetes 1.35/),
+    });
+    const webhook = await startWebhook(folder.write('served.yaml', configDocument([defaults])));
+    try {
+      folder.write('served.yaml', configDocument([comparing]));
+      await logLine(webhook, { msg: 'reload failed; the last good version stays in use' });
+      const review = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request: requestFor(pod()) };
+      expect(atob((await webhook.post('/mutate', review)).body.response.patch)).toContain('100m');
+    } finally {
+      await webhook.stop();
+    }
+  });
+
+  test('a step that is too new makes no edit, and still restricts', async () => {
+    const config = await configOf([{ ...comparing, options: { ...comparing.options, allowed: [{ key: 'a' }] } }]);
+    const on = (kubeVersion, spec) => admit(config, requestFor(pod(spec)), { kubeVersion });
+    expect(await on('1.35')).toMatchObject({ steps: [{ outcome: 'changed' }], warnings: [] });
+    expect(await on('1.34')).toMatchObject({
+      steps: [{ outcome: 'skipped' }],
+      patch: [],
+      warnings: [expect.stringMatching(/add\[0\]\.operator needs Kubernetes 1.35/)],
+    });
+    expect(await on('1.34', { tolerations: [{ key: 'b', operator: 'Exists' }] })).toMatchObject({ allowed: false });
   });
 });
 

@@ -1,0 +1,30 @@
+// What a step's options need of the cluster's version.
+import type { Mutator } from '../engine/mutator.ts';
+import { isRecord, mapValues, valueAt, type Path } from '../kube/json.ts';
+import { requirementsIn, type Requirement } from '../kube/model/availability.ts';
+import { UNKNOWN_TYPE } from '../kube/model/types.ts';
+import { UNKNOWN } from '../kube/schemas.ts';
+import { isAtLeast } from '../kube/version.ts';
+
+function withUnknowns(value: unknown): unknown {
+  if (typeof value === 'string') return value.includes('${{') ? UNKNOWN : value;
+  if (Array.isArray(value)) return value.map(withUnknowns);
+  return isRecord(value) ? mapValues(value, withUnknowns) : value;
+}
+
+/** @param root where the options, which have passed their schema, stand in the config */
+export function requirementsOfOptions(mutator: Mutator, written: unknown, root: Path): Requirement[] {
+  const options = withUnknowns(written);
+  const typed = mutator.optionTypes?.(written) ?? [];
+  if (typed.length === 0) return [...requirementsIn(options, UNKNOWN_TYPE, root)];
+  return typed.flatMap(([key, type]) => [...requirementsIn(valueAt(options, [key]), type, [...root, key])]);
+}
+
+/** Of the fields that the step is known to write, the one that came last to Kubernetes. */
+export function newestFieldOf(mutator: Mutator, written: unknown): Requirement | undefined {
+  let newest: Requirement | undefined;
+  for (const field of mutator.optionTypes ? requirementsOfOptions(mutator, written, ['options']) : []) {
+    if (field.since && !field.isInferred && !(newest?.since && isAtLeast(newest.since, field.since))) newest = field;
+  }
+  return newest;
+}
