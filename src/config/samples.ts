@@ -53,8 +53,8 @@ export function sampleScope(
   const labels = { ...bareNamespace(name).metadata.labels, ...labelsMeeting(entry.namespaceSelector) };
   const namespace = { ...bareNamespace(name), metadata: { name, labels } };
   const metadata = {
-    name: NAME,
-    ...(resource === 'namespaces' ? { name } : { namespace: name }),
+    name: nameLike(entry.names),
+    ...(resource === 'namespaces' ? !entry.names && { name } : { namespace: name }),
     labels: { ...(resource === 'namespaces' && labels), ...labelsMeeting(entry.objectSelector) },
     annotations: entry.annotations,
   };

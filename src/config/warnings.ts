@@ -3,10 +3,11 @@ import { customKindsOf } from '../custom-resources/index.ts';
 import { settingsOf, type CustomKind } from '../custom-resources/kind.ts';
 import type { Config } from '../engine/config.ts';
 import { mayRead, type Expression } from '../engine/expression.ts';
+import { POD_CREATION } from '../engine/handles.ts';
 import type { MatchEntry } from '../engine/match.ts';
 import type { Step } from '../engine/step.ts';
 import { matchesAnyGlob } from '../kube/glob.ts';
-import { formatPath, isWithin, type JsonRecord } from '../kube/json.ts';
+import { formatPath, isWithin, type JsonRecord, type Path } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
 import { formatTime } from '../kube/time.ts';
 import { missingRequests } from './missing-requests.ts';
@@ -34,7 +35,8 @@ function namesController(when: Expression): boolean {
 }
 
 /** The clause, if any, whose truth the object's author decides. */
-function tenantClause({ objectSelector, annotations, when }: MatchEntry): string | undefined {
+function tenantClause({ names, objectSelector, annotations, when }: MatchEntry): string | undefined {
+  if (names) return 'names';
   if (objectSelector?.length) return 'objectSelector';
   if (annotations) return 'annotations';
   return when && readsObject(when) ? 'when' : undefined;
@@ -92,6 +94,28 @@ function* surprises(expressions: readonly Expression[], values: JsonRecord): Gen
   }
 }
 
+const NAME_FIELDS = [
+  ['object', 'metadata', 'name'],
+  ['request', 'name'],
+  ['request', 'object', 'metadata', 'name'],
+];
+
+function* nameWarnings({ takes, match = [], enforceIn = [], computed, mutator }: Step): Generator<string> {
+  if (!takes.mutate.has(POD_CREATION)) return;
+  const conditions = [...match, ...enforceIn].flatMap(({ when }) => when ?? []);
+  const options = computed.filter(({ path }) => !mutator.isGuard || path[0] !== 'message');
+  const expressions = [...conditions, ...options.flatMap((option) => option.expressions)];
+  const hasName = (paths: readonly Path[]): boolean =>
+    paths.some((path) => NAME_FIELDS.some((field) => isWithin(path, field)));
+  if (expressions.some(({ tests }) => hasName(tests))) return;
+  for (const expression of expressions.filter(({ reads }) => hasName(reads))) {
+    const remedy = conditions.includes(expression)
+      ? 'use the clause names, as in names: [nightly-*]'
+      : "write object.metadata.?name.orValue(''), or read generateName";
+    yield `a Deployment's or a Job's pod has no name yet, so this fails on it: ${shorten(expression.source, 200)}; ${remedy}`;
+  }
+}
+
 /** A step that guards existing objects is meant to select them by their labels, and sees the old labels too. */
 function judgedCreations({ targets }: Step): string[] {
   return targets
@@ -108,6 +132,7 @@ function* stepWarnings(step: Step, { values = {} }: Config, now: Date): Generato
   const tests = conditions.flatMap((when) => when.tests);
   const inOptions = computed.flatMap(({ expressions }) => expressions);
   yield* surprises([...conditions, ...inOptions.map((one) => ({ ...one, tests: [...one.tests, ...tests] }))], values);
+  yield* nameWarnings(step);
   yield* step.mutator.checkWarnings?.(step.written) ?? [];
   const judged = judgedCreations(step);
   if (judged.length === 0) return;

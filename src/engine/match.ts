@@ -1,5 +1,6 @@
 import { matchesAnyGlob } from '../kube/glob.ts';
 import { own } from '../kube/json.ts';
+import { nameOf } from '../kube/kinds.ts';
 import { formatRequirement, meetsRequirement, type Requirement } from '../kube/label-selector.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
 import { listSome, quote } from '../kube/text.ts';
@@ -22,6 +23,7 @@ export interface Exemption {
 export interface MatchEntry {
   readonly namespaces?: readonly string[];
   readonly namespaceSelector?: readonly Requirement[];
+  readonly names?: readonly string[];
   readonly objectSelector?: readonly Requirement[];
   readonly annotations?: StringMap;
   readonly users?: readonly string[];
@@ -39,8 +41,15 @@ export function mayReadNamespace({ namespaceSelector, when }: MatchEntry): boole
   return !!(namespaceSelector ?? when);
 }
 
-export function mayReadObject({ objectSelector, annotations, when }: MatchEntry): boolean {
-  return !!(objectSelector ?? annotations ?? when);
+export function mayReadObject({ names, objectSelector, annotations, when }: MatchEntry): boolean {
+  return !!(names ?? objectSelector ?? annotations ?? when);
+}
+
+/** A `generateName` counts beside the name, so that the answer stays the same once the API server has made one of it. */
+function nameMismatch(globs: readonly string[], object: KubeObject): Reason | undefined {
+  const { name, generateName } = object.metadata ?? {};
+  if ([name, generateName].some((text) => text && matchesAnyGlob(globs, text))) return undefined;
+  return () => `names wants ${listSome(globs)}, and saw ${quote(nameOf(object))}`;
 }
 
 function selectorMismatch(
@@ -73,7 +82,7 @@ function conditionMismatch(when: Expression, change: Scope, version: Scope): Rea
 
 /** The first clause that does not hold. Clauses that can fail come last, so that the others may decide first. */
 function entryMismatch(entry: MatchEntry, scope: Scope, object: KubeObject): Reason | undefined {
-  const { namespaces, users, groups, objectSelector, annotations, namespaceSelector, when } = entry;
+  const { namespaces, names, users, groups, objectSelector, annotations, namespaceSelector, when } = entry;
   const version = object === scope.object ? scope : { ...scope, object };
   const { request } = scope.attributes;
   const namespaceName = namespaceNameOf(version);
@@ -87,6 +96,7 @@ function entryMismatch(entry: MatchEntry, scope: Scope, object: KubeObject): Rea
     return () => `groups wants ${listSome(groups)}, and saw ${quote(request.userInfo.groups)}`;
   }
   return (
+    (names && nameMismatch(names, object)) ??
     (objectSelector && selectorMismatch('objectSelector', objectSelector, object)) ??
     (annotations && annotationMismatch(annotations, object)) ??
     (namespaceSelector && selectorMismatch('namespaceSelector', namespaceSelector, namespaceOf(version))) ??
@@ -145,6 +155,7 @@ function exempts(entry: MatchEntry, scope: Scope, object: KubeObject): boolean {
 export const CLAUSES = [
   'namespaces',
   'namespaceSelector',
+  'names',
   'objectSelector',
   'annotations',
   'users',

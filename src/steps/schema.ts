@@ -18,9 +18,13 @@ export const literal = z
   .string()
   .refine((text) => !text.includes('${{'), { error: 'expressions work in options; to match by one, use when' });
 
+/** Some kinds, such as Roles, take nearly any name. */
+const nameGlob = literal.regex(/^[^/%]+$/, { error: 'is not a name or a glob; write it like nightly-*' });
+
 const clauses = {
   namespaces: listOf(namespaceGlob).optional().describe('Namespace names; `*` is any run of characters.'),
   namespaceSelector: labelSelector.optional().describe("A selector on the namespace's labels."),
+  names: listOf(nameGlob).optional().describe("The object's name or `generateName`, or a glob."),
   objectSelector: labelSelector.optional().describe("A selector on the object's labels."),
   annotations: z.record(annotationKey, literal).optional().describe('Annotations of the object; `"*"` is any value.'),
   users: listOf(literal)
@@ -44,8 +48,8 @@ export const exceptEntry = z
     until: endTime.optional(),
   })
   .refine(
-    ({ namespaces, users, groups, when, annotations = {}, namespaceSelector = {}, objectSelector = {} }) =>
-      (namespaces ?? users ?? groups ?? when) !== undefined ||
+    ({ namespaces, names, users, groups, when, annotations = {}, namespaceSelector = {}, objectSelector = {} }) =>
+      (namespaces ?? names ?? users ?? groups ?? when) !== undefined ||
       [annotations, ...Object.values<object>(namespaceSelector), ...Object.values<object>(objectSelector)].some(
         (part) => Object.keys(part).length > 0,
       ),

@@ -12,7 +12,11 @@ const warningsFor = async (step) =>
 
 test.each([
   [{ match: byLabel }, /match depends on objectSelector/],
-  [{ match: { when: 'object.metadata.name != "x"' } }, /match depends on when/],
+  [{ match: { when: 'object.metadata.?name.orValue("") != "x"' } }, /match depends on when/],
+  [{ match: { names: ['web-*'] } }, /match depends on names/],
+  [{ except: { names: ['calico-*'] } }, /depends on names alone, so any tenant can claim it/],
+  [{ ...copying('team'), match: { when: 'object.metadata.name.startsWith("a")' } }, /use the clause names/],
+  [{ mutator: 'labels', options: { labels: { a: '${{ request.name }}' } } }, /has no name yet/],
   [{ match: { groups: ['developers'] } }, /a Deployment steps around it/],
   [{ mode: 'audit', enforceIn: byLabel }, /enforceIn depends on objectSelector/],
   [{ except: { when: 'request.name.startsWith("calico")' } }, /any tenant can claim it/],
@@ -49,6 +53,8 @@ test.each([
   { except: [{ namespaces: ['storage'], ...byLabel }, { users: ['admin'] }] },
   { mutator: 'resources', match: byLabel, options: { requests: { cpu: fromTenant } } },
   { mutator: 'protect', match: byLabel, options: { apiResources: ['configmaps'] } },
+  { ...copying('team'), match: { when: 'has(object.metadata.name) && object.metadata.name == "a"' } },
+  { mutator: 'labels', options: { apiResources: ['services'], labels: { a: '${{ object.metadata.name }}' } } },
   guard,
 ])('%j is not', async (step) => {
   expect(await warningsFor(step)).toEqual([]);

@@ -20,6 +20,7 @@ test.each(
     { objectSelector: { matchExpressions: [{ key: 'constructor', operator: 'DoesNotExist' }] } },
     { objectSelector: { matchExpressions: [{ key: 'absent', operator: 'NotIn', values: ['a'] }] } },
     { annotations: { logs: '*' } },
+    { names: ['other', 'a*'] },
     { users: ['d*'], groups: ['system:authenticated'] },
     { when: 'object.metadata.labels.app == "web"' },
     [{ when: 'object.absent' }, { namespaces: ['shop'] }],
@@ -39,11 +40,27 @@ test.each([
     'objectSelector wants toString, and saw nothing',
   ],
   [{ annotations: { logs: 'false' } }, 'annotations wants logs="false", and saw "true"'],
+  [{ names: ['nightly-*'] }, 'names wants nightly-*, and saw "app"'],
   [{ groups: ['ops'] }, 'groups wants ops, and saw ["system:authenticated"]'],
   [[{ users: ['root'] }, { when: '1 > 2' }], 'users wants root, and saw "dev"; when: 1 > 2 is false'],
 ])('%j does not match, and says why', async (match, reason) => {
   const report = await reportOf({ match });
   expect([report.outcome, report.reason]).toEqual(['unmatched', reason]);
+});
+
+test.each([
+  [{ generateName: 'nightly-' }, true],
+  [{ name: 'nightly-x7k2p', generateName: 'nightly-' }, true],
+  [{ generateName: 'web-' }, false],
+  [{}, false],
+])('names holds for %j, in match, except and enforceIn: %s', async (metadata, holds) => {
+  const request = requestFor({ ...pod(), metadata });
+  for (const entry of [{ names: ['nightly-*'] }, { names: ['nightly-'] }]) {
+    const outcomeOf = async (step) => (await reportOf(step, request)).outcome;
+    expect(await outcomeOf({ match: entry })).toBe(holds ? 'changed' : 'unmatched');
+    expect(await outcomeOf({ except: entry })).toBe(holds ? 'exempt' : 'changed');
+    expect(await outcomeOf({ mode: 'audit', enforceIn: entry })).toBe(holds ? 'changed' : 'audited');
+  }
 });
 
 test('an exception ends at 00:00 UTC on its day', async () => {
