@@ -8,6 +8,7 @@ import type { ClusterReadings } from '../telemetry/metrics.ts';
 import { CertificateController, type CertificateSettings } from './certificates/controller.ts';
 import { ApiClient } from './client.ts';
 import { CustomResourceWatches } from './custom-resources/watches.ts';
+import { ResourceCheck } from './discovery.ts';
 import { kubeConfigFromFile, kubeConfigInCluster } from './kubeconfig.ts';
 import { LiveReads, type Requester } from './live-reads.ts';
 import { Manager } from './manager.ts';
@@ -53,6 +54,7 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const controllers = [
     namespaces,
     new ClusterVersion(client, log, () => namespaces.informer.synced, onVersion),
+    new ResourceCheck(client, log, () => namespaces.informer.synced, config),
     certificates && new CertificateController(client, certificates, log),
     rollout,
     watches,

@@ -9,6 +9,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { admitCreation, resourcesReadBy, type Admission, type CreationOptions } from '../simulate/creation.ts';
 import { readManifests, readNamespaceFiles, type Manifest, type Manifests } from '../simulate/manifests.ts';
 import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
+import { definitionsIn } from '../simulate/definitions.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
 import { kindSlipOf } from '../simulate/shape.ts';
@@ -120,16 +121,18 @@ export class PreviewRun {
   readonly problems: Problem[];
   private readonly current: Simulation;
   private readonly baseline: Simulation | undefined;
+  private readonly options: PreviewOptions;
 
   constructor(
     config: Config,
     readonly input: Input,
-    private readonly options: PreviewOptions,
+    options: PreviewOptions,
     baselineConfig?: Config,
   ) {
     this.problems = [...input.problems];
-    this.current = new Simulation(config, input, options);
-    this.baseline = baselineConfig && new Simulation(baselineConfig, input, options);
+    this.options = { ...options, definitions: definitionsIn(input.manifests.map(({ object }) => object)) };
+    this.current = new Simulation(config, input, this.options);
+    this.baseline = baselineConfig && new Simulation(baselineConfig, input, this.options);
   }
 
   /** Call it once for each manifest, in the order of the input. */
@@ -142,7 +145,14 @@ export class PreviewRun {
     }
     // Only a malformed object has no old result, and the API server refuses that under any config.
     const baseline = this.baseline && (this.baseline.resultOf(manifest) ?? simulated);
-    const summary = summarize(manifest, namespaceOf(manifest.object, this.options.namespace), simulated, baseline);
+    const { object } = manifest;
+    const isClusterScoped = this.options.definitions?.get(groupKindOf(object))?.isClusterScoped;
+    const summary = summarize(
+      manifest,
+      isClusterScoped ? '' : namespaceOf(object, this.options.namespace),
+      simulated,
+      baseline,
+    );
     reserve('command', bytesOf(summary.title, 'kept'));
     this.summaries.push(summary);
     return { ...simulated, ...summary, baseline };

@@ -140,7 +140,10 @@ export async function scanCluster(client: ApiClient, config: Config, settings: S
   const { version, caveat } = await readVersion(client);
   const surroundings = await readSurroundings(lister, modes, namespace, !!outdated);
   const configs = baseline ? ([config, baseline] as const) : ([config] as const);
-  const notes = new Set([modes.caveat ?? [], caveat ?? [], versionWarnings(config, version)].flat());
+  const unreachable = await lister.discovery
+    .unreachableIn(config)
+    .catch((error: unknown) => [`The steps' custom resources could not be looked up: ${messageOf(error)}`]);
+  const notes = new Set([modes.caveat ?? [], caveat ?? [], versionWarnings(config, version), unreachable].flat());
   const cache = await cacheCustomResources(lister, configs, namespace, notes);
   cache.set('namespaces', { get: ({ name }) => survey.namespaceObject(name) });
   const cluster = new Snapshot(new ClusterReader(cache, new LiveReads(client), { namespace: '', deadline: Infinity }));

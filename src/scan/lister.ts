@@ -1,5 +1,6 @@
 // The requests with which a scan walks a cluster. It makes none but GET, and notes what it may not read.
 import { hasStatus, type ApiClient } from '../cluster/client.ts';
+import { Discovery } from '../cluster/discovery.ts';
 import { listAll } from '../cluster/list.ts';
 import { BUILT_IN_RESOURCES, formatApiResource, parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -11,14 +12,15 @@ export const MUTATING_POLICIES = 'mutatingadmissionpolicies.admissionregistratio
 
 export class Lister {
   readonly unread: Unread[] = [];
-  /** Discovery's answers, by path. One group serves many kinds of workload. */
-  private readonly discovered = new Map<string, Promise<unknown>>();
+  readonly discovery: Discovery;
 
   /** @param showProgress gets one short line */
   constructor(
     private readonly client: ApiClient,
     private readonly showProgress: (line: string) => void,
-  ) {}
+  ) {
+    this.discovery = new Discovery(client);
+  }
 
   /** The objects of a resource in kubectl's spelling. If it may not be read, `unread` is told, and there are none. */
   async *list(resource: string, namespace?: string, unread = this.unread): AsyncGenerator<KubeObject> {
@@ -74,19 +76,10 @@ export class Lister {
     return groupVersion && `/apis/${groupVersion}${scope}/${resource}`;
   }
 
-  private findOnce<T>(path: string): Promise<T | undefined> {
-    if (!this.discovered.has(path)) this.discovered.set(path, this.client.find(path));
-    return this.discovered.get(path) as Promise<T | undefined>;
-  }
-
   /** The first of a group's versions, in the API server's order of preference, that has the resource. */
   private async discover(group: string, resource: string, isNamespaced: boolean): Promise<string | undefined> {
-    const served = await this.findOnce<{ versions: { groupVersion: string }[] }>(`/apis/${group}`);
-    for (const { groupVersion } of served?.versions ?? []) {
-      const list = await this.findOnce<{ resources: { name: string; namespaced: boolean }[] }>(`/apis/${groupVersion}`);
-      if (list?.resources.some(({ name, namespaced }) => name === resource && namespaced === isNamespaced))
-        return groupVersion;
-    }
+    for await (const { name, namespaced, groupVersion } of this.discovery.resourcesOf(group))
+      if (name === resource && namespaced === isNamespaced) return groupVersion;
     return undefined;
   }
 }

@@ -4,13 +4,15 @@ import { apiResourceOf, settingsOf, type CustomKind } from '../custom-resources/
 import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
 import type { Config } from '../engine/config.ts';
 import { resolveHandles } from '../engine/handles.ts';
+import type { Notice } from '../engine/notices.ts';
 import type { Environment } from '../engine/plan.ts';
 import { decide, type Verdict } from '../engine/verdict.ts';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import { controllerUser } from '../kube/controllers.ts';
-import { groupKindOf } from '../kube/kinds.ts';
+import { formatApiResource, groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { PLUGIN_READS, withRuntimeClass } from './built-in-admission.ts';
+import type { Definitions } from './definitions.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
 import { unsimulatedPodNotices } from './pod-templates.ts';
 import { namespaceOf, requestFor, type User } from './requests.ts';
@@ -22,6 +24,7 @@ export interface CreationOptions extends Environment {
   /** Who creates the object. Its pods come from their controller all the same. */
   readonly user?: User;
   readonly placeholders?: Placeholders;
+  readonly definitions?: Definitions;
   /** Is called after each request, and may throw: a small object can stand for any number of pods and claims. */
   readonly onAdmission?: (admission: Admission) => void;
 }
@@ -53,8 +56,11 @@ function operatorUnder(config: Config, { user } = PLACEHOLDERS): User | undefine
   return tenants && tenants.users.length + tenants.groups.length === 0 ? { name: `${user}-operator` } : undefined;
 }
 
-function creationOf(object: KubeObject, { namespace, user, placeholders, cluster }: CreationOptions): AdmissionRequest {
+function creationOf(object: KubeObject, options: CreationOptions): AdmissionRequest {
+  const { namespace, user, placeholders, cluster, definitions } = options;
   const request = requestFor({ operation: 'CREATE', object, namespace, user }, placeholders);
+  const plural = definitions?.get(groupKindOf(object))?.plural;
+  if (plural) return { ...request, resource: { ...request.resource, resource: plural } };
   return groupKindOf(object) === 'Pod'
     ? { ...request, object: withRuntimeClass(request.object as Pod, cluster) }
     : request;
@@ -84,15 +90,29 @@ function withOwnReview(verdict: Verdict, kind: CustomKind, config: Config, now?:
   return { ...verdict, ...review, notices, object: review.allowed ? object : original };
 }
 
+/** The webhook's rules are for namespaced objects, so the API server admits a cluster-scoped one without calling. */
+function admitUnsent(config: Config, request: AdmissionRequest, environment: Environment): Admission {
+  const resource = formatApiResource(request.resource);
+  const text = (): string => `is never called for ${resource}, which is cluster-scoped`;
+  const notices = config.steps
+    .filter(({ targets }) => targets.some((target) => target.resource === resource))
+    .map(({ name }): Notice => ({ type: 'no-effect', step: name, text }));
+  const takes = { mutate: new Set<string>(), validate: new Set<string>(), withParent: new Set<string>() };
+  const steps = config.steps.map((step) => ({ ...step, takes }));
+  const admission = admitAlone({ ...config, steps }, request, environment);
+  return { ...admission, verdict: { ...admission.verdict, notices } };
+}
+
 /** The object's own admission comes first, and the claims of ephemeral volumes last. A denied object creates nothing. */
 export function admitCreation(config: Config, object: KubeObject, given: CreationOptions): Admission[] {
   const options = { ...given, namespace: namespaceOf(object, given.namespace) };
   const { placeholders } = options;
   const { kinds } = config.workloads;
-  const own = admitAlone(config, creationOf(object, options), options);
+  const isSent = !options.definitions?.get(groupKindOf(object))?.isClusterScoped;
+  const own = (isSent ? admitAlone : admitUnsent)(config, creationOf(object, options), options);
   options.onAdmission?.(own);
   const { verdict } = own;
-  if (!verdict.allowed) return [own];
+  if (!verdict.allowed || !isSent) return [own];
   const customKind = customKindOf(object);
   if (customKind) return [{ ...own, verdict: withOwnReview(verdict, customKind, config, options.now) }];
 

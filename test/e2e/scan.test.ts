@@ -384,7 +384,10 @@ describeWithControllers('scan', () => {
       steps: [{ mutator: 'labels', options: { apiResources, labels: { a: 'b' } } }],
     });
     expect(report.recreated.map(({ kind, name }) => `${kind}/${name}`)).toEqual(['Mouse/jerry', 'Namespace/trial']);
-    expect(report.notes).toEqual([expect.stringContaining('Secrets are never read')]);
+    expect(report.notes).toEqual([
+      expect.stringContaining('never called for cats.example.org, which is not served'),
+      expect.stringContaining('Secrets are never read'),
+    ]);
   });
 
   test('reports what it may not read, and goes on', async () => {

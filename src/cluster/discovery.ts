@@ -1,0 +1,96 @@
+// Holds the steps' custom resources against what the API server serves. It accepts a webhook rule for any name, and
+// just never calls for one that is misspelt or cluster-scoped.
+import type { Logger } from 'pino';
+import type { Config } from '../engine/config.ts';
+import { builtInResourceNamed, parseApiResource } from '../kube/kinds.ts';
+import { listSome, suggest } from '../kube/text.ts';
+import type { ApiClient } from './client.ts';
+import type { Controller, Reconciled } from './manager.ts';
+
+/** A reloaded config is noticed at the next tick, and a new CRD within `askEveryMs`. */
+const TIMING = { tickMs: 1000, askEveryMs: 60_000 };
+
+interface Served {
+  readonly name: string;
+  readonly namespaced: boolean;
+  readonly groupVersion: string;
+}
+
+/** Asks for each path once. */
+export class Discovery {
+  private readonly answers = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly client: ApiClient) {}
+
+  private findOnce<T>(path: string): Promise<T | undefined> {
+    if (!this.answers.has(path)) this.answers.set(path, this.client.find(path));
+    return this.answers.get(path) as Promise<T | undefined>;
+  }
+
+  /** Those of each of the group's versions, in the API server's order of preference. */
+  async *resourcesOf(group: string): AsyncGenerator<Served> {
+    const served = await this.findOnce<{ versions: { groupVersion: string }[] }>(`/apis/${group}`);
+    for (const { groupVersion } of served?.versions ?? []) {
+      const list = await this.findOnce<{ resources: Served[] }>(`/apis/${groupVersion}`);
+      for (const { name, namespaced } of list?.resources ?? []) yield { name, namespaced, groupVersion };
+    }
+  }
+
+  private async whyNeverSent(apiResource: string): Promise<string | undefined> {
+    const { group, resource } = parseApiResource(apiResource);
+    const others = new Set<string>();
+    for await (const { name, namespaced } of this.resourcesOf(group)) {
+      if (name === resource) return namespaced ? undefined : 'is cluster-scoped, so no namespace label can opt it in';
+      if (namespaced && !name.includes('/')) others.add(name);
+    }
+    if (others.size === 0) return 'is not served by this cluster; check its group, or install its CRD';
+    return `is not served by this cluster; ${suggest(resource, [...others])}`;
+  }
+
+  /** A sentence for each custom resource that steps name, and that the API server will not send. */
+  async unreachableIn({ steps }: Config): Promise<string[]> {
+    const stepsByResource = new Map<string, Set<string>>();
+    for (const { name, targets } of steps) {
+      for (const { resource } of targets) {
+        if (builtInResourceNamed(resource) || !parseApiResource(resource).group) continue;
+        stepsByResource.set(resource, (stepsByResource.get(resource) ?? new Set<string>()).add(name));
+      }
+    }
+    const problems: string[] = [];
+    for (const [resource, names] of stepsByResource) {
+      const reason = await this.whyNeverSent(resource);
+      if (reason) problems.push(`step ${listSome([...names])} is never called for ${resource}, which ${reason}`);
+    }
+    return problems;
+  }
+}
+
+/** It only logs, and never holds up readiness: a CRD may be installed after Patchbay. */
+export class ResourceCheck implements Controller {
+  readonly task = "look up the steps' custom resources";
+  readonly watches = [];
+  private last: { readonly config?: Config; readonly at: number; readonly problems: string[] } = {
+    at: 0,
+    problems: [],
+  };
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly log: Logger,
+    private readonly isReachable: () => boolean,
+    private readonly config: () => Config,
+  ) {}
+
+  async reconcile(): Promise<Reconciled> {
+    const [config, at] = [this.config(), performance.now()];
+    if (this.isReachable() && (config !== this.last.config || at >= this.last.at + TIMING.askEveryMs)) {
+      const problems = await new Discovery(this.client).unreachableIn(config);
+      if (problems.join() !== this.last.problems.join()) {
+        if (problems.length > 0) this.log.warn({ problems }, 'the API server never calls some steps');
+        else this.log.info("the API server serves all of the steps' resources");
+      }
+      this.last = { config, at, problems };
+    }
+    return { requeueAfterMs: TIMING.tickMs };
+  }
+}
