@@ -19,7 +19,7 @@ import {
 } from './derived-fields.ts';
 import { mendComputed } from './fragment.ts';
 import { addableIn, merge, mergeIntoEphemeral, type MergeRules } from './merge.ts';
-import { FILLED_BY_ADMISSION, optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
+import { FILLED_BY_ADMISSION, idleListKeys, optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
 
 function wantedIn({ defaults, overrides }: Options, field: string): unknown {
   return valueAt(overrides, ['spec', field]) ?? valueAt(defaults, ['spec', field]);
@@ -55,6 +55,7 @@ function apply(
       override: section === 'overrides',
       onlyAbsentLists: section === 'defaults' && options.lists === 'ifAbsent',
       isPod,
+      listKeys: options.listKeys,
       addContainers: options.addContainers,
       edits,
       budget: context.budget,
@@ -83,6 +84,7 @@ export default defineMutator({
   reads: [runtimeClassRead],
   options: optionsSchema,
   mendComputed,
+  checkWarnings: idleListKeys,
   optionTypes: (written) => chosenTypes(written).flatMap((type) => SECTIONS.map((section) => [section, type] as const)),
   shortcuts: { parseLike, readsAnyField: true, injectsOnlyWith: 'addContainers' },
   injectedContainers: (options) =>

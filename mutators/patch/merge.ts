@@ -4,6 +4,7 @@ import { original, peek } from '../../src/engine/draft.ts';
 import { COMPUTED_EMPTY_LIST } from '../../src/engine/template.ts';
 import {
   copyJson,
+  formatPointer,
   isRecord,
   jsonEqual,
   own,
@@ -30,6 +31,8 @@ export interface MergeRules {
   readonly onlyAbsentLists: boolean;
   readonly isPod: boolean;
   readonly addContainers: Position | undefined;
+  /** By pointers in which `*` is each entry of a list. */
+  readonly listKeys: Readonly<Record<string, readonly string[]>> | undefined;
   readonly edits: ContainerEdits;
   readonly budget: WorkBudget;
   /** The fragment's `name: "*"` entry at this path, as it reads for one container. */
@@ -59,6 +62,11 @@ function keyFunction(keys: readonly string[], { item = UNKNOWN_TYPE }: Type): Ke
     const parts = isRecord(entry) ? keys.map((key) => partOf(entry, key)) : [];
     return parts.some((part) => part !== '') ? JSON.stringify(parts) : storedText(entry, item);
   };
+}
+
+/** The keys that the step names for the list at this path, if it does. */
+function namedKeys(path: Path, { listKeys }: MergeRules): readonly string[] | undefined {
+  return listKeys && own(listKeys, formatPointer(path.map((key) => (typeof key === 'number' ? '*' : key))));
 }
 
 /** How to tell the entries apart, or undefined for a list that is one value, such as `args`. */
@@ -254,7 +262,7 @@ function mergeEntries(
 
 /** Whether defaults have nothing to add to a list, as in every round but the first. Finding out makes no drafts. */
 function hasEveryEntry(target: JsonRecord, key: string, wanted: unknown, type: Type, rules: MergeRules): boolean {
-  if (rules.override || !Array.isArray(wanted) || !type.item?.isComplete) return false;
+  if (rules.override || rules.listKeys || !Array.isArray(wanted) || !type.item?.isComplete) return false;
   const present = peek(target, key);
   if (!Array.isArray(present) || present.length === 0) return false;
   const keyOf = keyFunctionFor(type, wanted);
@@ -280,8 +288,9 @@ function mergeInto(present: unknown, wanted: unknown, type: Type, path: Path, ru
     return true;
   }
   if (!Array.isArray(present) || !Array.isArray(wanted)) return false;
-  if (wanted.length === 0) return !emptiesList(wanted, present, path.at(-1), type);
-  const keyOf = keyFunctionFor(type, wanted);
+  const mergeKeys = namedKeys(path, rules);
+  if (wanted.length === 0) return !emptiesList(wanted, present, path.at(-1), mergeKeys ? { ...type, mergeKeys } : type);
+  const keyOf = mergeKeys ? keyFunction(mergeKeys, type) : keyFunctionFor(type, wanted);
   if (!keyOf) return false;
   const entryType = typeAt(type, 0);
   if (rules.onlyAbsentLists && !present.every((entry) => isAutomatic(entry, entryType))) return true;

@@ -1,6 +1,6 @@
 // A step's options, and the parts of an object that they may not reach.
 import * as z from 'zod';
-import { isRecord, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
+import { isRecord, own, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
 import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
 import { typeAt, typeOfResource, type Type } from '../../src/kube/model/types.ts';
 import { DESPITE_UNKNOWNS } from '../../src/kube/schemas.ts';
@@ -90,6 +90,10 @@ const removal = pointerText
   })
   .transform(parsePointer);
 
+const listPointer = pointerText.refine((text) => !CONTAINER_LISTS.some((list) => text.endsWith(`/${list}`)), {
+  error: 'is a list of containers, which always go by name',
+});
+
 const fields = z.strictObject({
   ...chosenResourceOptions,
   defaults: fragment.optional().describe('A part of the object, whose values are set where the object has none.'),
@@ -99,6 +103,12 @@ const fields = z.strictObject({
     .enum(['merge', 'ifAbsent'])
     .default('merge')
     .describe("Whether a list in `defaults` is merged into the object's, or used only where the object has none."),
+  listKeys: z
+    .record(listPointer, z.array(z.string().min(1, 'is empty; name a field of the entries')))
+    .optional()
+    .describe(
+      'For the list at each JSON Pointer, the fields that tell its entries apart. With `[]`, only equal entries are one.',
+    ),
   containerTypes: containerTypes.optional().describe('The types of container that `name: "*"` stands for.'),
   addContainers: z
     .enum(['first', 'last'])
@@ -117,6 +127,26 @@ function pathTouching(options: Options, { segments }: Pointer): Path | undefined
   if (index >= 0) return ['remove', index];
   const section = SECTIONS.find((name) => valueAt(options[name], segments) !== undefined);
   return section && [section, ...segments];
+}
+
+/** A string is an expression, which may give anything. */
+function mayHaveList(value: unknown, [segment, ...rest]: readonly string[]): boolean {
+  if (typeof value === 'string') return value.includes('${{');
+  if (segment === undefined) return Array.isArray(value);
+  if (Array.isArray(value)) return segment === '*' && value.some((entry) => mayHaveList(entry, rest));
+  return isRecord(value) && mayHaveList(own(value, segment), rest);
+}
+
+export function idleListKeys(written: unknown): string[] {
+  const listKeys = valueAt(written, ['listKeys']);
+  return Object.keys(isRecord(listKeys) ? listKeys : {})
+    .filter(
+      (pointer) => !SECTIONS.some((name) => mayHaveList(valueAt(written, [name]), parsePointer(pointer).segments)),
+    )
+    .map(
+      (pointer) =>
+        `listKeys has ${pointer}, which is no list in defaults or overrides; write * for the entries of a list on the way`,
+    );
 }
 
 function withUncheckedLifted(options: Options): Options {

@@ -1,4 +1,5 @@
 // What `patch` holds against the model of Kubernetes.
+import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
 import { created, problemsWith } from '../../support/steps.ts';
@@ -96,5 +97,36 @@ describe('a resizePolicy that restarts the container', () => {
     const object = pod({ initContainers, containers: [{ name: 'app', image: IMAGE, resizePolicy: [cpu, memory] }] });
     const verdict = await created('patch', inSpec({ restartPolicy: 'Never' }), object);
     expect(policies(verdict)).toEqual([undefined, undefined, [cpu]]);
+  });
+});
+
+describe('listKeys', () => {
+  const apiResources = ['releases.example.com'];
+  const [configMap, secret] = ['ConfigMap', 'Secret'].map((kind) => ({ kind, name: 'common' }));
+  const optional = { ...secret, optional: true };
+  const inRule = (refs) => ({ rules: [{ name: 'a', refs }] });
+
+  test.each([
+    ['overrides', ['kind', 'name'], [configMap], [configMap, optional]],
+    ['defaults', ['kind', 'name'], [configMap], [configMap, optional]],
+    ['defaults', ['kind', 'name'], [secret, configMap], [optional, configMap]],
+    ['overrides', [], [secret], [secret, optional]],
+    ['overrides', [], [optional], [optional]],
+  ])('%s by %j into %j', async (section, keys, present, expected) => {
+    const object = { apiVersion: 'example.com/v1', kind: 'Release', metadata: { name: 'r' }, spec: inRule(present) };
+    const options = { apiResources, listKeys: { '/spec/rules/*/refs': keys }, [section]: { spec: inRule([optional]) } };
+    expect((await created('patch', options, object)).object.spec).toEqual(inRule(expected));
+  });
+
+  test.each([
+    ['/spec/rules/*/refs', 0],
+    ['/spec/rules/refs', 1],
+  ])('for %s, check has %d warnings', async (pointer, count) => {
+    const options = { apiResources, listKeys: { [pointer]: [] }, defaults: { spec: inRule([secret]) } };
+    expect(warningsOfConfig(await configOf([{ mutator: 'patch', options }]), new Date())).toHaveLength(count);
+  });
+
+  test('is not for containers', async () => {
+    expect(await problemsWith('patch', { listKeys: { '/spec/containers': [] } })).toMatch(/always go by name/);
   });
 });
