@@ -36,6 +36,7 @@ const BY_TEAM = { matchLabels: { team: 'shop' } };
 const annotated = (key, value) => pod({}, { annotations: { [key]: value } });
 
 const FROM_FILE = [{ name: 'A', valueFrom: { fileKeyRef: { volumeName: 'data', path: 'env', key: 'A' } } }];
+const RESTARTING = [{ resourceName: 'memory', restartPolicy: 'RestartContainer' }];
 const EMPTY = { name: 'data', emptyDir: {} };
 const SECRET = { name: 'data', secret: { secretName: 'data' } };
 const EPHEMERAL = { name: 'data', ephemeral: { volumeClaimTemplate: { spec: claim().spec } } };
@@ -75,6 +76,11 @@ const CREATIONS = Object.entries({
   ],
   'a label twice in matchLabelKeys': [labels(TEAM), spread(term({}, ['team', 'team'])), warns(/team cannot be set/)],
   'such a label, with overwrite': [labels({ ...TEAM, overwrite: true }), apart(term(BY_TEAM)), denies(/only once/)],
+  "a patch's resizePolicy in a pod that never restarts": [
+    { mutator: 'patch', options: { defaults: { spec: app({ image: undefined, resizePolicy: RESTARTING }) } } },
+    pod({ restartPolicy: 'Never', ...app({ resizePolicy: [{ resourceName: 'cpu', restartPolicy: 'NotRequired' }] }) }),
+    gives({ spec: app({ resizePolicy: [{ resourceName: 'cpu' }] }) }),
+  ],
   'a label in matchLabelKeys alone': [labels(TEAM), apart(term({})), gives({ metadata: TEAM })],
 
   "a seccomp annotation against a container's field": [

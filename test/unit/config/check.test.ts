@@ -4,6 +4,7 @@ import { configDocument, configOf } from '../../support/requests.ts';
 
 const byLabel = { objectSelector: { matchLabels: { app: 'web' } } };
 const fromTenant = '${{ object.metadata.annotations.cpu }}';
+const copying = (...fromNamespace) => ({ mutator: 'labels', options: { fromNamespace } });
 const guard = { mutator: 'require', options: { that: '${{ has(object.spec.os) }}', message: 'name the OS' } };
 const warningsFor = async (step) =>
   warningsOfConfig(await configOf([{ mutator: 'privileged', ...step }]), new Date('2027-01-01')).map(
