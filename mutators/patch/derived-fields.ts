@@ -1,5 +1,6 @@
 // Fields that admission or a controller derived from others before the webhook ran, kept in step with a patch.
 import { original } from '../../src/engine/draft.ts';
+import { StepFailure } from '../../src/engine/failure.ts';
 import type { DeclaredRead } from '../../src/engine/handles.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
@@ -19,6 +20,7 @@ import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
 import { suppliedTokenVolume } from '../../src/kube/token-volume.ts';
 import { covers, type Toleration } from '../../src/kube/toleration.ts';
+import { tryRead } from '../shared/reads.ts';
 
 /** What admission derives from a pod's field. It refuses stale values, and derives missing ones again after a patch. */
 export const DERIVED = Object.entries({
@@ -100,14 +102,6 @@ export const runtimeClassRead: DeclaredRead = {
   onlyIf: [{ anyOf: ['overrides', 'remove'], mentions: 'runtimeClassName' }],
 };
 
-function readRuntimeClass(name: string, context: Context): RuntimeClass | 'unreadable' | undefined {
-  try {
-    return context.get(runtimeClassRead.apiResource, name);
-  } catch {
-    return 'unreadable';
-  }
-}
-
 function isAmong(list: readonly Toleration[] | undefined, entry: Toleration): boolean {
   return !!list?.some((other) => covers(other, entry) && covers(entry, other));
 }
@@ -152,15 +146,17 @@ export function followRuntimeClass(pod: Pod, context: Context, setAgain: () => v
   if (!name) return;
   const [had, has] = [original(pod).spec.runtimeClassName === name, pod.spec.runtimeClassName === name];
   if (had === has) return;
-  const runtimeClass = readRuntimeClass(name, context);
-  if (typeof runtimeClass === 'object') {
+  const runtimeClass: RuntimeClass | StepFailure | undefined = tryRead(() =>
+    context.get(runtimeClassRead.apiResource, name),
+  );
+  if (runtimeClass && !(runtimeClass instanceof StepFailure)) {
     if (has) return restoreScheduling(pod.spec, runtimeClass.scheduling ?? {}, received.spec);
     removeScheduling(pod.spec, runtimeClass.scheduling ?? {});
     return setAgain();
   }
   // Without the class, a selector that the client did not send may as well be another webhook's restriction.
   const hasAddedSelector = received.spec.nodeSelector && suppliedByAdmission(received, ['spec', 'nodeSelector']);
-  if (had && (runtimeClass === 'unreadable' || hasAddedSelector)) {
+  if (had && (runtimeClass || hasAddedSelector)) {
     context.warn(
       `the node selector and tolerations of the old RuntimeClass ${quote(name)} stay, since it could not be read; ` +
         'let Patchbay get runtimeclasses',
