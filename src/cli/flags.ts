@@ -1,7 +1,7 @@
 // Flags and help that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
 import type { ConfigPaths } from '../config/files.ts';
-import { isDnsSubdomain } from '../kube/names.ts';
+import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
 import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, parseKubeVersion, type KubeVersion } from '../kube/version.ts';
 
 const DEFAULT_CONFIG = ['patchbay.yaml'];
@@ -81,4 +81,15 @@ export function baselinePaths(flags: ConfigPaths & BaselineFlags): ConfigPaths |
   const { baseline, baselineValues } = flags;
   if (!baseline && !baselineValues) return undefined;
   return { config: baseline ?? flags.config, values: baselineValues ?? flags.values };
+}
+
+export function namespacedName(
+  isName: (text: string) => boolean,
+  example: string,
+): (text: string) => { namespace: string; name: string } {
+  return (text) => {
+    const [namespace = '', name = '', ...rest] = text.split('/');
+    if (isDnsLabel(namespace) && isName(name) && rest.length === 0) return { namespace, name };
+    throw new InvalidArgumentError(`Write it like ${example}.`);
+  };
 }

@@ -1,22 +1,24 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readCertificates } from '../cluster/certificates/certificate.ts';
+import { rbacObjects } from '../cluster/rights.ts';
 import type { ConfigPaths } from '../config/files.ts';
 import { loadConfigFrom } from '../config/load.ts';
 import { keyWarnings } from '../config/values.ts';
 import { customResourceObjects } from '../custom-resources/definition.ts';
-import { isDnsLabel } from '../kube/names.ts';
+import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
 import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
 import { InputError } from '../yaml/input-error.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 import { toYaml } from '../yaml/write.ts';
 import { UsageError } from './exit.ts';
-import { configFlag, examples, integerBetween, objectName, repeatable, valuesFlag } from './flags.ts';
+import { configFlag, examples, integerBetween, namespacedName, objectName, repeatable, valuesFlag } from './flags.ts';
 
 type Address = RegistrationSettings['address'];
 
 interface Flags extends ConfigPaths, Pick<RegistrationSettings, 'name' | 'failurePolicy'> {
   url?: Address;
   service?: Address;
+  serviceAccount?: { namespace: string; name: string };
   caBundle?: string[];
   timeout: number;
   excludeNamespace?: string[];
@@ -64,19 +66,26 @@ async function printRegistration(flags: Flags): Promise<void> {
     optOut: flags.optOut ?? false,
   });
   if (configurations.length === 0) console.error('The config has no steps, so there is nothing to register.');
-  process.stdout.write([...customResourceObjects(config, flags.name), ...configurations].map(toYaml).join('---\n'));
+  const rbac = configurations.length > 0 ? rbacObjects(config, `${flags.name}-serve`, flags.serviceAccount) : [];
+  const objects = [...customResourceObjects(config, flags.name), ...configurations, ...rbac];
+  process.stdout.write(objects.map(toYaml).join('---\n'));
 }
 
 export function addRegistration(program: Command): void {
   program
     .command('registration')
-    .description('print the webhook configurations and CRDs that a config needs, for installs without Helm')
+    .description('print the webhook configurations, roles and CRDs that a config needs, for installs without Helm')
     .addOption(configFlag())
     .addOption(valuesFlag())
     .addOption(
       new Option('--url <base>', 'where the API server finds the webhook').argParser(parseUrl).conflicts('service'),
     )
     .option('--service <namespace/name[:port]>', 'the Service in front of the webhook', parseService)
+    .option(
+      '--service-account <namespace/name>',
+      'the account that the webhook runs as, to bind its role to',
+      namespacedName(isDnsSubdomain, 'patchbay/patchbay'),
+    )
     .option('--ca-bundle <file>', "the PEM certificates that vouch for the webhook's own; repeatable", repeatable)
     .option('--name <name>', 'the name of both configurations', objectName, 'patchbay')
     .addOption(

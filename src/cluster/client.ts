@@ -45,7 +45,7 @@ export function retryAfterMs(error: unknown): number | undefined {
 }
 
 export interface Call {
-  readonly method?: 'GET' | 'PATCH';
+  readonly method?: 'GET' | 'POST' | 'PATCH';
   readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: unknown;

@@ -7,8 +7,8 @@ import type { KubeVersion } from '../kube/version.ts';
 import type { ClusterReadings } from '../telemetry/metrics.ts';
 import { CertificateController, type CertificateSettings } from './certificates/controller.ts';
 import { ApiClient } from './client.ts';
+import { CONFIG_CHECKS, ConfigCheck } from './config-checks.ts';
 import { CustomResourceWatches } from './custom-resources/watches.ts';
-import { ResourceCheck } from './discovery.ts';
 import { kubeConfigFromFile, kubeConfigInCluster } from './kubeconfig.ts';
 import { LiveReads, type Requester } from './live-reads.ts';
 import { Manager } from './manager.ts';
@@ -54,7 +54,7 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const controllers = [
     namespaces,
     new ClusterVersion(client, log, () => namespaces.informer.synced, onVersion),
-    new ResourceCheck(client, log, () => namespaces.informer.synced, config),
+    ...CONFIG_CHECKS.map((check) => new ConfigCheck(check, client, log, () => namespaces.informer.synced, config)),
     certificates && new CertificateController(client, certificates, log),
     rollout,
     watches,

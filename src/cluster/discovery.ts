@@ -1,14 +1,9 @@
 // Holds the steps' custom resources against what the API server serves. It accepts a webhook rule for any name, and
 // just never calls for one that is misspelt or cluster-scoped.
-import type { Logger } from 'pino';
 import type { Config } from '../engine/config.ts';
 import { builtInResourceNamed, parseApiResource } from '../kube/kinds.ts';
 import { listSome, suggest } from '../kube/text.ts';
 import type { ApiClient } from './client.ts';
-import type { Controller, Reconciled } from './manager.ts';
-
-/** A reloaded config is noticed at the next tick, and a new CRD within `askEveryMs`. */
-const TIMING = { tickMs: 1000, askEveryMs: 60_000 };
 
 interface Served {
   readonly name: string;
@@ -62,35 +57,5 @@ export class Discovery {
       if (reason) problems.push(`step ${listSome([...names])} is never called for ${resource}, which ${reason}`);
     }
     return problems;
-  }
-}
-
-/** It only logs, and never holds up readiness: a CRD may be installed after Patchbay. */
-export class ResourceCheck implements Controller {
-  readonly task = "look up the steps' custom resources";
-  readonly watches = [];
-  private last: { readonly config?: Config; readonly at: number; readonly problems: string[] } = {
-    at: 0,
-    problems: [],
-  };
-
-  constructor(
-    private readonly client: ApiClient,
-    private readonly log: Logger,
-    private readonly isReachable: () => boolean,
-    private readonly config: () => Config,
-  ) {}
-
-  async reconcile(): Promise<Reconciled> {
-    const [config, at] = [this.config(), performance.now()];
-    if (this.isReachable() && (config !== this.last.config || at >= this.last.at + TIMING.askEveryMs)) {
-      const problems = await new Discovery(this.client).unreachableIn(config);
-      if (problems.join() !== this.last.problems.join()) {
-        if (problems.length > 0) this.log.warn({ problems }, 'the API server never calls some steps');
-        else this.log.info("the API server serves all of the steps' resources");
-      }
-      this.last = { config, at, problems };
-    }
-    return { requeueAfterMs: TIMING.tickMs };
   }
 }

@@ -48,6 +48,8 @@ export interface CustomKind<Settings = unknown, Compiled = unknown> extends Plan
   compile(object: KubeObject, report: Report, settings?: Settings): Compiled | undefined;
   /** The steps that an object holds, in the order of its `spec.steps`. */
   stepsOf?(compiled: Compiled): readonly Step[];
+  /** The built-in mutators that those steps may use. */
+  mutatorsOf?(settings: Settings): readonly string[];
   /** Why a valid object has no effect. One that names no namespace is assumed to be applied in the right one. */
   whyIdle(object: KubeObject, settings: Settings, config: Config, now: Date): NotReady | undefined;
   /** The message of a `Ready` condition that is `True`. */

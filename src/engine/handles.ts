@@ -116,6 +116,11 @@ function passes({ anyOf, includes, mentions, orUnset = false }: OptionTest, opti
   });
 }
 
+/** Whether a handle or a read counts for a step with these options, as the file has them. */
+export function appliesWith({ onlyIf = [] }: Pick<Handle, 'onlyIf'>, written: unknown): boolean {
+  return onlyIf.every((test) => passes(test, isRecord(written) ? written : {}));
+}
+
 function listOf<Item>(source: readonly Item[] | FromOption<Item>, options: JsonRecord): readonly Item[] {
   if (!('option' in source)) return source;
   const items = (own(options, source.option) as Item[] | undefined) ?? source.default;
@@ -127,7 +132,7 @@ export function resolveHandles(handles: readonly AnyHandle[], phases: readonly P
   const options = isRecord(written) ? written : {};
   const targets: Target[] = [];
   for (const handle of handles) {
-    if (handle.onlyIf?.some((test) => !passes(test, options))) continue;
+    if (!appliesWith(handle, options)) continue;
     const { subresource, needsParent = false, entry } = handle;
     for (const phase of phases.filter((candidate) => candidate === (handle.phase ?? candidate))) {
       const condition = phase === 'validate' ? (handle.validateIf ?? handle.callIf) : handle.callIf;

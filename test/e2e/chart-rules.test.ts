@@ -1,8 +1,9 @@
-// The chart's templates and `patchbay registration` derive the webhooks separately. These tests hold them together.
+// The chart's templates and `patchbay registration` derive the webhooks and the rights separately. These tests hold them together.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { builtInMutators } from '../../mutators/index.ts';
+import { rbacObjects } from '../../src/cluster/rights.ts';
 import { workloadsOf } from '../../src/config/schema.ts';
 import { webhookConfigurations } from '../../src/registration/webhooks.ts';
 import { parseYaml } from '../../src/yaml/read.ts';
@@ -13,8 +14,10 @@ import { patchbay, ROOT, scratchFolder } from '../support/processes.ts';
 import { ruleVariants } from '../support/rule-variants.ts';
 import { TRAINER } from '../support/workloads.ts';
 
+const mutatorNamed = (name) => builtInMutators.find((candidate) => candidate.name === name);
+
 function targetsOf({ mutator: name, options }, handles = undefined) {
-  const mutator = builtInMutators.find((candidate) => candidate.name === name);
+  const mutator = mutatorNamed(name);
   const phases = ['mutate', 'validate'].filter((phase) => mutator[phase]);
   return resolveHandles(handles ?? mutator.handles, phases, options);
 }
@@ -24,6 +27,15 @@ function activeWebhooks(objects) {
   return objects.flatMap(({ kind, metadata, webhooks = [] }) =>
     webhooks.filter(({ rules }) => rules).map((webhook) => ({ kind, configuration: metadata.name, ...webhook })),
   );
+}
+
+/** What the ClusterRole of this name grants, apart from the chart's rights to its own objects. */
+function grantsOf(objects, name) {
+  const { rules } = objects.find(({ kind, metadata }) => kind === 'ClusterRole' && metadata.name === name);
+  const grants = rules
+    .filter(({ resourceNames }) => !resourceNames)
+    .flatMap(({ apiGroups, resources, verbs }) => verbs.map((verb) => `${verb} ${resources}.${apiGroups}`));
+  return [...new Set(grants)].sort();
 }
 
 describeWithCluster(
@@ -39,7 +51,9 @@ describeWithCluster(
       const config = folder.write('patchbay.yaml', mountedFile(objects, 'patchbay.yaml'));
       const printed = await patchbay(['registration', '-c', config, '--service', 'patchbay/patchbay', ...flags]);
       expect(printed.stderr).toBe('');
-      const expected = activeWebhooks(parseYaml(printed.stdout, 'stdout').map(({ value }) => value));
+      const registration = parseYaml(printed.stdout, 'stdout').map(({ value }) => value);
+      expect(grantsOf(objects, 'patchbay')).toEqual(grantsOf(registration, 'patchbay-serve'));
+      const expected = activeWebhooks(registration);
       expect(expected).not.toEqual([]);
       expect(activeWebhooks(objects)).toEqual(expected);
     }
@@ -69,25 +83,34 @@ describeWithCluster(
           config: { steps: chain.map((step, index) => ({ ...step, name: `step-${index}` })) },
         },
       ]);
-      const shown = cases.flatMap(({ name }) => ['--show-only', `charts/${name}/templates/webhooks.yaml`]);
-      const rendered = activeWebhooks(await render(Object.fromEntries(values), shown, folder.path));
+      const shown = cases.flatMap(({ name }) =>
+        ['webhooks', 'rbac'].flatMap((file) => ['--show-only', `charts/${name}/templates/${file}.yaml`]),
+      );
+      const objects = await render(Object.fromEntries(values), shown, folder.path);
+      const rendered = activeWebhooks(objects);
 
       for (const { chain, name, optOut } of cases) {
-        const expected = webhookConfigurations(
-          {
-            extensions: new Map(),
-            steps: chain.map((step) => ({ targets: targetsOf(step) })),
-            workloads: workloadsOf(),
-          },
-          {
-            name,
-            address: { service: { namespace: 'patchbay', name, port: 443 } },
-            failurePolicy: 'Fail',
-            timeoutSeconds: 10,
-            excludeNamespaces: [],
-            optOut,
-          },
-        );
+        const config = {
+          extensions: new Map(),
+          steps: chain.map((step) => ({
+            mutator: mutatorNamed(step.mutator),
+            written: step.options,
+            targets: targetsOf(step),
+          })),
+          workloads: workloadsOf(),
+        };
+        expect({ chain, grants: grantsOf(objects, name) }).toEqual({
+          chain,
+          grants: grantsOf(rbacObjects(config, name), name),
+        });
+        const expected = webhookConfigurations(config, {
+          name,
+          address: { service: { namespace: 'patchbay', name, port: 443 } },
+          failurePolicy: 'Fail',
+          timeoutSeconds: 10,
+          excludeNamespaces: [],
+          optOut,
+        });
         const webhooks = rendered.filter(({ configuration }) => configuration === name);
         expect({ chain, webhooks }).toEqual({ chain, webhooks: activeWebhooks(expected) });
       }
@@ -116,7 +139,7 @@ describeWithCluster(
     });
 
     test('equal the registration for tenants and exceptions, with no step on pods', async () => {
-      const tenancy = { tenants: { mutators: ['labels'] }, exceptions: { namespace: 'patchbay' } };
+      const tenancy = { tenants: { mutators: ['labels', 'patch', 'sidecar'] }, exceptions: { namespace: 'patchbay' } };
       const objects = await render({ config: { steps: [], ...tenancy } });
       expect(activeWebhooks(objects).map(({ name }) => name)).toEqual(
         expect.arrayContaining(['mutate.patchbay.k8s', 'audit.patchbay.k8s', 'custom-resources.patchbay.k8s']),

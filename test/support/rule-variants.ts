@@ -3,13 +3,13 @@ import { builtInMutators } from '../../mutators/index.ts';
 const RESOURCES = ['pods', 'namespaces', 'deployments.apps', 'widgets.example.com'];
 const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE'];
 
-/** For each option that a mutator's handles look at, values that tell their cases apart. */
-function valuesThatMatter({ handles }) {
+/** For each option that a mutator's handles and reads look at, values that tell their cases apart. */
+function valuesThatMatter({ handles, reads = [] }) {
   const lists = {};
   const flags = new Set();
   const texts = {};
   const add = (option, items) => (lists[option] = [...new Set([...(lists[option] ?? []), ...items])]);
-  for (const { resources, operations, onlyIf = [] } of handles) {
+  for (const { resources = [], operations = [], onlyIf = [] } of [...handles, ...reads]) {
     if (resources.option) add(resources.option, [...RESOURCES, ...(resources.among ?? [])]);
     if (operations.option) add(operations.option, OPERATIONS);
     for (const { anyOf, includes, mentions } of onlyIf) {

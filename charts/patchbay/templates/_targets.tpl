@@ -58,6 +58,10 @@
     {{- end }}
   {{- end }}
 {{- end }}
+{{- /* The options of a tenant's step are not known in advance. */}}
+{{- range ((include "patchbay.config" . | fromJson).tenants | default dict).mutators }}
+  {{- $declared = concat $declared ((get $table.mutators . | default dict).reads | default list) }}
+{{- end }}
 {{- $reads := list }}
 {{- range $declared }}
   {{- $parts := splitList "." .apiResource }}

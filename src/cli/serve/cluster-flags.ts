@@ -4,7 +4,7 @@ import type { CertificateSettings } from '../../cluster/certificates/controller.
 import { isDnsLabel, isDnsSubdomain } from '../../kube/names.ts';
 import { parseDuration } from '../../kube/time.ts';
 import { UsageError } from '../exit.ts';
-import { objectName } from '../flags.ts';
+import { namespacedName, objectName } from '../flags.ts';
 
 type NamespacedName = CertificateSettings['secret'];
 
@@ -21,14 +21,6 @@ export interface ClusterFlags {
 }
 
 const MIN_LIFETIME_SECONDS = 30;
-
-function namespacedName(isName: (text: string) => boolean, example: string): (text: string) => NamespacedName {
-  return (text) => {
-    const [namespace = '', name = '', ...rest] = text.split('/');
-    if (isDnsLabel(namespace) && isName(name) && rest.length === 0) return { namespace, name };
-    throw new InvalidArgumentError(`Write it like ${example}.`);
-  };
-}
 
 function parseLifetime(text: string): number {
   const lifetime = parseDuration(text);

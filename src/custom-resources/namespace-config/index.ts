@@ -63,6 +63,7 @@ export const namespaceConfig: CustomKind<TenantPolicy, readonly Step[]> = {
   ifUnreadable: "tenants' steps are left out",
   compile: compileTenantSteps,
   stepsOf: (steps) => steps,
+  mutatorsOf: ({ mutators }) => mutators,
   describeEffect: () => 'its steps run on new pods, if the namespace has opted in',
 
   compileSettings(written, { values, except = [] }, report) {
