@@ -185,6 +185,10 @@ function digestOf(maps: readonly JsonRecord[]): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
+function throwIfAny(problems: Problem[]): void {
+  if (problems.length > 0) throw new InputError(problems);
+}
+
 /** Joins the files in their order. Throws an `InputError` that lists every problem. */
 export async function parseConfigFiles(
   sources: readonly SourceFile[],
@@ -198,13 +202,7 @@ export async function parseConfigFiles(
   const shared = sharedBy(parts, values);
   const { steps, versionedFields, reporters } = await compileSteps(parts, shared, compileModuleStep);
   const extensions = await compileCustomKinds(parts, shared);
-  // A step with a mistake may lack the very condition or value that makes the rest work.
-  if (problems.length === 0 && parts.every(({ findings }) => findings.length === 0)) {
-    for (const [step, report] of reporters) reportFailingExpressions(step, shared.values, report);
-    reportEndlessChains(reporters);
-  }
-  problems.push(...problemsOf(parts));
-  if (problems.length > 0) throw new InputError(problems);
+  throwIfAny([...problems, ...problemsOf(parts)]);
 
   // For the keys that one file sets.
   const data = configSchema.parse(Object.assign({}, ...written));
@@ -218,8 +216,11 @@ export async function parseConfigFiles(
     digest: digestOf([...written, ...values]),
   };
   const ownValues = parts.map(({ document }) => ({ document, root: ['values'] }));
-  const respelt = isServed ? [] : respeltValues(config, [...ownValues, ...overrides]);
-  if (respelt.length > 0) throw new InputError(respelt);
+  if (!isServed) throwIfAny(respeltValues(config, [...ownValues, ...overrides]));
+  // The steps are tried last, since any other mistake may be why one fails.
+  for (const [step, report] of reporters) reportFailingExpressions(step, shared.values, report);
+  reportEndlessChains(reporters);
+  throwIfAny(problemsOf(parts));
   return { ...config, suspectKeys: [...ownValues.flatMap(respeltKeys), ...unreadValues(config, overrides)] };
 }
 

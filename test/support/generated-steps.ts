@@ -1,7 +1,7 @@
 // Shuffled chains of built-in steps: a platform team's, others at the edge of what their options allow, and generated ones.
 import fc from 'fast-check';
 import sidecar from '../../mutators/sidecar/index.ts';
-import { requirementsOfOptions } from '../../src/config/versions.ts';
+import { requirementsOfOptions } from '../../src/steps/requirements.ts';
 import { serverIsAtLeast } from './control-plane.ts';
 import { anyContainer, anyPodAnnotations, anyVolumes, pathsNotServed } from './generated-pods.ts';
 import { anyField, compact, LABEL_KEYS, oneOf, sometimes, withoutParts } from './model-values.ts';
