@@ -99,12 +99,19 @@ const adoption: Handle = {
   callIf: `${NOT_TERMINATING} && ${controllersOf('object')}.exists(uid, !(uid in ${controllersOf('oldObject')}))`,
 };
 
+/** Never listed, so a namespace's deletion cannot be refused for their sake. They outlast that deletion instead. */
+const SECRETS = 'secrets';
+
+const deletion: Handle = {
+  resources,
+  operations: { option: 'operations', default: ['DELETE'], among: ['DELETE'] },
+  callIf: `${NOT_TERMINATING} && request.userInfo.?username.orValue('') != '${NAMESPACE_CONTROLLER}'`,
+};
+
 const handles: Handle[] = [
-  {
-    resources,
-    operations: { option: 'operations', default: ['DELETE'], among: ['DELETE'] },
-    callIf: `${NOT_TERMINATING} && request.userInfo.?username.orValue('') != '${NAMESPACE_CONTROLLER}'`,
-  },
+  { ...deletion, resources: { ...resources, notAmong: [SECRETS] } },
+  { ...deletion, resources: { ...resources, among: [SECRETS] }, callIf: NOT_TERMINATING },
+  { ...deletion, resources: ['namespaces'], contents: { ...resources, notAmong: ['namespaces', SECRETS] } },
   ...[update, adoption, ...podSubresources].flatMap((handle) => [
     { ...handle, onlyIf: [refusesUpdates] },
     { ...handle, onlyIf: [{ anyOf: ['fields'] }] },
@@ -161,8 +168,13 @@ function isUnsafeAdoption(
   );
 }
 
-function forbiddenDeletion(object: KubeObject, { request }: Context): string | undefined {
-  if (request.userInfo.username === NAMESPACE_CONTROLLER) return undefined;
+function isSecretDeletion({ request }: Context): boolean {
+  return request.operation === 'DELETE' && formatApiResource(request.resource) === SECRETS;
+}
+
+function forbiddenDeletion(object: KubeObject, context: Context): string | undefined {
+  const { request } = context;
+  if (request.userInfo.username === NAMESPACE_CONTROLLER && !isSecretDeletion(context)) return undefined;
   // This is also how the pods of a node that is gone are cleared away.
   if (object.kind === 'Pod' && hasFinished(object) && isFromController(request, ['pod-garbage-collector']))
     return undefined;
@@ -214,7 +226,8 @@ export default defineMutator({
         ? forbiddenDeletion(oldObject, context)
         : forbiddenChange(object, oldObject, settings, context);
     if (!forbidden) return;
-    if (context.namespace.metadata.deletionTimestamp) context.skip('the namespace is terminating');
+    if (!isSecretDeletion(context) && context.namespace.metadata.deletionTimestamp)
+      context.skip('the namespace is terminating');
     // deletecollection has no request.name.
     const name = quote(oldObject.metadata?.name);
     context.deny(`${request.resource.resource} ${name} is protected, and ${forbidden}; ask for an exception`);

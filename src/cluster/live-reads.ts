@@ -1,10 +1,10 @@
 // GETs that an admission request waits for. However many are asked for, they cost bounded time and memory.
 import { Pool } from '../fairness/pool.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { ApiClient } from './client.ts';
+import type { ApiClient, Call } from './client.ts';
 
 /** The time covers the queue and any retries. Two reads fit well inside the API server's usual ten seconds. */
-const LIMITS = { running: 32, timeoutMs: 3000 };
+const LIMITS = { running: 32, timeoutMs: 3000, mebibytes: 16 };
 
 /** On whose behalf something is read. */
 export interface Requester {
@@ -24,17 +24,28 @@ export function awaitUntil<T>(deadline: number, read: Promise<T>): Promise<T> {
   });
 }
 
+/** A tenant decides how long a list is, and it must fit the heap. */
+async function boundedJson(body: AsyncIterable<Buffer>): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    if ((bytes += chunk.length) > LIMITS.mebibytes * 2 ** 20) throw new Error(`it has over ${LIMITS.mebibytes} MiB`);
+    chunks.push(chunk);
+  }
+  return JSON.parse(Buffer.concat(chunks).toString());
+}
+
 export class LiveReads {
   private readonly running = new Pool(LIMITS.running);
 
   constructor(private readonly client: ApiClient) {}
 
   /** Undefined if there is nothing at the path. */
-  async find(path: string, { namespace, deadline: neededBy }: Requester): Promise<KubeObject | undefined> {
+  async find(path: string, { namespace, deadline: neededBy }: Requester, call?: Call): Promise<KubeObject | undefined> {
     const deadline = Math.min(performance.now() + LIMITS.timeoutMs, neededBy);
     if (!this.running.tryTake(namespace, 1)) await this.waitToRun(namespace, deadline - LIMITS.timeoutMs / 10);
     try {
-      return await this.client.find<KubeObject>(path, { deadline });
+      return await this.client.find<KubeObject>(path, { ...call, deadline, read: boundedJson });
     } finally {
       this.running.release(namespace, 1);
     }

@@ -1,7 +1,8 @@
 // The `Reader` of a real cluster: from the cache where a resource is watched, and otherwise from the API server.
 import type { ListRead, MaybePromise, ObjectRead, Reader } from '../engine/reader.ts';
-import { parseApiResource } from '../kube/kinds.ts';
+import { builtInResourceNamed, parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import type { Call } from './client.ts';
 import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 
 /** What is kept of one API resource. A verb that it lacks goes to the API server. */
@@ -9,6 +10,8 @@ export interface CachedResource {
   get?(read: ObjectRead, requester: Requester): MaybePromise<KubeObject | undefined>;
   list?(read: ListRead): readonly KubeObject[];
 }
+
+const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** By API resource. */
 export type Cache = Map<string, CachedResource>;
@@ -48,19 +51,28 @@ export class ClusterReader implements Reader {
   list(read: ListRead): MaybePromise<readonly KubeObject[]> {
     const cached = this.cache.get(read.apiResource);
     if (cached?.list) return cached.list(read);
-    const path = pathOf(read);
-    return path === undefined ? [] : this.listLive(path, read);
+    return pathOf(read) === undefined ? [] : this.listLive(read);
   }
 
-  private async listLive(path: string, { limit }: ListRead): Promise<KubeObject[]> {
-    // The API server answers from its own cache at version 0, but then heeds no limit.
-    const page = await this.find(`${path}?${limit ? `limit=${limit}` : 'resourceVersion=0'}`);
+  /** Those that may serve the resource, in the API server's order of preference. */
+  private async versionsOf({ apiResource, version }: ListRead): Promise<(string | undefined)[]> {
+    const [known, { group }] = [builtInResourceNamed(apiResource), parseApiResource(apiResource)];
+    if (version || !group || (known && !known.since)) return [version];
+    const served = (await this.find(`/apis/${group}`))?.versions as { version: string }[] | undefined;
+    return served?.map((one) => one.version) ?? [];
+  }
+
+  private async listLive(read: ListRead): Promise<KubeObject[]> {
+    const { limit, labelSelector, metadataOnly } = read;
+    const call = { query: { limit, labelSelector }, headers: metadataOnly ? { accept: METADATA_LIST } : undefined };
+    let page: KubeObject | undefined;
+    for (const version of await this.versionsOf(read)) page ??= await this.find(pathOf({ ...read, version })!, call);
     if (page?.metadata?.continue) throw new Error('there are too many');
     const type = { apiVersion: page?.apiVersion, kind: page?.kind?.replace(/List$/, '') };
     return ((page?.items ?? []) as KubeObject[]).map((item) => ({ ...type, ...item }));
   }
 
-  private find(path: string): Promise<KubeObject | undefined> {
-    return awaitUntil(this.requester.deadline, this.live.find(path, this.requester));
+  private find(path: string, call?: Call): Promise<KubeObject | undefined> {
+    return awaitUntil(this.requester.deadline, this.live.find(path, this.requester, call));
   }
 }

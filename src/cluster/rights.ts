@@ -40,11 +40,11 @@ function merged(rights: readonly Right[]): Right[] {
 function readRightsOf(config: Config): Right[] {
   const ofSteps = config.steps.flatMap(({ name, mutator, written, targets }) => {
     const declared = mutator.reads?.filter((read) => appliesWith(read, written)) ?? [];
-    const parents = targets.filter(({ needsParent }) => needsParent);
-    return rightsFor(
-      [...declared, ...parents.map(({ resource }) => ({ apiResource: resource, verb: 'get' as const }))],
-      `step ${name}`,
-    );
+    const implied = targets.flatMap(({ resource, needsParent, contents = [] }): DeclaredRead[] => [
+      ...(needsParent ? [{ apiResource: resource, verb: 'get' as const }] : []),
+      ...contents.map((apiResource) => ({ apiResource, verb: 'list' as const })),
+    ]);
+    return rightsFor([...declared, ...implied], `step ${name}`);
   });
   // The options of a tenant's step are not known in advance.
   const ofTenants = customKindsOf(config).flatMap((custom) => {

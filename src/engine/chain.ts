@@ -3,6 +3,7 @@ import { jsonEqual } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
 import { keyOf, scopeOf, type Attributes, type Scope } from './attributes.ts';
+import { NAMESPACE_DELETION, runOnNamespaceDeletion } from './namespace-deletion.ts';
 import { appliedEdit, denialCode, failed, FORBIDDEN, type Run } from './outcome.ts';
 import { runStep } from './run-step.ts';
 import type { Stage } from './stage.ts';
@@ -92,7 +93,8 @@ function validate(stage: Stage, attributes: Attributes, object: KubeObject): Sta
     return created ?? candidate;
   };
   const [scope, chain] = [scopeOf(attributes, object, stage.budgets.enforced), { stage, runs: [], rehearse }];
-  return { runs: stage.steps.map((step) => runStep(step, scope, chain)), object };
+  const runOne = attributes.key === NAMESPACE_DELETION ? runOnNamespaceDeletion : runStep;
+  return { runs: stage.steps.map((step) => runOne(step, scope, chain)), object };
 }
 
 export function runStage(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {

@@ -43,6 +43,8 @@ export interface Handle<Subject = KubeObject> {
   readonly validateIf?: string;
   /** Fetches the object that the subresource belongs to. The step's `match` then looks at that object. */
   readonly needsParent?: boolean;
+  /** @internal For a Namespace's deletion: the step judges that of each object of these resources in it instead. */
+  readonly contents?: FromOption<string>;
   /** A validating webhook entry of its own: one that fails open, or one that sees a namespace opt out. */
   readonly entry?: 'evictions' | 'opt-out';
   /** Never set: it carries the type of the object that the mutator gets. */
@@ -90,6 +92,7 @@ export interface Target {
   readonly operation: Operation;
   readonly condition: string | undefined;
   readonly needsParent: boolean;
+  readonly contents?: readonly string[];
   readonly entry: Handle['entry'] | 'custom-resources';
 }
 
@@ -134,13 +137,15 @@ export function resolveHandles(handles: readonly AnyHandle[], phases: readonly P
   for (const handle of handles) {
     if (!appliesWith(handle, options)) continue;
     const { subresource, needsParent = false, entry } = handle;
+    const contents = handle.contents && listOf(handle.contents, options);
+    if (contents?.length === 0) continue;
     for (const phase of phases.filter((candidate) => candidate === (handle.phase ?? candidate))) {
       const condition = phase === 'validate' ? (handle.validateIf ?? handle.callIf) : handle.callIf;
       for (const resource of listOf(handle.resources, options)) {
         for (const operation of listOf(handle.operations, options)) {
           // The API server answers a patch on any other operation with a 500.
           if (phase === 'mutate' && operation !== 'CREATE' && operation !== 'UPDATE') continue;
-          targets.push({ phase, resource, subresource, operation, condition, needsParent, entry });
+          targets.push({ phase, resource, subresource, operation, condition, needsParent, contents, entry });
         }
       }
     }

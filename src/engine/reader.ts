@@ -5,12 +5,16 @@ import type { KubeObject } from '../kube/objects.ts';
 export interface ListRead {
   /** In kubectl's spelling: `limitranges`, `runtimeclasses.node.k8s.io`. */
   readonly apiResource: string;
-  /** By default `v1`. */
+  /** By default `v1`, or for the list of a custom resource, the one that the API server prefers. */
   readonly version?: string;
   /** Absent for a cluster-scoped resource. */
   readonly namespace?: string;
   /** A longer list fails the read. Set it where a tenant decides how many objects there are. */
   readonly limit?: number;
+  /** Objects that fail it need not be in the list. */
+  readonly labelSelector?: string;
+  /** The objects need have nothing but their metadata. */
+  readonly metadataOnly?: boolean;
 }
 
 export interface ObjectRead extends ListRead {

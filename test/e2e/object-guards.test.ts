@@ -11,6 +11,7 @@ const HOLD = 'patchbay.k8s/hold-eviction-until';
 const KEEP = { keep: 'true' };
 const QUORUM = { quorum: 'true' };
 const MERGE = { 'content-type': 'application/merge-patch+json' };
+const ADMIN = { 'impersonate-user': 'platform-admin', 'impersonate-group': 'system:masters' };
 
 const protect = (name, matchLabels, options) => ({
   mutator: 'protect',
@@ -262,7 +263,7 @@ describeWithControllers('steps beside real controllers', () => {
       await eventually('the binding', async () => (await read(data)).status.phase === 'Bound');
       expectProtected(await change(workload, { spec: { replicas: 2 } }, '/scale'), '/spec/replicas');
 
-      await cluster.must('DELETE', `/api/v1/namespaces/${namespace}`);
+      await cluster.must('DELETE', `/api/v1/namespaces/${namespace}`, undefined, ADMIN);
       await eventually('the namespace to go', () => isGone(`/api/v1/namespaces/${namespace}`), 120);
     });
 
@@ -446,7 +447,7 @@ describeWithControllers('steps beside real controllers', () => {
     const kept = await cluster.create(configMap('kept', { labels: KEEP, finalizers: ['example.com/hold'] }), namespace);
     await cluster.create(configMap('kept', { labels: KEEP }), leaving);
     // The controller waits five seconds before it begins.
-    await cluster.must('DELETE', `/api/v1/namespaces/${leaving}`);
+    await cluster.must('DELETE', `/api/v1/namespaces/${leaving}`, undefined, ADMIN);
     await webhook.stop();
 
     expect((await evict(held)).status).toBe(201);

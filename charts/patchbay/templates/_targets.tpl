@@ -14,7 +14,8 @@
 {{- $targets := dict }}
 {{- range $use := $uses }}
 {{- range $handle := $use.mutator.handles }}
-{{- if not (include "patchbay.failedTests" (list $handle.onlyIf $use.options)) }}
+{{- $contents := include "patchbay.listOf" (list ($handle.contents | default list) $use.options) | fromJsonArray }}
+{{- if and (or $contents (not $handle.contents)) (not (include "patchbay.failedTests" (list $handle.onlyIf $use.options))) }}
   {{- $operations := include "patchbay.listOf" (list $handle.operations $use.options) | fromJsonArray }}
   {{- range $name := include "patchbay.listOf" (list $handle.resources $use.options) | fromJsonArray }}
     {{- if not (or (has $name $table.resources) (regexMatch "^[a-z0-9-]+(\\.[a-z0-9-]+){2,}$" (toString $name))) }}
@@ -34,6 +35,7 @@
           "subresource" ($handle.subresource | default "")
           "condition" (ternary $handle.validateIf "" (eq $phase "validate") | default $handle.callIf | default "")
           "needsParent" ($handle.needsParent | default false)
+          "contents" $contents
           "entry" ($handle.entry | default "") }}
         {{- $_ := set $targets (toJson $target) true }}
       {{- end }}
@@ -61,6 +63,9 @@
 {{- /* The options of a tenant's step are not known in advance. */}}
 {{- range ((include "patchbay.config" . | fromJson).tenants | default dict).mutators }}
   {{- $declared = concat $declared ((get $table.mutators . | default dict).reads | default list) }}
+{{- end }}
+{{- range include "patchbay.targets" . | fromJsonArray }}
+  {{- range .contents }}{{ $declared = append $declared (dict "apiResource" . "verb" "list") }}{{ end }}
 {{- end }}
 {{- $reads := list }}
 {{- range $declared }}

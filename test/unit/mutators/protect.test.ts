@@ -4,7 +4,7 @@ import { configOf, pod, requestFor } from '../../support/requests.ts';
 import { problemsWith, requestsTaken } from '../../support/steps.ts';
 
 const apiResources = ['deployments.apps', 'secrets'];
-const DELETES = ['DELETE deployments.apps', 'DELETE secrets'];
+const DELETES = ['DELETE deployments.apps', 'DELETE namespaces', 'DELETE secrets'];
 const UPDATES = ['UPDATE deployments.apps', 'UPDATE secrets'];
 const SCALE = 'UPDATE deployments.apps/scale';
 
