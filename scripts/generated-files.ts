@@ -8,6 +8,7 @@ import type { JsonRecord } from '../src/kube/json.ts';
 import { KNOWN_WORKLOADS } from '../src/kube/model/overlay/workloads.ts';
 import { apiResource } from '../src/kube/schemas.ts';
 import * as feedback from '../src/registration/feedback.ts';
+import { REAPPLY_CONDITIONS } from '../src/registration/reapply.ts';
 import { PLUGIN_READS } from '../src/simulate/built-in-admission.ts';
 import { stepSchema } from '../src/steps/schema.ts';
 import { chartValues } from './chart-values.ts';
@@ -30,6 +31,7 @@ function mutatorTable(): JsonRecord {
     stepKeys: Object.keys(stepSchema.shape),
     resources: BUILT_IN_RESOURCES.map(formatApiResource).filter((name) => apiResource.safeParse(name).success),
     mutators: Object.fromEntries(mutators),
+    reapply: REAPPLY_CONDITIONS,
     feedback: {
       keys: Object.keys(workloadsSchema.shape),
       resourcePattern: CUSTOM_RESOURCE.source,

@@ -2,6 +2,7 @@
 import type { JsonRecord } from '../kube/json.ts';
 import type { Requirement } from '../kube/model/availability.ts';
 import type { WorkloadKinds } from '../kube/model/overlay/workloads.ts';
+import type { KubeObject } from '../kube/objects.ts';
 import type { Problem } from '../yaml/input-error.ts';
 import type { Attributes } from './attributes.ts';
 import type { Budgets } from './budgets.ts';
@@ -28,6 +29,8 @@ export interface Plan {
   readonly notices: readonly Notice[];
   /** When the object gets `patchbay.k8s/applied`, and whether that names the steps. */
   readonly record: { readonly always: boolean; readonly namesSteps: boolean };
+  /** For an update that may be patched: the plan for creating an object in its place, with these steps. */
+  readonly asCreation?: (object: KubeObject, steps: readonly Step[]) => Plan;
 }
 
 /** Something that changes plans by what the cluster holds, as each custom resource does. */

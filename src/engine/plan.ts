@@ -51,5 +51,11 @@ export function plan(config: Config, request: AdmissionRequest, phases: Phases, 
   const stages = [...planned.stages];
   if (phases !== 'validate') stages.push(platformStage(planned, 'mutate', budgets.forPhase('mutate')));
   if (phases !== 'mutate') stages.push(platformStage(planned, 'validate', budgets.forPhase('validate')));
-  return { ...planned, stages };
+  if (request.operation !== 'UPDATE' || request.subResource || phases === 'validate' || phases === 'audit')
+    return { ...planned, stages };
+  const asCreation: Plan['asCreation'] = (object, steps) => {
+    const creation = { ...request, operation: 'CREATE', object, oldObject: null } as const;
+    return plan({ ...config, steps, annotate: false }, creation, 'mutate', { cluster, budgets, now, kubeVersion });
+  };
+  return { ...planned, stages, asCreation };
 }

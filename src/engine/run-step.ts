@@ -16,6 +16,7 @@ import type { Phase } from './handles.ts';
 import { exemption, isForOtherNamespaces, mismatch } from './match.ts';
 import { computedMessage } from './options.ts';
 import { skipped, type Edit, type Result, type Run } from './outcome.ts';
+import { withImmutableKept } from './reapply.ts';
 import { withRecordKept } from './record.ts';
 import { ReadFailure } from './snapshot.ts';
 import type { Chain, Stage } from './stage.ts';
@@ -99,7 +100,8 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
   const before = scope.object;
   let after = before;
   try {
-    if (phase === 'mutate') after = withRecordKept(before, produce(before, invoke, budget));
+    if (phase === 'mutate')
+      after = withImmutableKept(scope, withRecordKept(before, produce(before, invoke, budget)), budget);
     else invoke(isModule ? copyJson(before) : before);
   } catch (error) {
     if (!context.ended) throw error;

@@ -9,6 +9,7 @@ import type { Plan } from './config.ts';
 import { POD_CREATION } from './handles.ts';
 import { Handover } from './handover.ts';
 import type { Run } from './outcome.ts';
+import { withCreationEdits } from './reapply.ts';
 import { withRecord } from './record.ts';
 import type { Stage } from './stage.ts';
 import { withTokenMounts } from './token-mounts.ts';
@@ -38,7 +39,16 @@ export function validateMutated(plan: Plan, stage: Stage, attributes: Attributes
   return runStage(stage, attributes, object).runs;
 }
 
-export function run(plan: Plan): PlanResult {
+/** Steps get a second apply as if the client had sent what they did on creation. */
+function withReapplied(plan: Plan): Plan {
+  const object = plan.asCreation && withCreationEdits(plan, (creation) => run(creation).object);
+  if (!object) return plan;
+  const request = { ...plan.attributes.request, object };
+  return { ...plan, attributes: { ...plan.attributes, request, size: sizeOfRequest(request) } };
+}
+
+export function run(planned: Plan): PlanResult {
+  const plan = withReapplied(planned);
   let { attributes } = plan;
   let object = subjectOf(attributes.request);
   let runs: readonly Run[] = [];

@@ -10,6 +10,9 @@ export const BETA_CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 /** The local volumes that the cluster autoscaler may destroy with a pod, joined by commas. */
 export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes';
 
+/** The manifest of the latest client-side apply. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
 /** Whether the API server accepts annotations of this total size. */

@@ -1,4 +1,5 @@
 // Keeps credentials out of a report that more people read than may read the manifests. CI masks only its own log.
+import { LAST_APPLIED } from '../kube/annotations.ts';
 import { isRecord, mapValues, type JsonRecord } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 
@@ -8,7 +9,6 @@ import { quote } from '../kube/text.ts';
  */
 type Sensitivity = 'Secret' | 'credential' | 'variable' | 'entries' | 'identifier' | 'other';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SECRET_WORD = '(?<!(?:existing|pull|tls)[_.-]?)secret';
 const CREDENTIAL_WORD = `(?<!by)pass(?!ive|through)|pwd|${SECRET_WORD}|token|credential|auth(?!or(?!iz))|key(?!cloak|space|word)`;
 /** A name that ends so is about a credential, and holds none: `TOKEN_FILE`, `AUTH_MODE`. */

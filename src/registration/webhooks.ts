@@ -9,6 +9,7 @@ import { parseApiResource } from '../kube/kinds.ts';
 import type { Requirement } from '../kube/label-selector.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { FEEDBACK_TIMEOUT_SECONDS, feedbackRequests } from './feedback.ts';
+import { reapplyTargets } from './reapply.ts';
 
 const MAX_MATCH_CONDITIONS = 64;
 
@@ -162,6 +163,8 @@ export function webhookConfigurations(config: Config, settings: RegistrationSett
         mode: audit,
         failurePolicy: 'Ignore',
       },
+      // It restricts nothing, so no update has to depend on it.
+      { name: 'reapply', path: '/mutate', targets: reapplyTargets(all), mode: enforce, failurePolicy: 'Ignore' },
     ]),
     ...configuration('ValidatingWebhookConfiguration', {}, [
       { name: 'validate', path: '/validate', targets: validating(undefined), mode: enforce },

@@ -215,7 +215,11 @@ describeWithCluster(
         }
         await eventually('the caBundle', async () => (await release.bundles()).join() === before.join());
         const { webhooks } = await cluster.must('GET', release.paths[0]);
-        expect(webhooks.map(({ name }) => name)).toEqual(['mutate.patchbay.k8s', 'audit.patchbay.k8s']);
+        expect(webhooks.map(({ name }) => name)).toEqual([
+          'mutate.patchbay.k8s',
+          'audit.patchbay.k8s',
+          'reapply.patchbay.k8s',
+        ]);
 
         await release.underLoad(async () => {
           await cluster.must('DELETE', release.secretPath);

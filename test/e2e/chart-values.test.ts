@@ -34,7 +34,7 @@ describeWithCluster(
     test('every entry exists whatever the steps, so an upgrade adds none that lacks its caBundle', async () => {
       const webhooks = (await render(withSteps())).flatMap((object) => object.webhooks ?? []);
       expect(webhooks.map(({ name, rules }) => [name, rules])).toEqual(
-        ['mutate', 'audit', 'validate', 'evictions', 'opt-out', 'feedback', 'feedback-audit'].map((name) => [
+        ['mutate', 'audit', 'reapply', 'validate', 'evictions', 'opt-out', 'feedback', 'feedback-audit'].map((name) => [
           `${name}.patchbay.k8s`,
           undefined,
         ]),

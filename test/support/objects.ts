@@ -24,6 +24,15 @@ export function deployment(name, labels = { app: name }) {
   };
 }
 
+export function job(name, podSpec = {}) {
+  const template = { spec: pod({ restartPolicy: 'Never', ...podSpec }).spec };
+  return { apiVersion: 'batch/v1', kind: 'Job', metadata: { name }, spec: { template } };
+}
+
+export function service(name, spec = {}) {
+  return { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { ports: [{ port: 80 }], ...spec } };
+}
+
 export function storageClass(name, { isDefault = false } = {}) {
   return {
     apiVersion: 'storage.k8s.io/v1',

@@ -13,12 +13,17 @@ a new entry would refuse requests until someone had filled that in.
   (include "patchbay.enforcedIn" (list "oldObject" $optOut))
   (include "patchbay.enforcedIn" (list "object" $optOut)) }}
 
-{{- $targets := dict "mutate" list "audit" list "validate" list "evictions" list "opt-out" list "custom-resources" list }}
+{{- $targets := dict "mutate" list "audit" list "reapply" list "validate" list "evictions" list "opt-out" list "custom-resources" list }}
+{{- $reapply := (.Files.Get "files/mutators.json" | fromJson).reapply }}
 {{- range $target := include "patchbay.targets" . | fromJsonArray }}
   {{- $entry := ternary "mutate" ($target.entry | default "validate") (eq $target.phase "mutate") }}
   {{- if eq $entry "opt-out" }}{{ $_ := set $target "condition" $optingOut }}{{ end }}
   {{- $_ := set $targets $entry (append (get $targets $entry) $target) }}
   {{- if not (has $entry (list "opt-out" "custom-resources")) }}{{ $_ = set $targets "audit" (append $targets.audit $target) }}{{ end }}
+  {{- if and (eq $entry "mutate") (eq $target.operation "CREATE") (not $target.subresource) }}
+    {{- $update := dict "operation" "UPDATE" "condition" (get $reapply.byResource $target.name | default $reapply.other) }}
+    {{- $_ = set $targets "reapply" (append $targets.reapply (merge $update $target)) }}
+  {{- end }}
 {{- end }}
 
 {{- $annotations := deepCopy (.Values.webhookAnnotations | default dict) }}
@@ -33,7 +38,8 @@ kind: MutatingWebhookConfiguration
 webhooks:
 {{- range list
   (dict "name" "mutate" "path" "/mutate" "mode" $enforce)
-  (dict "name" "audit" "path" "/mutate/audit" "mode" $audit "failurePolicy" "Ignore") }}
+  (dict "name" "audit" "path" "/mutate/audit" "mode" $audit "failurePolicy" "Ignore")
+  (dict "name" "reapply" "path" "/mutate" "mode" $enforce "failurePolicy" "Ignore") }}
   {{- include "patchbay.webhook" (set (set . "root" $) "targets" (get $targets .name)) | nindent 2 }}
     reinvocationPolicy: {{ $.Values.reinvocationPolicy }}
 {{- end }}

@@ -1,0 +1,150 @@
+// The second apply. A client that sends its manifest again undoes what the steps did on creation, and the API server
+// refuses that where a field is immutable. So the update is run through the steps as a creation, and where they would
+// give what is stored, it stays. docs/config.md has the rules.
+import { annotationsFit, LAST_APPLIED } from '../kube/annotations.ts';
+import { isRecord, jsonEqual, own, valueAt, withoutKey } from '../kube/json.ts';
+import { formatApiResource } from '../kube/kinds.ts';
+import { fieldSetsOf, hasManagedFields, isManaged } from '../kube/managed-fields.ts';
+import { IMMUTABLE } from '../kube/model/overlay/immutable.ts';
+import { withDefaults } from '../kube/model/stored-form.ts';
+import { rootTypeOf } from '../kube/model/types.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
+import { OverBudget, type WorkBudget } from '../kube/work-budget.ts';
+import type { Attributes, Scope } from './attributes.ts';
+import type { Plan } from './config.ts';
+import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
+import { originOfName, type Step } from './step.ts';
+
+function annotationOf({ metadata }: KubeObject, key: string): string | undefined {
+  return own(metadata?.annotations, key);
+}
+
+/** The steps that the stored object names, so that a newer step does not hide what they did. All, if one was renamed. */
+function stepsBehind(stored: KubeObject, steps: readonly Step[]): Step[] {
+  const names = new Set(recordedNames(stored).filter((name) => originOfName(name) === 'platform'));
+  const editing = steps.filter(({ mutator }) => !mutator.isGuard);
+  const named = editing.filter(({ name }) => names.has(name));
+  return names.size > 0 && named.length === names.size ? named : editing;
+}
+
+/** The object with the record of `source` in place of its own. */
+function withRecordOf(source: KubeObject, object: KubeObject): KubeObject {
+  const entriesOf = ({ metadata }: KubeObject, isRecord: boolean): [string, string][] =>
+    Object.entries(metadata?.annotations ?? {}).filter(([key]) => (key === APPLIED_ANNOTATION) === isRecord);
+  const entries = [...entriesOf(object, false), ...entriesOf(source, true)];
+  const metadata = withoutKey(object.metadata ?? {}, 'annotations');
+  return {
+    ...object,
+    metadata: entries.length > 0 ? { ...metadata, annotations: Object.fromEntries(entries) } : metadata,
+  };
+}
+
+/** How an update came about. One that is no apply or replace, such as `kubectl patch`, means what it says. */
+interface Write {
+  readonly isRecorded: boolean;
+  /** Whether the change comes from a manifest. */
+  readonly isFromManifest: (change: Change) => boolean;
+  /** A client-side apply of the very manifest that was applied last. */
+  readonly repeatsManifest: boolean;
+}
+
+/** `registration/reapply.ts` has the API server send the same updates. */
+function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObject): Write {
+  const isRecorded = annotationOf(stored, APPLIED_ANNOTATION) !== undefined;
+  // A manifest lacks the record, so a replace drops it. A client-side apply notes each new manifest.
+  const isReplace = annotationOf(updated, APPLIED_ANNOTATION) === undefined;
+  const isNewManifest = annotationOf(updated, LAST_APPLIED) !== annotationOf(stored, LAST_APPLIED);
+  const requester = valueAt(request, ['options', 'fieldManager']);
+  const isRequester = (index: number): boolean =>
+    !!requester && stored.metadata?.managedFields?.[index]?.manager === requester;
+  const applied = fieldSetsOf(stored).filter((_, index) => isRequester(index));
+  return {
+    isRecorded,
+    isFromManifest: ({ managers }) =>
+      isRecorded && !stored.metadata?.deletionTimestamp && (isReplace || isNewManifest || managers.some(isRequester)),
+    repeatsManifest: isRecorded && !isNewManifest && isManaged(applied, ['metadata', 'annotations', LAST_APPLIED]),
+  };
+}
+
+/** The steps' own finalizers and owners are for a controller to remove, which may be the one that created the object. */
+function isContent({ path }: Change): boolean {
+  return !path.startsWith('metadata') || /^metadata\.(labels|annotations)(\.|$)/.test(path);
+}
+
+function withoutMetadata(object: KubeObject): KubeObject {
+  return { ...object, metadata: undefined, status: undefined };
+}
+
+function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, updated: KubeObject): KubeObject {
+  const { attributes, steps, budgets } = plan;
+  const stored = attributes.request.oldObject ?? {};
+  // A budget of its own, so that this never costs the update's own steps their room.
+  const separate = budgets.forSeparateStage(budgets.limit);
+  const { isRecorded, isFromManifest, repeatsManifest } = writeOf(attributes, updated, stored);
+  const apiResource = formatApiResource(attributes.request.resource);
+
+  const merged = (reference: KubeObject, mayRestore: (change: Change) => boolean): KubeObject =>
+    withStoredValues(
+      apiResource,
+      { updated, stored, reference },
+      (change) => {
+        if (!isContent(change) || !(change.isImmutable || mayRestore(change))) return false;
+        if (change.isImmutable && repeatsManifest) return true;
+        if (isSame(change.reference, change.stored, change.type)) return true;
+        // The config or the requester may have been another, so what admission added need not be what it would add now.
+        if (change.updated !== undefined || change.managers.length > 0 || !hasManagedFields(stored)) return false;
+        if (change.isImmutable) return isRecorded || change.reference !== undefined;
+        return change.path.startsWith('metadata') && change.reference !== undefined && !isRecord(change.stored);
+      },
+      separate.enforced,
+    );
+
+  // Most updates undo nothing that could be restored, whatever the steps would do.
+  if (merged(stored, isFromManifest) === updated) return updated;
+  // Tenants' steps pass over a pod that has the record.
+  const creation = plan.asCreation?.(withRecordOf({}, updated), stepsBehind(stored, steps));
+  if (!creation?.stages.some((stage) => stage.steps.length > 0)) return updated;
+  const stages = creation.stages.map((stage) => ({ ...stage, budgets: separate, canDeny: false }));
+  const created = withRecordOf(stored, withDefaults(create({ ...creation, stages }) ?? updated));
+  const restored = merged(created, isFromManifest);
+  // A part of the steps' edits may be invalid without the rest, as a mount is without its volume.
+  const isWhole = [stored, created].some((version) =>
+    isSame(withoutMetadata(restored), withoutMetadata(version), rootTypeOf(stored)),
+  );
+  return isWhole ? restored : merged(created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+}
+
+/**
+ * The request's object with the edits of its creation that this update would undo.
+ *
+ * @param create gives the object that a plan results in
+ */
+export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject | undefined): KubeObject | undefined {
+  const { object } = plan.attributes.request;
+  if (!object) return undefined;
+  try {
+    const restored = restore(plan, create, object);
+    return restored !== object && annotationsFit(restored.metadata?.annotations ?? {}) ? restored : undefined;
+  } catch (error) {
+    // The API server then judges the update as it was sent.
+    if (error instanceof OverBudget) return undefined;
+    throw error;
+  }
+}
+
+/** A step's result without its edits to immutable fields, which keep their stored values, or `before` if it made no others. */
+export function withImmutableKept(scope: Scope, after: KubeObject, budget: WorkBudget): KubeObject {
+  const { object: before, oldObject: stored, attributes } = scope;
+  if (after === before || !stored || attributes.request.subResource) return after;
+  const apiResource = formatApiResource(attributes.request.resource);
+  // The table cannot tell what may be added to a pod, and no built-in mutator edits a stored pod's immutable fields.
+  if (apiResource === 'pods' || !own(IMMUTABLE, apiResource)) return after;
+  const kept = withStoredValues(
+    apiResource,
+    { updated: after, stored, reference: before },
+    ({ isImmutable, updated, reference }) => isImmutable && !jsonEqual(updated, reference),
+    budget,
+  );
+  return kept !== after && jsonEqual(kept, before) ? before : kept;
+}
