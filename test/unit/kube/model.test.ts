@@ -14,7 +14,9 @@ function typeNamed(key) {
 }
 
 test('the overlay names only types and fields that Kubernetes has', () => {
-  const tables = [...Object.values(overlay), DEFAULTS, DERIVATIONS];
+  const { IN_OLDER_API, ...current } = overlay;
+  expect(IN_OLDER_API.filter((key) => typeNamed(key) !== UNKNOWN_TYPE)).toEqual([]);
+  const tables = [...Object.values(current), DEFAULTS, DERIVATIONS];
   const keys = tables.flatMap((table) => (Array.isArray(table) ? table : Object.keys(table)));
   expect(keys.filter((key) => typeNamed(key) === UNKNOWN_TYPE)).toEqual([]);
 
