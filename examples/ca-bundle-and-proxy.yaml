@@ -1,4 +1,6 @@
-# The company's CA and egress proxy in every container, with no sidecar. An app's own variables win.
+# The company's CA and egress proxy in every container, with no sidecar.
+# A variable that the app sets under env, or in a ConfigMap under envFrom, wins. One from a Secret under envFrom is
+# hidden, with a warning, and so is one that only the image sets, without.
 # Each namespace needs the ConfigMap company-ca, with the key ca-bundle.crt.
 apiVersion: patchbay.k8s/v1
 kind: Config

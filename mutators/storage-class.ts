@@ -12,7 +12,7 @@ import { crossFieldCheck, namespaceGlob, textThatIs } from '../src/kube/schemas.
 import { listSome, quote } from '../src/kube/text.ts';
 import { isFieldFromAdmission } from './shared/authorship.ts';
 import { entryForNamespace } from './shared/by-namespace.ts';
-import { describeCopy, warnIfCopy } from './shared/data-source.ts';
+import { betaClassOf, classForClaim, sourceReads } from './shared/data-source.ts';
 
 const NAMESPACE_ANNOTATION = 'patchbay.k8s/default-storage-class';
 
@@ -40,7 +40,7 @@ const options = z
     dataSources: z
       .enum(['replace', 'keep'])
       .default('replace')
-      .describe('Whether a clone, or a claim restored from a snapshot, gets the class too or keeps its own.'),
+      .describe('Whether a clone or a restored claim whose source is not found gets the class too, or keeps its own.'),
     allowed: z.array(classGlob).optional().describe('The classes that claims may use, as names or globs.'),
   })
   .check(
@@ -56,10 +56,6 @@ const options = z
       for (const [namespace, name] of Object.entries(settings.byNamespace ?? {})) check(name, 'byNamespace', namespace);
     }),
   );
-
-function betaClassOf(claim: Claim | undefined): string | undefined {
-  return own(claim?.metadata?.annotations, BETA_CLASS_ANNOTATION);
-}
 
 function classFor(settings: z.infer<typeof options>, context: Context<Claim>): string | undefined {
   const annotated = settings.namespaceAnnotation
@@ -85,6 +81,7 @@ function isLeftToDefault({ request, oldObject }: Context<Claim>): boolean {
 
 const claimUpdate: Handle<Claim> = { ...claimCreation, operations: ['UPDATE'] };
 const restricting = { phase: 'validate', onlyIf: [{ anyOf: ['allowed'] }] } as const;
+const GIVES_CLASS = [{ anyOf: ['default', 'byNamespace'] }, { anyOf: ['namespaceAnnotation'], orUnset: true }];
 const GAINS_CLASS = '!has(oldObject.spec.storageClassName) && has(object.spec.storageClassName)';
 const CHANGES_CLASS = ['spec.?storageClassName', `metadata.?annotations[?'${BETA_CLASS_ANNOTATION}']`]
   .map((field) => `object.${field}.orValue('') != oldObject.${field}.orValue('')`)
@@ -99,6 +96,7 @@ export default defineMutator({
     { ...claimUpdate, ...restricting, callIf: CHANGES_CLASS },
   ],
   needs: ['namespace'],
+  reads: GIVES_CLASS.flatMap((test) => sourceReads.map((read) => ({ ...read, onlyIf: [test] }))),
   options,
 
   mutate(claim, settings, context) {
@@ -106,12 +104,13 @@ export default defineMutator({
     if (claim.spec.volumeName || claim.spec.selector) {
       context.skip('the claim is for an existing volume, and would not bind to it with another class');
     }
-    const copy = settings.dataSources === 'keep' && describeCopy(claim);
-    if (copy) context.skip(`the claim is ${copy}, and another class may not have its source's driver`);
-    const name = classFor(settings, context);
-    if (!name || claim.spec.storageClassName === name) return;
-    claim.spec.storageClassName = name;
-    warnIfCopy(claim, "name the source's class in the claim, or set dataSources: keep", context);
+    const wanted = classFor(settings, context);
+    if (!wanted) return;
+    const present = claim.spec.storageClassName;
+    const keep = settings.dataSources === 'keep';
+    const allows = (name: string): boolean => isAllowed(name, settings.allowed);
+    const name = classForClaim(claim, { present, wanted, keep, isAllowed: allows }, context);
+    if (name !== present) claim.spec.storageClassName = name;
   },
 
   validate(claim, { allowed }, context) {

@@ -1,12 +1,13 @@
 // Which containers a fragment reaches, and which of its edits are undone because the pod could not run with them.
 import type { V1EnvVar, V1VolumeMount } from '@kubernetes/client-node';
-import { original } from '../../src/engine/draft.ts';
+import { original, peek } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { copyJson, jsonEqual, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
 import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
+import { findInEnvFrom } from '../shared/env-from.ts';
 import {
   leftOutMount,
   leftOutVariables,
@@ -73,6 +74,17 @@ export class ContainerEdits {
     if (lifecycle && !this.lifecycles.has(container)) this.lifecycles.set(container, lifecycle);
     if (volumeMounts) this.mounted.add(container);
     if (Array.isArray(volumeMounts)) for (const mount of volumeMounts as V1VolumeMount[]) this.mounts.add(keyOf(mount));
+  }
+
+  /** Takes the variables out of the fragment's `fields` that would hide those of the container's `envFrom`. */
+  dropHidingVariables(container: JsonRecord, fields: JsonRecord): void {
+    if (!peek(container, 'envFrom')) return;
+    const env = fields.env as V1EnvVar[];
+    const named = env.filter((entry) => typeof valueAt(entry, ['name']) === 'string');
+    const { defined, leftOut } = findInEnvFrom(container as unknown as Container, named, this.context);
+    const hiding = new Set(named.filter(({ name }) => defined.has(name) || leftOut.has(name)));
+    if (hiding.size === env.length) delete fields.env;
+    else fields.env = env.filter((entry) => !hiding.has(entry));
   }
 
   recordVolumes(volumes: readonly JsonRecord[]): void {

@@ -5,7 +5,8 @@ import { isRecord, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Claim, Container, KubeObject, Pod } from '../../src/kube/objects.ts';
 import { newContainers } from '../../src/kube/pod.ts';
 import { chosenResources, chosenTypes, skipHousekeeping } from '../shared/chosen-resources.ts';
-import { warnIfCopy } from '../shared/data-source.ts';
+import { classForClaim, sourceReads, warnIfOtherDriver } from '../shared/data-source.ts';
+import { configMapRead } from '../shared/env-from.ts';
 import { removeAt } from '../shared/pointers.ts';
 import { ContainerEdits } from './container-edits.ts';
 import {
@@ -35,6 +36,20 @@ function replaceAdmissionDefaults(spec: JsonRecord, options: Options, context: C
     if (!isChosen && suppliedByAdmission(received, ['spec', field])) spec[field] = wanted;
   }
 }
+
+/** A default class gives way to that of a clone's or a restored claim's source. An override stands. */
+function followDataSource(claim: Claim, present: string | undefined, options: Options, context: Context): void {
+  const wanted = claim.spec.storageClassName;
+  const isDefault = wanted && valueAt(options.overrides, ['spec', 'storageClassName']) === undefined;
+  if (isDefault) claim.spec.storageClassName = classForClaim(claim, { present, wanted }, context);
+  else warnIfOtherDriver(claim, context);
+}
+
+const ADDS_VARIABLES = ['[cC]ontainers', '\\benv\\b'].map((matches) => ({ anyOf: ['defaults'], matches }));
+const SETS_CLASS = [
+  { anyOf: ['apiResources'], includes: ['persistentvolumeclaims'] },
+  { anyOf: [...SECTIONS, 'remove'], matches: 'storageClassName|\\$\\{\\{' },
+];
 
 function apply(
   object: KubeObject,
@@ -81,7 +96,11 @@ export default defineMutator({
       ],
     },
   ],
-  reads: [runtimeClassRead],
+  reads: [
+    runtimeClassRead,
+    { ...configMapRead, onlyIf: ADDS_VARIABLES },
+    ...sourceReads.map((read) => ({ ...read, onlyIf: SETS_CLASS })),
+  ],
   options: optionsSchema,
   mendComputed,
   checkWarnings: idleListKeys,
@@ -106,9 +125,8 @@ export default defineMutator({
     edits.fit();
 
     if (spec) replaceAdmissionDefaults(spec, options, context);
-    if (spec && object.kind === 'PersistentVolumeClaim' && spec.storageClassName !== className) {
-      warnIfCopy(object as Claim, 'leave claims with a data source out of match', context);
-    }
+    if (spec && object.kind === 'PersistentVolumeClaim' && spec.storageClassName !== className)
+      followDataSource(object as Claim, className as string | undefined, options, context);
     if (!spec || !isPod) return;
     keepNodePin(object as Pod, context);
     dropStaleFields(spec, before, request.object ?? {});

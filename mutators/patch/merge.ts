@@ -200,6 +200,13 @@ function isAutomatic(entry: unknown, { name }: Type): boolean {
   return (name === 'Volume' || name === 'VolumeMount') && isTokenVolumeName(entry.name);
 }
 
+/** A default gives way to a variable of the container's `envFrom`, as it does to one of its `env`. */
+function yieldToEnvFrom(container: JsonRecord, fields: JsonRecord, rules: MergeRules): void {
+  if (rules.override || !Array.isArray(fields.env)) return;
+  if (rules.onlyAbsentLists && recordsIn(peek(container, 'env')).length > 0) return;
+  rules.edits.dropHidingVariables(container, fields);
+}
+
 /** Unless the step asks, containers are only addressed: a fragment for `app` must not put one into every other pod. */
 function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path: Path, rules: MergeRules): void {
   const entries = CONTAINER_LISTS.flatMap((list) =>
@@ -225,6 +232,7 @@ function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path:
           break;
         }
         if (isPlainInit) for (const field of LONG_RUNNING_ONLY) delete fields[field];
+        yieldToEnvFrom(container, fields, rules);
         mergeMap(container, fields, typeAt(recognizeAt(type, home, [fields], [container]), 0), at, rules);
         rules.edits.record(container, fields);
       }
@@ -353,6 +361,7 @@ export function mergeIntoEphemeral(containers: readonly object[], fragment: Json
     for (const container of entry.name === '*' ? recordsIn(containers) : []) {
       const fields = withoutKey(rules.wildcardFor(container, [...path, index]), 'name');
       for (const field of NOT_FOR_EPHEMERAL) delete fields[field];
+      yieldToEnvFrom(container, fields, rules);
       mergeMap(container, fields, structType('Container'), [...path, index], rules);
       rules.edits.record(container, fields);
     }

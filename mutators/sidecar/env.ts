@@ -7,6 +7,7 @@ import type { Container } from '../../src/kube/objects.ts';
 import { mustHold, textThatIs, uniqueBy } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { WorkBudget } from '../../src/kube/work-budget.ts';
+import { sourceKey } from '../shared/env-from.ts';
 import { namesWithReferrers, referencesIn, withVariables } from '../shared/env.ts';
 import { variableName } from './schemas.ts';
 
@@ -28,10 +29,6 @@ function namesLoopback({ name, value = '' }: V1EnvVar): boolean {
 /** The names of the variables that lead to the pod's own loopback address, where a sidecar listens. */
 export function loopbackVariables(env: readonly V1EnvVar[]): string[] {
   return [...namesWithReferrers(env, namesLoopback, new WorkBudget(Infinity))];
-}
-
-function sourceKey({ prefix = '', configMapRef, secretRef }: V1EnvFromSource): string {
-  return `${configMapRef?.name}/${secretRef?.name}/${prefix}`;
 }
 
 /** The last source that has a key wins, so the new ones go first. */
@@ -132,11 +129,13 @@ function takesText({ value, valueFrom }: V1EnvVar): boolean {
 /**
  * Appends our value to the container's. Returns a warning if the variable has to be left alone.
  *
+ * @param isInEnvFrom whether the container's `envFrom` has the variable, which the kubelet lets `$(NAME)` see
  * @param ofAllSteps gives what all steps append
  */
 export function appendEnv(
   container: Container,
   ours: AppendedVariable,
+  isInEnvFrom: boolean,
   ofAllSteps: () => AppendedVariable[],
   budget: WorkBudget,
 ): string | undefined {
@@ -154,7 +153,8 @@ export function appendEnv(
   }
   if (missing.length === 0) return undefined;
   const value = missing.join(separator);
-  if (!own) return void addEnv(container, [{ name, value }], budget);
+  const afterOwn = `$(${name})${separator}${value}`;
+  if (!own) return void addEnv(container, [{ name, value: isInEnvFrom ? afterOwn : value }], budget);
   if (entries.every(isOptional)) {
     return `container ${quote(container.name)} keeps ${quote(name)} as it is: its source is optional, and without the key the text $(${name}) would stay in the value`;
   }
@@ -167,7 +167,7 @@ export function appendEnv(
     return undefined;
   }
   const isEmpty = !own.value && !own.valueFrom;
-  const joined = { name, value: isEmpty ? value : `$(${name})${separator}${value}` };
+  const joined = { name, value: isEmpty ? value : afterOwn };
   // A `patch` that overrides the variable has made our entry of the last round a duplicate of the one before it.
   if (last === own && jsonEqual(own, entries.at(-2))) env[env.indexOf(own)] = joined;
   else env.splice(env.indexOf(last) + 1, 0, joined);

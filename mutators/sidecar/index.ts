@@ -13,6 +13,7 @@ import type { KubeVersion } from '../../src/kube/version.ts';
 import { contradictingAnnotation } from '../shared/annotations.ts';
 import { addedByAdmission, ASK_ADMINISTRATOR } from '../shared/authorship.ts';
 import { containerNamed, gracePeriodOf, isWindowsPod, shortenSleeps } from '../shared/containers.ts';
+import { configMapRead } from '../shared/env-from.ts';
 import { nestingProblem } from '../shared/mounts.ts';
 import {
   containerViolations,
@@ -232,6 +233,7 @@ export default defineMutator({
     { ...podUpdate, phase: 'validate', onlyIf: REQUIRES_CONTAINERS },
   ],
   needs: ['namespace'],
+  reads: [{ ...configMapRead, onlyIf: [{ anyOf: ['env', 'appendEnv'] }] }],
   options: optionsSchema,
   mendComputed,
   optionTypes: () => INJECTION_TYPES,

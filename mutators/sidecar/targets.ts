@@ -8,6 +8,7 @@ import type { Container, Pod } from '../../src/kube/objects.ts';
 import { newContainers } from '../../src/kube/pod.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { containerNamed, typeOfContainer } from '../shared/containers.ts';
+import { findInEnvFrom } from '../shared/env-from.ts';
 import {
   leftOutMount,
   leftOutVariables,
@@ -150,15 +151,19 @@ function addToTarget(
       ? variablesNeeding(leftOut, [...options.env, ...options.appendEnv], budget, [...unfilled.keys()])
       : undefined;
   if (lost?.size) context.warn(leftOutVariables(container.name, lost));
-  const gets = ({ name }: { name: string }): boolean => !lost?.has(name) && !withheld.includes(name);
+  const isDue = ({ name }: { name: string }): boolean => !lost?.has(name) && !withheld.includes(name);
+  const inSources = findInEnvFrom(container, [...options.env, ...options.appendEnv].filter(isDue), context);
+  const gets = (variable: { name: string }): boolean => isDue(variable) && !inSources.leftOut.has(variable.name);
 
   const ofAllSteps = (): Options['appendEnv'] => context.allOptions.flatMap((other) => other.appendEnv);
   // First, so that a variable of `env` which these refer to goes in front of them.
   for (const appended of options.appendEnv) {
-    const warning = gets(appended) && appendEnv(container, appended, ofAllSteps, budget);
+    const isInEnvFrom = inSources.defined.has(appended.name);
+    const warning = gets(appended) && appendEnv(container, appended, isInEnvFrom, ofAllSteps, budget);
     if (warning) context.warn(warning);
   }
-  addEnv(container, volumes.withNamesInPod(options.env.filter(gets)), budget);
+  const env = options.env.filter((variable) => gets(variable) && !inSources.defined.has(variable.name));
+  addEnv(container, volumes.withNamesInPod(env), budget);
   addEnvFrom(container, options.envFrom);
   for (const mount of options.volumeMounts) {
     if (leftOut.includes(mount)) continue;

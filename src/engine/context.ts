@@ -18,7 +18,7 @@ const END = new Error('the step has ended through context.skip() or context.deny
 
 const WARNING_COST = 100;
 /** In a cluster each starts the request again. The limit holds without one too, so that `preview` and `test` show it. */
-const MAX_READS = 8;
+const MAX_READS = { module: 8, builtIn: 24 };
 
 /** The context of one run of one step. Its methods are bound, so that a mutator may destructure them. */
 export class RunContext implements Context {
@@ -71,8 +71,11 @@ export class RunContext implements Context {
   private declared(apiResource: string, verb: DeclaredRead['verb'], name = ''): ListRead {
     const declared = this.step.mutator.reads?.find((read) => read.apiResource === apiResource && read.verb === verb);
     if (!declared) throw new StepFailure(`it called context.${verb}() for a resource that its reads do not declare`);
-    if ((this.reads ??= new Set()).add(`${apiResource}/${name}`).size > MAX_READS)
-      throw new StepFailure(`it made more than ${MAX_READS} different reads; list the resource instead`);
+    const most = MAX_READS[this.step.isModule ? 'module' : 'builtIn'];
+    if ((this.reads ??= new Set()).add(`${apiResource}/${name}`).size > most)
+      throw new StepFailure(
+        `it made more than ${most} different reads${this.step.isModule ? '; list the resource instead' : ''}`,
+      );
     return readIn(declared, this.namespaceName);
   }
 

@@ -1,7 +1,7 @@
 // Handles and reads are plain data, so that the Helm chart can derive webhook rules and RBAC rules from them.
 import type { Operation } from '../kube/admission.ts';
 import { isRecord, own, type JsonRecord } from '../kube/json.ts';
-import { builtInResourceNamed } from '../kube/kinds.ts';
+import { isClusterScoped } from '../kube/kinds.ts';
 import type { Claim, KubeObject, Pod } from '../kube/objects.ts';
 import type { ListRead } from './reader.ts';
 
@@ -20,6 +20,8 @@ interface FromOption<Item> {
 /** Holds when one of the options is set to something other than `false`. */
 export interface OptionTest {
   readonly anyOf: readonly string[];
+  /** @internal The option's JSON must match this regular expression, which Go has to understand too. */
+  readonly matches?: string;
   /** The option is a list, and must have one of these items. */
   readonly includes?: readonly string[];
   /** The option's JSON must have this word in it, as a key or in a string. */
@@ -51,7 +53,7 @@ export interface Handle<Subject = KubeObject> {
   readonly subject?: Subject;
 }
 
-/** A built-in resource that a mutator or a simulation reads. */
+/** A resource that a mutator or a simulation reads. */
 export interface DeclaredRead {
   /** In kubectl's spelling. */
   readonly apiResource: string;
@@ -64,7 +66,7 @@ export interface DeclaredRead {
 
 /** Nothing is read outside the request's namespace. */
 export function readIn({ apiResource, limit }: DeclaredRead, namespace: string): ListRead {
-  return { apiResource, limit, namespace: builtInResourceNamed(apiResource)?.namespaced ? namespace : undefined };
+  return { apiResource, limit, namespace: isClusterScoped(apiResource) ? undefined : namespace };
 }
 
 export const podCreation: Handle<Pod> = { resources: ['pods'], operations: ['CREATE'] };
@@ -110,11 +112,12 @@ export function targetKey({
 
 export const POD_CREATION = targetKey({ operation: 'CREATE', resource: 'pods', subresource: undefined });
 
-function passes({ anyOf, includes, mentions, orUnset = false }: OptionTest, options: JsonRecord): boolean {
+function passes({ anyOf, includes, matches, mentions, orUnset = false }: OptionTest, options: JsonRecord): boolean {
   return anyOf.some((name) => {
     const value = own(options, name);
     if (value === undefined) return orUnset;
     if (mentions) return JSON.stringify(value).includes(mentions);
+    if (matches) return new RegExp(matches).test(JSON.stringify(value));
     return includes ? Array.isArray(value) && includes.some((item) => value.includes(item)) : value !== false;
   });
 }

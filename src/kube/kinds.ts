@@ -47,6 +47,13 @@ export function builtInResourceNamed(name: string): BuiltInResource | undefined 
   return BY_NAME.get(name);
 }
 
+export const SNAPSHOT_CONTENTS = 'volumesnapshotcontents.snapshot.storage.k8s.io';
+
+/** Of custom resources, it knows only those that a built-in mutator reads. */
+export function isClusterScoped(apiResource: string): boolean {
+  return apiResource === SNAPSHOT_CONTENTS || builtInResourceNamed(apiResource)?.namespaced === false;
+}
+
 export function groupVersionOf({ apiVersion = '' }: KubeObject): { group: string; version: string } {
   const [version = '', group = ''] = apiVersion.split('/').reverse();
   return { group, version };

@@ -1,5 +1,5 @@
 import type { ListRead, ObjectRead, Reader } from '../engine/reader.ts';
-import { formatApiResource, groupVersionOf, pluralOf } from '../kube/kinds.ts';
+import { formatApiResource, groupVersionOf, isClusterScoped, pluralOf } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { namespaceOf } from './requests.ts';
@@ -26,9 +26,10 @@ export class ObjectReader implements Reader {
   add(written: KubeObject): void {
     const name = written.metadata?.name;
     if (!name) return;
-    const namespace = namespaceOf(written, this.defaultNamespace);
+    const apiResource = apiResourceOfObject(written);
+    const namespace = isClusterScoped(apiResource) ? '' : namespaceOf(written, this.defaultNamespace);
     const object = withDefaults(written);
-    const key = collectionOf({ apiResource: apiResourceOfObject(written), namespace });
+    const key = collectionOf({ apiResource, namespace });
     const byName = this.collections.get(key) ?? new Map<string, KubeObject>();
     byName.set(name, namespace ? { ...object, metadata: { ...object.metadata, namespace } } : object);
     this.collections.set(key, byName);

@@ -3,6 +3,12 @@ import { builtInMutators } from '../../mutators/index.ts';
 const RESOURCES = ['pods', 'namespaces', 'deployments.apps', 'widgets.example.com'];
 const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE'];
 
+/** For the options that are held against a pattern. */
+const FRAGMENTS = [
+  { spec: { containers: [{ name: '*', env: [] }], storageClassName: 'fast' } },
+  { spec: { containers: [{ name: 'envoy' }] } },
+];
+
 /** For each option that a mutator's handles and reads look at, values that tell their cases apart. */
 function valuesThatMatter({ handles, reads = [] }) {
   const lists = {};
@@ -12,9 +18,10 @@ function valuesThatMatter({ handles, reads = [] }) {
   for (const { resources = [], operations = [], onlyIf = [] } of [...handles, ...reads]) {
     if (resources.option) add(resources.option, [...RESOURCES, ...(resources.among ?? [])]);
     if (operations.option) add(operations.option, OPERATIONS);
-    for (const { anyOf, includes, mentions } of onlyIf) {
+    for (const { anyOf, includes, matches, mentions } of onlyIf) {
       for (const option of anyOf) {
         if (mentions) texts[option] = [`\${{ object.spec.${mentions} }}`, '${{ true }}'];
+        else if (matches) texts[option] = [...new Set([...(texts[option] ?? []), ...FRAGMENTS])];
         else if (includes) add(option, includes);
         else flags.add(option);
       }

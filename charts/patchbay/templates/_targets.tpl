@@ -86,6 +86,8 @@
       {{- if $test.orUnset }}{{ $passes = true }}{{ end }}
     {{- else if $test.mentions }}
       {{- if contains $test.mentions (toJson $value) }}{{ $passes = true }}{{ end }}
+    {{- else if $test.matches }}
+      {{- if regexMatch $test.matches (toJson $value) }}{{ $passes = true }}{{ end }}
     {{- else if not (hasKey $test "includes") }}
       {{- if ne (toJson $value) "false" }}{{ $passes = true }}{{ end }}
     {{- else if kindIs "slice" $value }}

@@ -1,7 +1,7 @@
 steps:
   patch: changed
 warnings:
-  - "patchbay: patch: spec.storageClassName was changed, but the claim is a clone, and stays Pending unless the new class has its source's driver; leave claims with a data source out of match"
+  - "patchbay: patch: the claim is a clone, and stays Pending unless the new class has its source's driver; its source was not found"
 patch:
   - op: replace
     path: /spec/storageClassName

@@ -1,5 +1,7 @@
 steps:
   sidecar: changed
+warnings:
+  - 'patchbay: sidecar: container "app" gets "HOST", "URL", "TAG", which would hide the same key of Secret "theirs", which Patchbay does not read; if it has one, name it under env'
 patch:
   - op: add
     path: /spec/containers/0/env/1

@@ -1,7 +1,7 @@
 steps:
   storage-class: changed
 warnings:
-  - "patchbay: storage-class: spec.storageClassName was changed, but the claim is a clone, and stays Pending unless the new class has its source's driver; name the source's class in the claim, or set dataSources: keep"
+  - "patchbay: storage-class: the claim is a clone, and stays Pending unless the new class has its source's driver; its source was not found"
 patch:
   - op: replace
     path: /spec/storageClassName
