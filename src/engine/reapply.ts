@@ -10,11 +10,14 @@ import { withDefaults } from '../kube/model/stored-form.ts';
 import { rootTypeOf } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
-import { OverBudget, type WorkBudget } from '../kube/work-budget.ts';
+import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
 import type { Plan } from './config.ts';
 import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
 import { originOfName, type Step } from './step.ts';
+
+/** For the copies that are compared, in units of work for each unit of the object's size. */
+const COPYING_COST = 20;
 
 function annotationOf({ metadata }: KubeObject, key: string): string | undefined {
   return own(metadata?.annotations, key);
@@ -102,6 +105,7 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
 
   // Most updates undo nothing that could be restored, whatever the steps would do.
   if (merged(stored, isFromManifest) === updated) return updated;
+  separate.enforced.spend(COPYING_COST * attributes.size);
   // Tenants' steps pass over a pod that has the record.
   const creation = plan.asCreation?.(withRecordOf({}, updated), stepsBehind(stored, steps));
   if (!creation?.stages.some((stage) => stage.steps.length > 0)) return updated;
@@ -126,10 +130,9 @@ export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject
   try {
     const restored = restore(plan, create, object);
     return restored !== object && annotationsFit(restored.metadata?.annotations ?? {}) ? restored : undefined;
-  } catch (error) {
-    // The API server then judges the update as it was sent.
-    if (error instanceof OverBudget) return undefined;
-    throw error;
+  } catch {
+    // An update that is malformed, or past the budget, is left for the API server to judge as it was sent.
+    return undefined;
   }
 }
 

@@ -3,7 +3,7 @@ import { countKeys, isRecord, jsonEqual, own, setOwn, type JsonRecord } from './
 import { entryKeysOf, fieldSetsAt, fieldSetsOf, hasNoParts, type FieldSet, type Segment } from './managed-fields.ts';
 import { IMMUTABLE } from './model/overlay/immutable.ts';
 import { storedForm } from './model/stored-form.ts';
-import { fieldsOf, rootTypeOf, typeAt, type Type } from './model/types.ts';
+import { fieldsOf, rootTypeOf, typeAt, UNKNOWN_TYPE, type Type } from './model/types.ts';
 import type { KubeObject } from './objects.ts';
 import type { WorkBudget } from './work-budget.ts';
 
@@ -36,7 +36,7 @@ interface Place extends Pick<Change, 'type' | 'path' | 'isImmutable'> {
 
 /** Whether two values are equal once stored. */
 export function isSame(left: unknown, right: unknown, type: Type): boolean {
-  if (left === undefined || right === undefined) return left === right;
+  if (left === undefined || right === undefined || type === UNKNOWN_TYPE) return jsonEqual(left, right);
   return jsonEqual(left, right) || jsonEqual(storedForm(left, type), storedForm(right, type));
 }
 
