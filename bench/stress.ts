@@ -3,6 +3,7 @@ import { Agent, request } from 'node:https';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, MIB } from '../src/server/limits.ts';
+import { HEAP_BYTES } from '../src/server/review.ts';
 import { CHART } from '../test/support/chart.ts';
 import { startControlPlane } from '../test/support/control-plane.ts';
 import { objectsIn } from '../test/support/corpus.ts';
@@ -103,16 +104,19 @@ async function namespaceFlood(webhook) {
   }
 }
 
-const dryRunOf = (object) => (namespace) => {
-  const userInfo = { username: `system:serviceaccount:${namespace}:ci` };
-  const metadata = {
-    ...object.metadata,
-    namespace,
-    managedFields: [{ fieldsV1: { 'f:spec': { 'f:containers': { 'k:{"name":"app"}': {} } } } }],
+const dryRunOf =
+  (object, operation = 'CREATE') =>
+  (namespace) => {
+    const userInfo = { username: `system:serviceaccount:${namespace}:ci` };
+    const metadata = {
+      ...object.metadata,
+      namespace,
+      managedFields: [{ fieldsV1: { 'f:spec': { 'f:containers': { 'k:{"name":"app"}': {} } } } }],
+    };
+    return JSON.stringify(reviewOf({ ...object, metadata }, { operation, userInfo, dryRun: true }));
   };
-  return JSON.stringify(reviewOf({ ...object, metadata }, { userInfo, dryRun: true }));
-};
-const podWith = (json) => (namespace) => dryRunOf(pod({ extra: ['EXTRA'] }))(namespace).replace('"EXTRA"', json);
+const podWith = (json, operation) => (namespace) =>
+  dryRunOf(pod({ extra: ['EXTRA'] }), operation)(namespace).replace('"EXTRA"', json);
 
 /** Each load: its title, itself, and the replica's steps and settings if those are not the chart's default. */
 function loads() {
@@ -125,7 +129,8 @@ function loads() {
   const long = podWith(() => `"€${'\\u003c'.repeat(4_170_000)}"`);
   const dense = podWith(() => `[${'{},'.repeat(8_300_000)}{}]`);
   // Each new key makes a hidden class, so this is the most expensive way to fill the limit on values.
-  const keyed = podWith(() => `[${times(LIMITS.values / 2 - 100, (index) => `{"k${index}":0}`).join()}]`);
+  const keys = Math.floor(LIMITS.valueBytes / (HEAP_BYTES.collection + HEAP_BYTES.key + HEAP_BYTES.entry)) - 100;
+  const keyed = podWith(() => `[${times(keys, (index) => `{"k${index}":0}`).join()}]`, 'UPDATE');
   const crowded = dryRunOf(
     pod({ containers: times(LIMITS.containers, (index) => ({ name: `c${index}`, image: IMAGE })) }),
   );

@@ -16,7 +16,7 @@ export interface Attributes {
   readonly now: Date;
   readonly kubeVersion: KubeVersion;
   readonly cluster: Snapshot;
-  /** The work of going through the request's objects once. */
+  /** The work of going through the request's object once. */
   readonly size: number;
 }
 

@@ -88,6 +88,7 @@ export function sizeOf(value: unknown): number {
   return size;
 }
 
+/** The larger of its objects, so that the steps which an object can afford on creation it can afford on an update. */
 export function sizeOfRequest({ object, oldObject }: AdmissionRequest): number {
-  return sizeOf(object) + sizeOf(oldObject);
+  return Math.max(sizeOf(object), sizeOf(oldObject));
 }

@@ -57,7 +57,7 @@ async function readReview(incoming: Request, ticket: Ticket): Promise<{ review: 
     await waiting;
     await ticket.takeTurn(isLarge ? 'heavy' : 'light');
   }
-  const review = parseReview(body);
+  const review = parseReview(body, bytes);
   ticket.releaseBody();
   ticket.belongsTo(review.request.namespace ?? '');
   return { review, isLarge };

@@ -7,12 +7,16 @@ export const LIMITS = {
   bodyBytes: 32 * MIB,
   /** The engine recurses. */
   depth: 500,
-  /** Bytes alone bound nothing: 25 MB of `[{},{},…]` parse to half a gigabyte. */
-  values: 1_000_000,
+  /** What a review's values take once parsed. Bytes alone bound nothing: 25 MB of `[{},{},…]` parse to half a gigabyte. */
+  valueBytes: 61 * MIB,
+  /** Less than half, since an update has the object twice, and may add to it. */
+  createdValueBytes: 28 * MIB,
   /** A step's work and its patch grow with the containers, and 3 MiB hold a million empty ones. */
   containers: 10_000,
   /** Labels, volumes, tolerations and the like: the steps go through these one by one. */
   podFieldEntries: 50_000,
+  /** How many times those two limits an updated pod may have, since admission and the update add to what was created. */
+  podGrowth: 1.1,
   /** Small and large reviews have pools of their own, so that pods never wait behind huge ConfigMaps. */
   smallBytes: MIB,
   /** A review is a body until it is parsed, and parsed until it is answered. */

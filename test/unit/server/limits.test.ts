@@ -77,6 +77,18 @@ test('25 MB of empty objects are refused unparsed', async () => {
   expect([status, body.message]).toEqual([413, expect.stringContaining('values')]);
 });
 
+test('the largest review fits the pool for parsed ones', () => {
+  expect(LIMITS.bodyBytes + LIMITS.valueBytes).toBeLessThanOrEqual(LIMITS.poolBytes.parsed.large);
+});
+
+test('a pod at the limits can be given a label and a debug container', async () => {
+  const containers = Array.from({ length: LIMITS.containers }, (_, index) => ({ name: `c${index}` }));
+  const labels = { ...Array(LIMITS.podFieldEntries).fill('') };
+  const updated = pod({ containers, ephemeralContainers: [{ name: 'debug' }] }, { labels: { ...labels, a: 'b' } });
+  const review = reviewOf(updated, { oldObject: pod({ containers }, { labels }) });
+  expect((await webhook.post('/mutate', review)).status).toBe(200);
+});
+
 test('containers of all kinds count towards one limit', async () => {
   const containers = Array.from({ length: LIMITS.containers }, (_, index) => ({ name: `c${index}` }));
   expect((await webhook.post('/mutate', reviewOf(pod({ containers })))).status).toBe(200);

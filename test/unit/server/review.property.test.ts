@@ -17,8 +17,7 @@ const config = await loadConfig(join(ROOT, 'examples/quickstart.yaml'));
 async function expectAnswerOrRefusal(body) {
   let review;
   try {
-    estimateMemory(body);
-    review = parseReview(body);
+    review = parseReview(body, estimateMemory(body));
   } catch (error) {
     expect(error).toBeInstanceOf(Refusal);
     expect(error.code).toBe(400);
@@ -79,7 +78,7 @@ test('a real review with any values in any fields gets an answer or a refusal', 
 
 test('brackets, quotes and backslashes inside a string cost what letters do', () =>
   holds(
-    fc.property(fc.string({ unit: fc.constantFrom(...'[]{},"\\é'), maxLength: 2000, size: 'max' }), (text) => {
+    fc.property(fc.string({ unit: fc.constantFrom(...'[]{},:"\\é'), maxLength: 2000, size: 'max' }), (text) => {
       const overhead = (string) => {
         const body = Buffer.from(JSON.stringify({ [string]: [string, {}] }));
         return estimateMemory(body) - body.length;
