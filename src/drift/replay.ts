@@ -1,7 +1,7 @@
 // One run of the steps on a reconstructed pod, and which of them wrote what.
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
-import { APPLIED_ANNOTATION } from '../engine/record.ts';
+import { RECORD_ANNOTATIONS } from '../engine/record.ts';
 import type { StepReport } from '../engine/report.ts';
 import { decide } from '../engine/verdict.ts';
 import { jsonEqual } from '../kube/json.ts';
@@ -24,7 +24,7 @@ export interface Replay {
 export function contentOf(pod: KubeObject): Branch {
   const tree = treeOf(pod);
   const annotations = nodeAt(tree, ['metadata', 'annotations']);
-  if (annotations instanceof Branch) annotations.delete(APPLIED_ANNOTATION);
+  if (annotations instanceof Branch) for (const key of RECORD_ANNOTATIONS) annotations.delete(key);
   return tree;
 }
 

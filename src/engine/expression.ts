@@ -18,6 +18,8 @@ export interface Expression {
   /** Those of the paths, or their parents, that it asks for with `has()` or `?`. */
   readonly tests: readonly Path[];
   readonly literals: readonly string[];
+  /** The config's, to which it is bound. */
+  readonly values?: JsonRecord;
   readonly flowsOf: Cel.Program['flowsOf'];
   /** Without any, it fails whenever one of its `reads` does. */
   readonly hasBranches: boolean;
@@ -107,6 +109,7 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
   return {
     source,
     ...known,
+    values,
     evaluate(scope, container) {
       const { budget } = scope;
       try {

@@ -13,7 +13,7 @@ import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts'
 import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
 import type { Plan } from './config.ts';
-import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
+import { APPLIED_ANNOTATION, RECORD_ANNOTATIONS, recordedNames } from './record.ts';
 import { originOfName, type Step } from './step.ts';
 
 /** For the copies that are compared, in units of work for each unit of the object's size. */
@@ -34,7 +34,7 @@ function stepsBehind(stored: KubeObject, steps: readonly Step[]): Step[] {
 /** The object with the record of `source` in place of its own. */
 function withRecordOf(source: KubeObject, object: KubeObject): KubeObject {
   const entriesOf = ({ metadata }: KubeObject, isRecord: boolean): [string, string][] =>
-    Object.entries(metadata?.annotations ?? {}).filter(([key]) => (key === APPLIED_ANNOTATION) === isRecord);
+    Object.entries(metadata?.annotations ?? {}).filter(([key]) => RECORD_ANNOTATIONS.includes(key) === isRecord);
   const entries = [...entriesOf(object, false), ...entriesOf(source, true)];
   const metadata = withoutKey(object.metadata ?? {}, 'annotations');
   return {

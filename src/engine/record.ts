@@ -1,24 +1,52 @@
-// The annotation that says which steps have changed an object.
+// The annotations that say which steps have changed an object, and for a pod, in which revision. No step can write them.
+import { SIMULATED } from '../kube/admission.ts';
 import { hasRoomFor } from '../kube/annotations.ts';
-import { countKeys, isRecord, jsonEqual, own, valueAt, withoutKey, type Path } from '../kube/json.ts';
+import {
+  countKeys,
+  isRecord,
+  jsonEqual,
+  own,
+  setOwn,
+  valueAt,
+  withoutKey,
+  type JsonRecord,
+  type Path,
+} from '../kube/json.ts';
 import { workloadOf } from '../kube/kinds.ts';
-import type { KubeObject } from '../kube/objects.ts';
-import { NEWEST_VERSION } from '../kube/version.ts';
+import { fieldSetsOf, isManaged } from '../kube/managed-fields.ts';
+import type { KubeObject, StringMap } from '../kube/objects.ts';
+import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
 import { withValueAt } from '../yaml/changes.ts';
 import { subjectOf } from './attributes.ts';
 import type { Plan } from './config.ts';
+import { POD_CREATION } from './handles.ts';
 import { appliedEdit, type Run } from './outcome.ts';
+import { formatRevisions, parseRevisions, revisionsOf, withLaterCall, type Revision } from './revision/index.ts';
 import { originOfName, type Step } from './step.ts';
 
 export const APPLIED_ANNOTATION = 'patchbay.k8s/applied';
+export const REVISION_ANNOTATION = 'patchbay.k8s/revision';
+export const RECORD_ANNOTATIONS: readonly string[] = [APPLIED_ANNOTATION, REVISION_ANNOTATION];
 
 export function recordedNames({ metadata }: KubeObject): string[] {
   const recorded = own(metadata?.annotations, APPLIED_ANNOTATION);
   return typeof recorded === 'string' && recorded !== '' ? recorded.split(',') : [];
 }
 
-function withNames(object: KubeObject, names: readonly string[]): KubeObject {
-  const annotations = { ...object.metadata?.annotations, [APPLIED_ANNOTATION]: names.join() };
+/** Undefined for one that a client wrote, as in a copy of a running pod: admission's own fields have no manager. */
+export function recordedRevisions(pod: KubeObject): Map<string, Revision> | undefined {
+  const text = own(pod.metadata?.annotations, REVISION_ANNOTATION);
+  if (text === undefined || isManaged(fieldSetsOf(pod), ['metadata', 'annotations', REVISION_ANNOTATION]))
+    return undefined;
+  return parseRevisions(text);
+}
+
+function withAnnotations(object: KubeObject, applied: string, revision?: string): KubeObject {
+  // V8 is slow to add a key to the result of a spread.
+  const annotations: StringMap = {};
+  for (const [key, value] of Object.entries(object.metadata?.annotations ?? {})) setOwn(annotations, key, value);
+  annotations[APPLIED_ANNOTATION] = applied;
+  if (revision) annotations[REVISION_ANNOTATION] = revision;
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
@@ -26,10 +54,9 @@ function withNames(object: KubeObject, names: readonly string[]): KubeObject {
 function withRecordKeptAt(path: Path, before: KubeObject, after: KubeObject): KubeObject {
   const [old, edited] = [valueAt(before, path), valueAt(after, path)] as (KubeObject | undefined)[];
   const [found, left] = [old?.metadata?.annotations, edited?.metadata?.annotations];
-  const recorded = own(found, APPLIED_ANNOTATION);
-  if (!edited || own(left, APPLIED_ANNOTATION) === recorded) return after;
-  const annotations = withoutKey(isRecord(left) ? left : {}, APPLIED_ANNOTATION);
-  if (recorded !== undefined) annotations[APPLIED_ANNOTATION] = recorded;
+  if (!edited || found === left || RECORD_ANNOTATIONS.every((key) => own(left, key) === own(found, key))) return after;
+  const annotations = RECORD_ANNOTATIONS.reduce<JsonRecord>(withoutKey, isRecord(left) ? left : {});
+  for (const key of RECORD_ANNOTATIONS) if (own(found, key) !== undefined) annotations[key] = own(found, key);
   const metadata = withoutKey(edited.metadata ?? {}, 'annotations');
   if (found || countKeys(annotations) > 0) metadata.annotations = annotations;
   return withValueAt(after, [...path, 'metadata'], metadata);
@@ -45,34 +72,46 @@ export function withRecordKept(before: KubeObject, after: KubeObject): KubeObjec
   return kept !== after && jsonEqual(kept, before) ? before : kept;
 }
 
-/**
- * Adds names to those that an earlier invocation recorded: tenants' steps first, then the platform's in their order.
- * The names are no reason to push an object over the API server's limit, so without room it stays as it is.
- */
-export function withAppliedSteps(
-  object: KubeObject,
-  steps: readonly Step[],
-  changedBy: readonly string[],
-  version = NEWEST_VERSION,
-): KubeObject {
+/** Adds names to those that an earlier invocation recorded: tenants' steps first, then the platform's in their order. */
+function appliedText(object: KubeObject, steps: readonly Step[], changedBy: readonly string[]): string {
   const names = new Set([...recordedNames(object), ...changedBy]);
-  const ofTenants = [...names].filter((name) => originOfName(name) === 'tenant');
-  const recorded = withNames(object, [
-    ...ofTenants,
-    ...steps.map(({ name }) => name).filter((name) => names.has(name)),
-  ]);
-  return hasRoomFor(recorded.metadata?.annotations ?? {}, object, version) ? recorded : object;
+  const ordered = [...names].filter((name) => originOfName(name) === 'tenant');
+  for (const { name } of steps) if (names.has(name)) ordered.push(name);
+  return ordered.join();
+}
+
+/** The record is no reason to push an object over the API server's limit. */
+function ifRoom(recorded: KubeObject, version: KubeVersion): KubeObject | undefined {
+  return hasRoomFor(recorded.metadata?.annotations ?? {}, recorded, version) ? recorded : undefined;
+}
+
+export function withAppliedSteps(object: KubeObject, steps: readonly Step[], changedBy: readonly string[]): KubeObject {
+  return ifRoom(withAnnotations(object, appliedText(object, steps, changedBy)), NEWEST_VERSION) ?? object;
+}
+
+/** Only a pod that will be stored has a use for it. A manifest must not get one, since its pods would inherit it. */
+function revisionText(plan: Plan, runs: readonly Run[], pod: KubeObject): string | undefined {
+  const { attributes, phases, stages } = plan;
+  const isOnlyTried = attributes.request[SIMULATED] ?? (phases === 'audit' || stages[0]?.enforcesEveryStep);
+  if (attributes.key !== POD_CREATION || isOnlyTried) return undefined;
+  const first = recordedRevisions(pod);
+  const current = revisionsOf(plan, runs, pod);
+  return formatRevisions(first ? withLaterCall(first, current) : current);
 }
 
 export function withRecord(plan: Plan, runs: readonly Run[], object: KubeObject): KubeObject {
   const { record, steps, stages, attributes } = plan;
   if (record.namesSteps && object !== subjectOf(attributes.request)) {
-    const editors = new Set(runs.filter(appliedEdit).map(({ step }) => step));
-    const changedBy = stages
-      .flatMap((stage) => stage.steps.filter((step) => editors.has(step)))
-      .map(({ name }) => name);
-    object = withAppliedSteps(object, steps, changedBy, attributes.kubeVersion);
+    const editors = new Set<Step>();
+    for (const run of runs) if (appliedEdit(run)) editors.add(run.step);
+    const changedBy: string[] = [];
+    for (const stage of stages) for (const step of stage.steps) if (editors.has(step)) changedBy.push(step.name);
+    const applied = appliedText(object, steps, changedBy);
+    const recorded =
+      ifRoom(withAnnotations(object, applied, revisionText(plan, runs, object)), attributes.kubeVersion) ??
+      ifRoom(withAnnotations(object, applied), attributes.kubeVersion);
+    if (recorded) return recorded;
   }
   // Even without room: a later webhook may make room, and the second call would then pass for the first.
-  return record.always ? withNames(object, recordedNames(object)) : object;
+  return record.always ? withAnnotations(object, recordedNames(object).join()) : object;
 }

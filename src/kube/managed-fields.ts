@@ -81,17 +81,23 @@ const containerKeys = {
   containers: new WeakMap<object, Set<string>>(),
 };
 
+type Nested = { readonly [key: string]: Nested | undefined };
+
 /** As `isManaged` for a pod's container, at a cost that does not grow with the number of managers. */
 export function managesContainer(pod: KubeObject, list: keyof typeof containerKeys, name: string): boolean {
   const entries = pod.metadata?.managedFields;
   if (!entries) return false;
+  // A container's name is a DNS label, so it needs no escapes.
+  const key = `k:{"name":"${name}"}`;
+  // A new pod has one entry as a rule.
+  if (entries.length === 1)
+    return (entries[0]?.fieldsV1 as Nested | undefined)?.['f:spec']?.[`f:${list}`]?.[key] !== undefined;
   let keys = containerKeys[list].get(entries);
   if (!keys) {
     keys = new Set(fieldSetsAt(fieldSetsOf(pod), ['spec', list]).flatMap((fields) => Object.keys(fields)));
     containerKeys[list].set(entries, keys);
   }
-  // A container's name is a DNS label, so it needs no escapes.
-  return keys.has(`k:{"name":"${name}"}`);
+  return keys.has(key);
 }
 
 /** Only the entries of a list with keys have owners of their own. */

@@ -1,10 +1,12 @@
 // Compares what happened with what a test expects.
-import { isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord } from '../kube/json.ts';
+import { REVISION_ANNOTATION } from '../engine/record.ts';
+import { isRecord, jsonEqual, own, setOwn, valueAt, withoutKey, type JsonRecord } from '../kube/json.ts';
 import { recognizeAt } from '../kube/model/embedded.ts';
 import { storedForm } from '../kube/model/stored-form.ts';
 import { rootTypeOf, typeAt, type Type } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quote } from '../kube/text.ts';
+import { withValueAt } from '../yaml/changes.ts';
 import { expectsDenial, type Expectation } from './schema.ts';
 import type { Observed } from './simulate.ts';
 
@@ -69,6 +71,14 @@ function differing(headline: string, expected: unknown, actual: unknown): Failur
   return jsonEqual(expected, actual) ? [] : [{ headline, values: { expected, actual } }];
 }
 
+/** An expectation or an input may be a copy of a running pod. A simulated request gets no revision. */
+function withoutRevision(object: unknown): unknown {
+  const path = ['metadata', 'annotations'];
+  const annotations = valueAt(object, path);
+  if (!isRecord(annotations) || annotations[REVISION_ANNOTATION] === undefined) return object;
+  return withValueAt(object, path, withoutKey(annotations, REVISION_ANNOTATION));
+}
+
 function verdictFailures(expect: Expectation, { allowed, message, object, input }: Observed): Failure[] {
   if (!allowed) {
     if (!expectsDenial(expect))
@@ -77,14 +87,15 @@ function verdictFailures(expect: Expectation, { allowed, message, object, input 
     return [{ headline: `expected the denial to contain ${quote(expect.denial)}`, messages: [message] }];
   }
   if (expectsDenial(expect)) return [{ headline: 'expected a denial, but it was allowed' }];
-  const { unchanged, contains, object: whole } = expect;
+  const { unchanged } = expect;
+  const [contains, whole, result] = [expect.contains, expect.object, object].map(withoutRevision);
   return [
     ...(unchanged ? differing('expected no change', input, object) : []),
     ...(unchanged === false && jsonEqual(input, object) ? [{ headline: 'expected a change, but there was none' }] : []),
     ...(contains
-      ? differing('the object lacks what it should contain', contains, project(object, contains, false))
+      ? differing('the object lacks what it should contain', contains, project(result, contains, false))
       : []),
-    ...(whole ? differing('the object differs', whole, project(object, whole, true)) : []),
+    ...(whole ? differing('the object differs', whole, project(result, whole, true)) : []),
   ];
 }
 

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { PRODUCT, ROOT, run } from '../support/processes.ts';
 import { IMAGE, pod, requestFor } from '../support/requests.ts';
+import { withoutRevision } from '../support/revision.ts';
 import { patchIn, reviewOf } from '../support/service.ts';
 import { startWebhook } from '../support/webhook.ts';
 import { userProject } from './project.ts';
@@ -47,7 +48,7 @@ test.each(['/mutate', '/validate'])('the module gives the same answer on %s', as
   try {
     const answer = await webhook.post(route, reviewOf(plain));
     const { response } = answer.body;
-    const object = patched(plain, patchIn(answer));
+    const object = withoutRevision(patched(plain, patchIn(answer)));
     expectAsReleased('module', route, { allowed: response.allowed, ...moduleTexts(response), object });
   } finally {
     await webhook.stop();

@@ -1,5 +1,6 @@
 // What is recorded of a result: the verdict, the steps' outcomes and the object. Never the wording of a message.
 import jsonPatch from 'fast-json-patch';
+import { withoutRevision } from '../support/revision.ts';
 import { digestOf } from './recording.ts';
 
 /** Applies a patch. Its operations may change between releases, so only the object that they make is recorded. */
@@ -15,7 +16,9 @@ export function outcomesOf(steps) {
 /** One line, such as `allowed; object 3xQ_aB; labels changed`. */
 export function summaryOf({ allowed, code, object, steps = [] }) {
   const verdict = allowed ? 'allowed' : ['denied', code ?? []].flat().join(' ');
-  return [verdict, object && `object ${digestOf(object)}`, outcomesOf(steps)].filter(Boolean).join('; ');
+  return [verdict, object && `object ${digestOf(withoutRevision(object))}`, outcomesOf(steps)]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** The exit status of a preview, and a line for each of its objects. */

@@ -22,6 +22,7 @@ import {
 import { previewFiles } from '../support/imports.ts';
 import { eventually, patchbay, ROOT } from '../support/processes.ts';
 import { configDocument, IMAGE, nodeAffinity, pod } from '../support/requests.ts';
+import { withoutRevision } from '../support/revision.ts';
 import { installWebhook } from '../support/webhook.ts';
 
 const CONFIG = join(ROOT, 'test/fixtures/every-mutator.yaml');
@@ -42,7 +43,9 @@ const withoutRandomNames = (value) =>
   JSON.parse(JSON.stringify(value).replace(/kube-api-access-\w+/g, 'kube-api-access-'));
 
 /** The API server appends its token and tolerations, so they come before a webhook's additions but after a manifest's. */
-function stored({ metadata: { labels, annotations }, spec }) {
+function stored(object) {
+  const { metadata, spec } = withoutRevision(object);
+  const { labels, annotations } = metadata;
   const tokenLast = (list) => list?.toSorted((a, b) => isToken(a) - isToken(b));
   const mounts = (list) =>
     list?.map((container) => ({ ...container, volumeMounts: tokenLast(container.volumeMounts) }));

@@ -19,6 +19,7 @@ import {
   TENANT_MUTATORS,
   withDefaultsOf,
 } from '../support/tenancy.ts';
+import { REVISION } from '../support/revision.ts';
 import { register, registrationOf, startWebhook } from '../support/webhook.ts';
 
 const CASES = 24;
@@ -95,7 +96,7 @@ const isToken = ({ name }) => name.startsWith('kube-api-access-');
 
 /** The pod as a client could send it. */
 function asWritten({ metadata: { name, labels, annotations, finalizers }, spec }) {
-  const kept = Object.entries(annotations ?? {}).filter(([key]) => key !== APPLIED);
+  const kept = Object.entries(annotations ?? {}).filter(([key]) => key !== APPLIED && key !== REVISION);
   const written = JSON.stringify(spec, (key, value) => {
     if (key !== 'volumes' && key !== 'volumeMounts') return value;
     return value.every(isToken) ? undefined : value.filter((entry) => !isToken(entry));

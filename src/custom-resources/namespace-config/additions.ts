@@ -1,7 +1,7 @@
 // The one check of every edit by a tenant's step, whatever its mutator: beside the pod that arrived, the result may only
 // have more. docs/security.md says why each rule is there.
 import { StepFailure } from '../../engine/failure.ts';
-import { APPLIED_ANNOTATION } from '../../engine/record.ts';
+import { RECORD_ANNOTATIONS } from '../../engine/record.ts';
 import { SAFE_TO_EVICT } from '../../kube/annotations.ts';
 import { formatPath, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord, type Path } from '../../kube/json.ts';
 import {
@@ -36,7 +36,7 @@ const SETTLED_BY_ADMISSION: readonly unknown[] = [
 export function isClosedToTenants([section, field, key]: Path): boolean {
   if (section === 'spec') return SETTLED_BY_ADMISSION.includes(field);
   if (section !== 'metadata') return section !== undefined;
-  if (field === 'annotations') return key === APPLIED_ANNOTATION || key === MIRROR_ANNOTATION;
+  if (field === 'annotations') return key === MIRROR_ANNOTATION || RECORD_ANNOTATIONS.some((closed) => closed === key);
   return field !== undefined && field !== 'labels';
 }
 

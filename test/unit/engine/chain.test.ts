@@ -146,7 +146,10 @@ describe('the applied annotation', () => {
     const wipe = stepOf('wipe', { mutate: (draft) => void (draft.metadata = { name: 'app', labels: { a: 'yes' } }) });
     const object = pod({}, { labels: { a: 'yes' }, annotations: { [APPLIED]: 'a', note: 'x' } });
     const verdict = await admitKeepingPromises(chainOf(marker('a'), wipe), requestFor(object));
-    expect(verdict.object.metadata.annotations).toEqual({ [APPLIED]: 'a,wipe' });
+    expect(verdict.object.metadata.annotations).toEqual({
+      [APPLIED]: 'a,wipe',
+      'patchbay.k8s/revision': expect.any(String),
+    });
   });
 
   test('never causes a patch alone, and decides nothing', async () => {

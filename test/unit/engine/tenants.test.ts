@@ -59,7 +59,7 @@ test("objects run in the order of their names, and then the platform's steps", a
   ];
   const { metadata, warnings } = await send([], { objects, platform: [labelled({ second: 'platform', third: 'x' })] });
   expect(metadata.labels).toEqual({ first: 'a', second: 'b', third: 'x' });
-  expect(metadata.annotations).toEqual({ [APPLIED]: 'a/labels,b/labels,labels' });
+  expect(metadata.annotations[APPLIED]).toBe('a/labels,b/labels,labels');
   expect(warnings).toEqual([]);
 });
 

@@ -136,7 +136,7 @@ describe('patchStrategicMerge', () => {
       container('bare'),
     ];
     const { metadata, spec } = await mutated(rule, pod({ containers }, { annotations: { 'example.com/debug': 'on' } }));
-    expect(Object.keys(metadata.annotations)).toEqual(['patchbay.k8s/applied']);
+    expect(Object.keys(metadata.annotations)).toEqual(['patchbay.k8s/applied', 'patchbay.k8s/revision']);
     expect(spec.containers).toEqual([
       container('app', { env: [env[1]], securityContext: { runAsUser: 1 } }),
       container('bare'),
