@@ -5,6 +5,7 @@ import type { Context } from '../../src/engine/mutator.ts';
 import { copyJson, jsonEqual, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
+import { conflictsIn, giveWay, leaveToPod, podLevelConflicts, type Side } from '../../src/kube/resource-conflicts.ts';
 import { quote } from '../../src/kube/text.ts';
 import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
 import { findInEnvFrom } from '../shared/env-from.ts';
@@ -18,7 +19,7 @@ import {
   volumesFilledBy,
   type Nesting,
 } from '../shared/mounts.ts';
-import { dropCappingDiskLimits, hasDiskLimit } from '../shared/resources.ts';
+import { dropCappingDiskLimits, hasDiskLimit, keepsPodLevelResources } from '../shared/resources.ts';
 
 function keyOf({ name, mountPath }: V1VolumeMount): string {
   return `${name}:${mountPath}`;
@@ -100,10 +101,26 @@ export class ContainerEdits {
     this.fitMounts(pod);
     if (pod.spec?.restartPolicy === 'Never' && original(pod).spec?.restartPolicy !== 'Never')
       runningContainers(pod).forEach(dropResizeRestarts);
+    this.fitAmounts(pod);
     const limited = [...this.resized].filter((one) => hasDiskLimit(one) && !hasDiskLimit(original(one)));
     dropCappingDiskLimits(limited, pod, context);
     // The API server sends an empty one, and would put it back.
     for (const container of limited) container.resources ??= original(container).resources && {};
+  }
+
+  /** A request or a limit that the step has filled in gives way to those that the pod had. */
+  private fitAmounts(pod: Pod): void {
+    if (this.resized.size === 0) return;
+    const hasPodLevel = keepsPodLevelResources(pod, this.context.kubeVersion) && !!original(pod).spec.resources;
+    const podLevel = hasPodLevel ? podLevelConflicts(pod) : [];
+    for (const container of this.resized) {
+      const isNew = (side: Side, name: string): boolean => original(container).resources?.[side]?.[name] == null;
+      leaveToPod(container, podLevel, isNew);
+      for (const name of conflictsIn(container)) {
+        if (isNew('limits', name) !== isNew('requests', name))
+          giveWay(container, name, isNew('limits', name) ? 'limits' : 'requests');
+      }
+    }
   }
 
   /** A default that an earlier round has cut gets its length back, once a later step has raised the grace period. */

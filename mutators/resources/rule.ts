@@ -108,6 +108,8 @@ export function withinRatio({ name, defaults, ratio, min }: ResourceRule, pair: 
     amount && amount.millis > 0n ? amount : undefined;
   const limit = positive(pair.limit);
   if (limit) {
+    // A later webhook may have lowered the limit since the request was raised.
+    if (pair.request && pair.request.millis > limit.millis) return { request: limit, limit };
     const tooLow = pair.request && exceedsRatio(pair.request, limit, ratio);
     return tooLow ? { request: clamp(lowestRequest(name, limit, ratio), min, undefined), limit } : pair;
   }

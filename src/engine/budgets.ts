@@ -10,6 +10,9 @@ export const PATCH_LIMIT_MIB = 8;
 /** A request that needs more is heavy. */
 export const LIGHT_WORK = 400_000;
 
+/** For making a few copies of an object to compare, in units of work for each unit of its size. */
+export const COPYING_COST = 20;
+
 export interface StageBudgets {
   readonly enforced: WorkBudget;
   /** Audited work must never cause a denial, so it draws on a budget of its own. */

@@ -12,12 +12,10 @@ import type { KubeObject } from '../kube/objects.ts';
 import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
+import { COPYING_COST } from './budgets.ts';
 import type { Plan } from './config.ts';
 import { APPLIED_ANNOTATION, RECORD_ANNOTATIONS, recordedNames } from './record.ts';
 import { originOfName, type Step } from './step.ts';
-
-/** For the copies that are compared, in units of work for each unit of the object's size. */
-const COPYING_COST = 20;
 
 function annotationOf({ metadata }: KubeObject, key: string): string | undefined {
   return own(metadata?.annotations, key);

@@ -11,6 +11,7 @@ import { Handover } from './handover.ts';
 import type { Run } from './outcome.ts';
 import { withCreationEdits } from './reapply.ts';
 import { withRecord } from './record.ts';
+import { withOwnValuesReconciled } from './reinvocation.ts';
 import type { Stage } from './stage.ts';
 import { withTokenMounts } from './token-mounts.ts';
 
@@ -58,6 +59,8 @@ export function run(planned: Plan): PlanResult {
       runs = runs.concat(validateMutated(plan, stage, attributes, object));
       continue;
     }
+    if (stage.phase === 'mutate' && !stage.actsForClient && attributes.key === POD_CREATION)
+      object = withOwnValuesReconciled(stage, attributes, object, plan.budgets);
     const result = runStage(stage, attributes, object);
     runs = runs.concat(result.runs);
     if (!result.object) return { runs, attributes, handover };

@@ -1,6 +1,6 @@
 // Reads and writes `metadata.managedFields`. No other module knows how `fieldsV1` spells a path.
 import { isRecord, own, type JsonRecord } from './json.ts';
-import { rootTypeOf, typeAt, type Type } from './model/types.ts';
+import { fieldsOf, rootTypeOf, typeAt, type Type } from './model/types.ts';
 import type { KubeObject, Metadata } from './objects.ts';
 
 /**
@@ -63,6 +63,21 @@ export function managedKeys(fieldSets: readonly FieldSet[]): string[] {
 /** The field sets of all entries of a list. */
 export function managedEntries(fieldSets: readonly FieldSet[]): FieldSet[] {
   return fieldSets.flatMap((fields) => Object.values(fields).filter(isRecord));
+}
+
+/** The part of a value that any of these managers owns. Of a new object, that is what the client sent. */
+export function managedPart(value: unknown, fieldSets: readonly FieldSet[], type: Type): unknown {
+  const { listMapKeys, item } = type;
+  const partAt = (part: unknown, segment: Segment, partType: Type): unknown[] => {
+    const sets = fieldSetsAt(fieldSets, [segment]);
+    return sets.length > 0 ? [managedPart(part, sets, partType)] : [];
+  };
+  if (Array.isArray(value) && listMapKeys && item)
+    return value.filter(isRecord).flatMap((entry) => partAt(entry, entryKeysOf(entry, listMapKeys), item));
+  if (!isRecord(value) || type.isOwnedWhole || !(item ?? fieldsOf(type))) return value;
+  return Object.fromEntries(
+    Object.keys(value).flatMap((key) => partAt(value[key], key, typeAt(type, key)).map((part) => [key, part])),
+  );
 }
 
 /** The first entry of `managedFields` that owns something at a path. */

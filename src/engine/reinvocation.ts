@@ -1,0 +1,163 @@
+// A later webhook may contradict what the steps added to a pod, or drop part of it. On reinvocation the steps' values then
+// give way or come back, and the client's never do. `managedFields` shows what the client sent; what the steps make of that
+// shows which of the other values are theirs. That second run is made only for a pod that has such a problem, or may have.
+import { suppliedByAdmission } from '../kube/authorship.ts';
+import { copyJson, countKeys, isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
+import { keyOfEntry } from '../kube/list-alignment.ts';
+import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged, managedPart } from '../kube/managed-fields.ts';
+import { requirementsIn } from '../kube/model/availability.ts';
+import { totalRequest } from '../kube/model/overlay/defaults.ts';
+import { withDefaults } from '../kube/model/stored-form.ts';
+import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
+import type { Container, KubeObject, Pod } from '../kube/objects.ts';
+import { supportsPodLevelResources } from '../kube/pod-level-resources.ts';
+import { runningContainers } from '../kube/pod.ts';
+import { parseQuantity } from '../kube/quantity.ts';
+import { conflictsIn, giveWay, leaveToPod, podLevelConflicts, type Side } from '../kube/resource-conflicts.ts';
+import { scopeOf, type Attributes } from './attributes.ts';
+import { COPYING_COST, type Budgets } from './budgets.ts';
+import { runAsCreation } from './chain.ts';
+import { namesNotInjected } from './injected-names.ts';
+import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
+import type { Stage } from './stage.ts';
+import type { Step } from './step.ts';
+
+const POD_SPEC = structType('PodSpec');
+const CONTAINER_LISTS = ['initContainers', 'containers'] as const;
+
+/** Whether a webhook that is built on the types of an older Kubernetes may not know the field. */
+function isNewer({ since, gates }: Type): boolean {
+  return !!since || !!gates?.some(({ values }) => !values);
+}
+
+const newerFieldWriters = new WeakMap<Step, boolean>();
+
+function writesNewerFields(step: Step): boolean {
+  if (!newerFieldWriters.has(step)) {
+    const requirements = (step.mutator.optionTypes?.(step.written) ?? []).flatMap(([option, type]) => [
+      ...requirementsIn(valueAt(step.written, [option]), type, []),
+    ]);
+    newerFieldWriters.set(
+      step,
+      requirements.some(({ gate }) => !gate?.values),
+    );
+  }
+  return newerFieldWriters.get(step)!;
+}
+
+/** The API server refuses `allowPrivilegeEscalation: false` in a container that has the privileges anyway. */
+function forbidsWhatItHas({ securityContext }: Container): boolean {
+  if (securityContext?.allowPrivilegeEscalation !== false) return false;
+  return !!securityContext.privileged || !!securityContext.capabilities?.add?.includes('CAP_SYS_ADMIN');
+}
+
+/** The pod with its containers, volumes and resources as the client sent them, and other webhooks' containers bare. */
+function asSent(pod: Pod, notInjected: ReadonlySet<string>): Pod {
+  const fieldSets = fieldSetsAt(fieldSetsOf(pod), ['spec']);
+  const sent = managedPart(pod.spec, fieldSets, POD_SPEC) as Pod['spec'];
+  const spec = { ...pod.spec, volumes: sent.volumes, resources: sent.resources };
+  for (const list of CONTAINER_LISTS) {
+    const written = new Map(sent[list]?.map((container) => [container.name, container]));
+    spec[list] = (pod.spec[list] ?? []).flatMap(
+      ({ name, image, restartPolicy }) =>
+        written.get(name) ?? (notInjected.has(name) ? { name, image, restartPolicy } : []),
+    );
+  }
+  return withDefaults({ ...pod, spec });
+}
+
+/** Puts the newer fields that `value` lacks back from `ours`. */
+function restoreNewerFields(value: unknown, ours: unknown, type: Type): void {
+  if (Array.isArray(value) && Array.isArray(ours)) {
+    const keyOf = (entry: unknown, index: number): unknown => keyOfEntry(entry) ?? index;
+    const entries = new Map<unknown, unknown>(ours.map((entry, index) => [keyOf(entry, index), entry]));
+    value.forEach((entry, index) => restoreNewerFields(entry, entries.get(keyOf(entry, index)), typeAt(type, index)));
+  } else if (isRecord(value) && isRecord(ours)) {
+    for (const [key, field] of Object.entries(ours)) {
+      if (own(value, key) !== undefined) restoreNewerFields(value[key], field, typeAt(type, key));
+      else if (isNewer(typeAt(type, key))) restoreField(value, key, field, type);
+    }
+  }
+}
+
+function restoreField(value: JsonRecord, key: string, field: unknown, type: Type): void {
+  // The API server makes an emptyDir of a volume that has lost its source.
+  if (type.name === 'Volume' && isRecord(value.emptyDir) && countKeys(value.emptyDir) === 0) delete value.emptyDir;
+  if (rivalsOf(type, value, key).length === 0) value[key] = field;
+}
+
+/** @param wasEdited whether the steps are known to have run on this pod before */
+function resolveConflicts(pod: Pod, ours: Pod, podLevel: readonly string[], wasEdited: boolean): void {
+  const fieldSets = fieldSetsOf(pod);
+  for (const name of podLevel) {
+    // The API server has worked this request out from the containers', and will again.
+    const isDerived = !isManaged(fieldSets, ['spec', 'resources', 'requests', name]);
+    const { requests = {}, limits } = pod.spec.resources ?? {};
+    const total = totalRequest(pod.spec, name);
+    if (limits && isDerived && total && parseQuantity(total) === parseQuantity(requests[name] ?? ''))
+      delete requests[name];
+  }
+  const byName = new Map(runningContainers(ours).map((container) => [container.name, container]));
+  for (const list of CONTAINER_LISTS) {
+    for (const container of pod.spec[list] ?? []) {
+      const written = fieldSetsAt(fieldSets, ['spec', list, { name: container.name }]);
+      const stepsValue = (path: string[]): unknown =>
+        isManaged(written, path) ? undefined : valueAt(byName.get(container.name), path);
+      const isOurs = (...path: string[]): boolean =>
+        stepsValue(path) !== undefined && jsonEqual(stepsValue(path), valueAt(container, path));
+      const isOurAmount = (side: Side, name: string): boolean => isOurs('resources', side, name);
+      // A default that followed the client's request is no longer the same once that request has been overwritten.
+      const mayBeOurs = (side: Side, name: string): boolean =>
+        wasEdited && stepsValue(['resources', side, name]) !== undefined;
+
+      leaveToPod(container, podLevel, (side, name) => isOurAmount(side, name) || mayBeOurs(side, name));
+      for (const name of conflictsIn(container)) {
+        const sides = ['limits', 'requests'] as const;
+        const side = sides.find((one) => isOurAmount(one, name)) ?? sides.find((one) => mayBeOurs(one, name));
+        if (side) giveWay(container, name, side);
+      }
+      if (forbidsWhatItHas(container) && isOurs('securityContext', 'allowPrivilegeEscalation'))
+        delete container.securityContext?.allowPrivilegeEscalation;
+    }
+  }
+}
+
+function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budgets): Pod {
+  const names = recordedNames(pod);
+  const wasEdited = names.length > 0 && suppliedByAdmission(pod, ['metadata', 'annotations', APPLIED_ANNOTATION]);
+  // A request that the API server has derived for a resource without a limit is raised by the step that adds to it.
+  const { limits } = pod.spec.resources ?? {};
+  const podLevel = podLevelConflicts(pod).filter(
+    (name) => supportsPodLevelResources(attributes.kubeVersion) && (!limits || own(limits, name) !== undefined),
+  );
+  const hasConflict =
+    podLevel.length > 0 || runningContainers(pod).some((one) => conflictsIn(one).length > 0 || forbidsWhatItHas(one));
+  const mayLackFields = wasEdited && stage.steps.some((step) => writesNewerFields(step) && names.includes(step.name));
+  if (!hasConflict && !mayLackFields) return pod;
+
+  // A budget of its own, so that this never costs the steps their room.
+  const trial = { ...stage, budgets: budgets.forSeparateStage(budgets.limit), canDeny: false };
+  const budget = trial.budgets.enforced;
+  budget.spend((COPYING_COST + fieldSetsOf(pod).length) * attributes.size);
+  const sent = asSent(pod, namesNotInjected(trial, scopeOf(attributes, pod, budget)));
+  const ours = withDefaults((runAsCreation(trial, attributes, sent).object as Pod | undefined) ?? sent);
+  const result = { ...pod, spec: copyJson(pod.spec) };
+  if (mayLackFields) restoreNewerFields(result.spec, ours.spec, POD_SPEC);
+  if (hasConflict) resolveConflicts(result, ours, podLevel, wasEdited);
+  return jsonEqual(result.spec, pod.spec) ? pod : result;
+}
+
+/** A new pod in which what this stage added in an earlier call fits what other webhooks have done since. */
+export function withOwnValuesReconciled(
+  stage: Stage,
+  attributes: Attributes,
+  pod: KubeObject,
+  budgets: Budgets,
+): KubeObject {
+  try {
+    return hasManagedFields(pod) ? reconcile(stage, attributes, pod as Pod, budgets) : pod;
+  } catch {
+    // A pod that is malformed, or past the budget, is left to the steps and the API server as it is.
+    return pod;
+  }
+}
