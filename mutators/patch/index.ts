@@ -1,5 +1,6 @@
 import { ephemeralContainers } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
+import { LIMIT_RANGES_READ } from '../../src/engine/zero-requests.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { isRecord, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Claim, Container, KubeObject, Pod } from '../../src/kube/objects.ts';
@@ -98,6 +99,7 @@ export default defineMutator({
   ],
   reads: [
     runtimeClassRead,
+    { ...LIMIT_RANGES_READ, onlyIf: [{ anyOf: ['addContainers'] }] },
     { ...configMapRead, onlyIf: ADDS_VARIABLES },
     ...sourceReads.map((read) => ({ ...read, onlyIf: SETS_CLASS })),
   ],

@@ -2,6 +2,7 @@ import type { V1Volume } from '@kubernetes/client-node';
 import { original } from '../../src/engine/draft.ts';
 import { ephemeralContainers, podCreation, podUpdate } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
+import { LIMIT_RANGES_READ } from '../../src/engine/zero-requests.ts';
 import { hasRoomFor, overflowsAnnotations, SAFE_TO_EVICT } from '../../src/kube/annotations.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { copyJson, own } from '../../src/kube/json.ts';
@@ -233,7 +234,10 @@ export default defineMutator({
     { ...podUpdate, phase: 'validate', onlyIf: REQUIRES_CONTAINERS },
   ],
   needs: ['namespace'],
-  reads: [{ ...configMapRead, onlyIf: [{ anyOf: ['env', 'appendEnv'] }] }],
+  reads: [
+    { ...configMapRead, onlyIf: [{ anyOf: ['env', 'appendEnv'] }] },
+    { ...LIMIT_RANGES_READ, onlyIf: [{ anyOf: ['containers', 'initContainers'] }] },
+  ],
   options: optionsSchema,
   mendComputed,
   optionTypes: () => INJECTION_TYPES,

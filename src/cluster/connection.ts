@@ -10,6 +10,7 @@ import { ApiClient } from './client.ts';
 import { CONFIG_CHECKS, ConfigCheck } from './config-checks.ts';
 import { CustomResourceWatches } from './custom-resources/watches.ts';
 import { kubeConfigFromFile, kubeConfigInCluster } from './kubeconfig.ts';
+import { LimitRanges } from './limit-ranges.ts';
 import { LiveReads, type Requester } from './live-reads.ts';
 import { Manager } from './manager.ts';
 import { Namespaces } from './namespaces.ts';
@@ -51,6 +52,8 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const cache: Cache = new Map([['namespaces', namespaces]]);
   const rollout = replicaSet && new Rollout(client, { replicaSet, config, kubeVersion }, log);
   const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, statusWrites });
+  const limitRanges = new LimitRanges(client, manager, () => [config(), ...(rollout?.otherConfigs?.active ?? [])], log);
+  cache.set('limitranges', limitRanges);
   const controllers = [
     namespaces,
     new ClusterVersion(client, log, () => namespaces.informer.synced, onVersion),
@@ -58,6 +61,7 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
     certificates && new CertificateController(client, certificates, log),
     rollout,
     watches,
+    limitRanges,
   ];
   for (const controller of controllers) if (controller) manager.start(controller);
 

@@ -8,7 +8,8 @@ import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 /** What is kept of one API resource. A verb that it lacks goes to the API server. */
 export interface CachedResource {
   get?(read: ObjectRead, requester: Requester): MaybePromise<KubeObject | undefined>;
-  list?(read: ListRead): readonly KubeObject[];
+  /** Undefined sends this read there too. */
+  list?(read: ListRead): readonly KubeObject[] | undefined;
 }
 
 const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
@@ -49,8 +50,8 @@ export class ClusterReader implements Reader {
   }
 
   list(read: ListRead): MaybePromise<readonly KubeObject[]> {
-    const cached = this.cache.get(read.apiResource);
-    if (cached?.list) return cached.list(read);
+    const cached = this.cache.get(read.apiResource)?.list?.(read);
+    if (cached) return cached;
     return pathOf(read) === undefined ? [] : this.listLive(read);
   }
 

@@ -23,7 +23,9 @@ interface Right {
 }
 
 function rightsFor(reads: readonly DeclaredRead[], user: string): Right[] {
-  return reads.map(({ apiResource, verb }) => ({ apiResource, verb, neededBy: [user] }));
+  return reads.flatMap(({ apiResource, verb, watch }) =>
+    (watch ? [verb, 'watch'] : [verb]).map((one) => ({ apiResource, verb: one, neededBy: [user] })),
+  );
 }
 
 /** Each right once, with all that need it. */

@@ -10,7 +10,6 @@ import { matchesAnyGlob } from '../kube/glob.ts';
 import { formatPath, isWithin, type JsonRecord, type Path } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
 import { formatTime } from '../kube/time.ts';
-import { missingRequests } from './missing-requests.ts';
 import { missingValues } from './values.ts';
 
 const CONTROLLER = {
@@ -163,7 +162,7 @@ export function warningsOfConfig(config: Config, now: Date): { file?: string; me
     [...topLevelWarnings(entry, config, now)].map((message) => ({ file: entry.origin?.file, message })),
   );
   const inSteps = config.steps.flatMap((step) =>
-    [...stepWarnings(step, config, now), ...missingRequests(step, config.steps)].map((warning) => ({
+    [...stepWarnings(step, config, now)].map((warning) => ({
       file: step.file,
       message: `step ${step.name}: ${warning}`,
     })),

@@ -16,16 +16,12 @@ import {
   managedKeys,
   type FieldSet,
 } from '../kube/managed-fields.ts';
+import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import { withoutMergedLabelKeys } from '../kube/match-label-keys.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
-import {
-  afterBuiltInAdmission,
-  resourceDefaultsOf,
-  withResourceDefaults,
-  withRuntimeClass,
-} from '../simulate/built-in-admission.ts';
+import { afterBuiltInAdmission, withResourceDefaults, withRuntimeClass } from '../simulate/built-in-admission.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { requestOf, type User } from '../simulate/requests.ts';
 import { Branch, isRepeat, segmentOf, segmentsOf, treeOf, withTree, type FieldPath } from './field-tree.ts';

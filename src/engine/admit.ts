@@ -52,7 +52,9 @@ function readerOf(lookup: Lookup | undefined, request: AdmissionRequest): Reader
       const isParent = apiResource === formatApiResource(request.resource) && name === (request.name ?? '');
       return isParent ? lookup?.parent?.(request) : undefined;
     },
-    list() {
+    list({ watch }) {
+      // A bare namespace has no LimitRanges.
+      if (watch) return [];
       throw new Error('admit() was given no reader');
     },
   };

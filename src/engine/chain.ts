@@ -8,6 +8,7 @@ import { appliedEdit, denialCode, failed, FORBIDDEN, type Run } from './outcome.
 import { runStep } from './run-step.ts';
 import type { Stage } from './stage.ts';
 import { stepsHandling } from './step.ts';
+import { withZeroRequests } from './zero-requests.ts';
 
 /** Even one step may need a few rounds, when one of its values is computed from another. */
 const MIN_ROUNDS = 5;
@@ -67,7 +68,8 @@ function runRounds(stage: Stage, attributes: Attributes, object: KubeObject): St
 function mutate(stage: Stage, attributes: Attributes, original: KubeObject): StageResult {
   const result = runRounds(stage, attributes, original);
   const last = result.runs.at(-1);
-  if (result.object || !last || !mustLeave(last, result.runs)) return result;
+  if (result.object) return withZeroRequests(stage, attributes, result.runs, result.object);
+  if (!last || !mustLeave(last, result.runs)) return result;
   const { enforced, reserve } = stage.budgets;
   const budgets = { ...stage.budgets, enforced: enforced.isExhausted ? reserve : enforced };
   const steps = stage.steps.filter((step) => step !== last.step);

@@ -60,13 +60,15 @@ export interface DeclaredRead {
   readonly verb: 'get' | 'list';
   /** A longer list fails the read. */
   readonly limit?: number;
+  /** @internal A list that ordinary pods need, which `serve` therefore keeps from a watch. It takes that right too. */
+  readonly watch?: boolean;
   /** The chart grants the right only for a step whose options pass all of these. */
   readonly onlyIf?: readonly OptionTest[];
 }
 
 /** Nothing is read outside the request's namespace. */
-export function readIn({ apiResource, limit }: DeclaredRead, namespace: string): ListRead {
-  return { apiResource, limit, namespace: isClusterScoped(apiResource) ? undefined : namespace };
+export function readIn({ apiResource, limit, watch }: DeclaredRead, namespace: string): ListRead {
+  return { apiResource, limit, watch, namespace: isClusterScoped(apiResource) ? undefined : namespace };
 }
 
 export const podCreation: Handle<Pod> = { resources: ['pods'], operations: ['CREATE'] };

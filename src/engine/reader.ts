@@ -15,6 +15,8 @@ export interface ListRead {
   readonly labelSelector?: string;
   /** The objects need have nothing but their metadata. */
   readonly metadataOnly?: boolean;
+  /** A watch may answer, with the parts of the objects that it keeps. */
+  readonly watch?: boolean;
 }
 
 export interface ObjectRead extends ListRead {

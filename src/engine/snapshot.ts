@@ -41,8 +41,10 @@ export class Snapshot {
   }
 
   list(read: ListRead): readonly KubeObject[] | ReadFailure {
-    const { namespace = '', labelSelector = '', metadataOnly } = read;
-    return this.resultOf(read, `${namespace}/*/${metadataOnly}/${labelSelector}`, () => this.reader.list(read));
+    const { namespace = '', labelSelector = '', metadataOnly, watch } = read;
+    return this.resultOf(read, `${namespace}/*/${metadataOnly}/${watch}/${labelSelector}`, () =>
+      this.reader.list(read),
+    );
   }
 
   /** A step's own `catch` may have hidden a read that is under way, and nothing may be concluded from its result. */

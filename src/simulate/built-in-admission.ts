@@ -1,11 +1,11 @@
 // What the admission plugins of every cluster have added to a pod or a claim by the time that a webhook sees it.
-import type { V1LimitRangeSpec } from '@kubernetes/client-node';
 import type { DeclaredRead } from '../engine/handles.ts';
 import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
 import { BETA_CLASS_ANNOTATION } from '../kube/annotations.ts';
-import { own, valueAt } from '../kube/json.ts';
+import { own } from '../kube/json.ts';
+import type { ResourceDefaults } from '../kube/limit-range.ts';
 import { managedFieldsFor } from '../kube/managed-fields.ts';
-import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, StringMap } from '../kube/objects.ts';
+import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass } from '../kube/objects.ts';
 import { MIRROR_ANNOTATION } from '../kube/pod.ts';
 import { mountsToken, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
 import {
@@ -104,21 +104,6 @@ export function withRuntimeClass(pod: Pod, cluster: Snapshot): Pod {
       tolerations: [...(spec.tolerations ?? []), ...missing],
     },
   };
-}
-
-export type ResourceDefaults = Readonly<Record<'limits' | 'requests', StringMap>>;
-
-/** Of a LimitRange's entries the last has its way, and of several LimitRanges the first. Undefined if none has defaults. */
-export function resourceDefaultsOf(limitRanges: readonly KubeObject[]): ResourceDefaults | undefined {
-  const entries = limitRanges
-    .toReversed()
-    .flatMap(({ spec }) => (spec as V1LimitRangeSpec | undefined)?.limits ?? [])
-    .filter(({ type }) => type === 'Container');
-  const [limits = [], requests = []] = ['default', 'defaultRequest'].map((field) =>
-    entries.flatMap((entry) => Object.entries((valueAt(entry, [field]) ?? {}) as StringMap)),
-  );
-  if (limits.length + requests.length === 0) return undefined;
-  return { limits: Object.fromEntries(limits), requests: Object.fromEntries(requests) };
 }
 
 /** The LimitRanger plugin. */

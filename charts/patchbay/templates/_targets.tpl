@@ -70,7 +70,9 @@
 {{- $reads := list }}
 {{- range $declared }}
   {{- $parts := splitList "." .apiResource }}
-  {{- $reads = append $reads (dict "resource" (first $parts) "group" (rest $parts | join ".") "verb" .verb) }}
+  {{- range $verb := ternary (list .verb "watch") (list .verb) (.watch | default false) }}
+    {{- $reads = append $reads (dict "resource" (first $parts) "group" (rest $parts | join ".") "verb" $verb) }}
+  {{- end }}
 {{- end }}
 {{- toJson (uniq $reads) }}
 {{- end }}

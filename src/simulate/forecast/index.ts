@@ -12,6 +12,7 @@ import { decide, isPatched, type Verdict } from '../../engine/verdict.ts';
 import type { AdmissionRequest } from '../../kube/admission.ts';
 import { jsonEqual, valueAt, type Path } from '../../kube/json.ts';
 import { groupKindOf, workloadOf } from '../../kube/kinds.ts';
+import { resourceDefaultsOf, type ResourceDefaults } from '../../kube/limit-range.ts';
 import { withDefaults } from '../../kube/model/stored-form.ts';
 import type { Claim, KubeObject, Pod } from '../../kube/objects.ts';
 import { runningContainers } from '../../kube/pod.ts';
@@ -20,10 +21,8 @@ import {
   defaultClassAmong,
   namesNoClass,
   PLUGIN_READS,
-  resourceDefaultsOf,
   withDefaultClass,
   withResourceDefaults,
-  type ResourceDefaults,
 } from '../built-in-admission.ts';
 import { requestForDependent } from '../creation.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../placeholders.ts';

@@ -155,7 +155,7 @@ example spot-nodes:
 example sql-proxy:
   status: 0
   Deployment shop/web: allowed; object jQfkWI
-  Deployment shop/cart: allowed; object tottA_; sql-proxy changed
+  Deployment shop/cart: allowed; object sGaOjj; sql-proxy changed
   Pod shop/greedy: allowed; object jB32gg
   CronJob data/report: allowed; object 3DiAjJ
   StatefulSet data/db: allowed; object 22T6Sw

@@ -13,4 +13,5 @@ patch:
         resources:
           requests:
             memory: 4Mi
+            cpu: "0"
         restartPolicy: Always

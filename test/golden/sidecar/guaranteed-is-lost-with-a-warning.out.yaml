@@ -9,3 +9,7 @@ patch:
       - name: agent
         image: registry.example/platform/agent:1
         restartPolicy: Always
+        resources:
+          requests:
+            cpu: "0"
+            memory: "0"

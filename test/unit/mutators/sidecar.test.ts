@@ -1,5 +1,4 @@
 import { schemaOf } from '../../../mutators/sidecar/schemas.ts';
-import { warningsOfConfig } from '../../../src/config/warnings.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { managedFieldsFor } from '../../../src/kube/managed-fields.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
@@ -264,32 +263,6 @@ describe('a port that the pod uses too', () => {
   ])('leaves the step %s: %j in %j', async (outcome, options, spec) => {
     const { steps, warnings } = await admitKeepingPromises(await load(options), requestFor(pod(spec)));
     expect([steps[0].outcome, warnings.length]).toEqual([outcome, outcome === 'skipped' ? 1 : 0]);
-  });
-});
-
-describe('check, on a sidecar that would stop a HorizontalPodAutoscaler', () => {
-  const cpu = { requests: { cpu: '10m' } };
-  const patch = (fields) => ({
-    mutator: 'patch',
-    options: { defaults: { spec: { containers: [{ name: '*', resources: cpu }] } }, ...fields },
-  });
-
-  test.each([
-    [{ containers: [AGENT] }, [], 'cpu or memory'],
-    [{ initContainers: [{ ...AGENT, restartPolicy: 'Always' }] }, [], 'cpu or memory'],
-    [{ initContainers: [AGENT] }, [], undefined],
-    [agentWith({ resources: cpu }), [], 'memory'],
-    [agentWith({ resources: { ...cpu, limits: { memory: '1Gi' } } }), [], undefined],
-    [agentWith({ resources: '${{ object.spec.containers[0].resources }}' }), [], undefined],
-    [agentWith({}), [{ mutator: 'resources', options: { ...cpu, max: { memory: '1Gi' } } }], undefined],
-    [agentWith({}), [{ mutator: 'resources', options: { limits: { memory: '1Gi' } } }], 'cpu'],
-    [agentWith({}), [{ mutator: 'resources', mode: 'audit', options: cpu }], 'cpu or memory'],
-    [agentWith({}), [patch()], 'memory'],
-    [agentWith({}), [patch({ containerTypes: ['app'] })], 'cpu or memory'],
-  ])('%j beside %j lacks %s', async (options, others, missing) => {
-    expect(warningsOfConfig(await load(options, ...others), new Date()).map(({ message }) => message)).toEqual(
-      missing ? [expect.stringContaining(`step sidecar: container "agent" has no ${missing} request`)] : [],
-    );
   });
 });
 
