@@ -10,7 +10,7 @@ import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
 import { annotationMap, labelMap, mustHold, textThatIs } from '../src/kube/schemas.ts';
 import { listSome } from '../src/kube/text.ts';
 import { annotationProblem } from './shared/annotations.ts';
-import { chosenResourceOptions, chosenResources, skipHousekeeping } from './shared/chosen-resources.ts';
+import { chosenResourceOptions, chosenResources, selectorReads, skipHousekeeping } from './shared/chosen-resources.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const DIGEST_LENGTH = 10;
@@ -60,15 +60,6 @@ function inheritedLabels(globs: readonly string[], context: Context): StringMap 
   return Object.fromEntries(labels.filter(([key]) => isCopied(key, globs)));
 }
 
-/**
- * The kind of the controller that finds this object through a label selector. With a selected label changed, it would
- * disown the object and make another, without end. A Job selects on a label of its own making.
- */
-function selectingOwner({ kind = '', metadata }: KubeObject): string | undefined {
-  if (!['Pod', 'ReplicaSet', 'ControllerRevision'].includes(kind)) return undefined;
-  return metadata?.ownerReferences?.find((owner) => owner.controller && owner.kind !== 'Job')?.kind;
-}
-
 function setLabels(object: KubeObject, wanted: StringMap, overwrite: boolean, context: Context): void {
   const labels = object.metadata?.labels;
   const isNewPod = !context.oldObject && context.request.resource.resource === 'pods';
@@ -86,15 +77,7 @@ function setLabels(object: KubeObject, wanted: StringMap, overwrite: boolean, co
       context.warn(problem);
       continue;
     }
-    // Only a value that came with the request can be in the selector; one that the stored object had is safe.
-    const sent = own(context.request.object?.metadata?.labels, key);
-    const mayBeSelected = sent !== undefined && own(context.oldObject?.metadata?.labels, key) !== value;
-    const owner = mayBeSelected && sent !== value ? selectingOwner(object) : undefined;
-    if (owner) {
-      context.warn(`label ${key} was not overwritten, since the ${owner} may select on it; change it in the template`);
-    } else {
-      ((object.metadata ??= {}).labels ??= {})[key] = value;
-    }
+    ((object.metadata ??= {}).labels ??= {})[key] = value;
   }
 }
 
@@ -121,6 +104,8 @@ export default defineMutator({
   name: 'labels',
   handles: chosenResources,
   needs: ['namespace'],
+  reads: selectorReads({ anyOf: ['overwrite'] }, { anyOf: ['labels', 'fromNamespace'] }),
+  restrictsLabels: true,
   options: z.strictObject({
     labels: labelMap.optional().describe('Labels to set. A computed value is made legal.'),
     annotations: annotationMap

@@ -1,5 +1,6 @@
 // What scripts/generate.js writes, by path.
 import { builtInMutators } from '../mutators/index.ts';
+import { MODULE_READS } from '../src/cluster/rights.ts';
 import { configSchema, CUSTOM_RESOURCE, JOINED_KEYS, TEMPLATE_PATH, workloadsSchema } from '../src/config/schema.ts';
 import { aggregatedRolesOf, definitionOf, handlesOf } from '../src/custom-resources/definition.ts';
 import { CUSTOM_KINDS } from '../src/custom-resources/index.ts';
@@ -32,6 +33,7 @@ function mutatorTable(): JsonRecord {
     resources: BUILT_IN_RESOURCES.map(formatApiResource).filter((name) => apiResource.safeParse(name).success),
     mutators: Object.fromEntries(mutators),
     reapply: REAPPLY_CONDITIONS,
+    moduleReads: MODULE_READS,
     feedback: {
       keys: Object.keys(workloadsSchema.shape),
       resourcePattern: CUSTOM_RESOURCE.source,

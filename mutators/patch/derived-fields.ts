@@ -16,11 +16,10 @@ import {
   type NodeTerm,
 } from '../../src/kube/node-affinity.ts';
 import type { KubeObject, Pod, PodSpec, RuntimeClass } from '../../src/kube/objects.ts';
-import { runningContainers } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
-import { suppliedTokenVolume } from '../../src/kube/token-volume.ts';
 import { covers, type Toleration } from '../../src/kube/toleration.ts';
 import { tryRead } from '../shared/reads.ts';
+import { reaching } from './options.ts';
 
 /** What admission derives from a pod's field. It refuses stale values, and derives missing ones again after a patch. */
 export const DERIVED = Object.entries({
@@ -38,32 +37,6 @@ export function dropStaleFields(spec: JsonRecord, before: readonly unknown[], se
     if (spec[source] === undefined && suppliedByAdmission(sent, ['spec', source])) spec[source] = received;
     for (const field of derived) spec[field] = spec[source] === received ? valueAt(sent, ['spec', field]) : undefined;
   });
-}
-
-/** Makes the list have the entry of this name exactly if `source` has it, and in the same place. */
-function matchEntry<Item extends { name: string }>(
-  list: Item[] = [],
-  source: readonly Item[] = [],
-  name: string,
-): Item[] | undefined {
-  const result = list.filter((entry) => entry.name !== name);
-  source.forEach((entry, index) => entry.name === name && result.splice(index, 0, entry));
-  return result.length > 0 ? result : undefined;
-}
-
-/**
- * Removes or restores the token once `automountServiceAccountToken` has changed. The API server does not unmount a
- * token, and after its second round of admission it does not mount it again.
- */
-export function followAutomount(pod: Pod, received: Pod): void {
-  const name = suppliedTokenVolume(received);
-  if (name === undefined) return;
-  const source = pod.spec.automountServiceAccountToken === false ? undefined : received;
-  pod.spec.volumes = matchEntry(pod.spec.volumes, source?.spec.volumes, name);
-  const mounts = new Map(source && runningContainers(source).map(({ name, volumeMounts }) => [name, volumeMounts]));
-  for (const container of runningContainers(pod)) {
-    container.volumeMounts = matchEntry(container.volumeMounts, mounts.get(container.name), name);
-  }
 }
 
 function pinned(term: NodeTerm, node: string): NodeTerm {
@@ -99,7 +72,8 @@ type Scheduling = NonNullable<RuntimeClass['scheduling']>;
 export const runtimeClassRead: DeclaredRead = {
   apiResource: 'runtimeclasses.node.k8s.io',
   verb: 'get',
-  onlyIf: [{ anyOf: ['overrides', 'remove'], mentions: 'runtimeClassName' }],
+  onlyIf: [{ anyOf: ['overrides', 'remove'], matches: reaching('spec', 'runtimeClassName') }],
+  platformOnly: true,
 };
 
 function isAmong(list: readonly Toleration[] | undefined, entry: Toleration): boolean {

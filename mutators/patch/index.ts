@@ -1,11 +1,12 @@
 import { ephemeralContainers } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
+import { ACCOUNT_READ } from '../../src/engine/service-account.ts';
 import { LIMIT_RANGES_READ } from '../../src/engine/zero-requests.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { isRecord, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Claim, Container, KubeObject, Pod } from '../../src/kube/objects.ts';
 import { newContainers } from '../../src/kube/pod.ts';
-import { chosenResources, chosenTypes, skipHousekeeping } from '../shared/chosen-resources.ts';
+import { choosing, chosenResources, chosenTypes, selectorReads, skipHousekeeping } from '../shared/chosen-resources.ts';
 import { classForClaim, sourceReads, warnIfOtherDriver } from '../shared/data-source.ts';
 import { configMapRead } from '../shared/env-from.ts';
 import { removeAt } from '../shared/pointers.ts';
@@ -13,7 +14,6 @@ import { ContainerEdits } from './container-edits.ts';
 import {
   DERIVED,
   dropStaleFields,
-  followAutomount,
   followRuntimeClass,
   keepNodePin,
   runtimeClassRead,
@@ -21,7 +21,15 @@ import {
 } from './derived-fields.ts';
 import { mendComputed } from './fragment.ts';
 import { addableIn, merge, mergeIntoEphemeral, type MergeRules } from './merge.ts';
-import { FILLED_BY_ADMISSION, idleListKeys, optionsSchema, parseLike, SECTIONS, type Options } from './options.ts';
+import {
+  FILLED_BY_ADMISSION,
+  idleListKeys,
+  optionsSchema,
+  parseLike,
+  reaching,
+  SECTIONS,
+  type Options,
+} from './options.ts';
 
 function wantedIn({ defaults, overrides }: Options, field: string): unknown {
   return valueAt(overrides, ['spec', field]) ?? valueAt(defaults, ['spec', field]);
@@ -91,10 +99,7 @@ export default defineMutator({
     ...chosenResources,
     {
       ...ephemeralContainers,
-      onlyIf: [
-        { anyOf: ['containerTypes'], includes: ['ephemeral'] },
-        { anyOf: ['apiResources'], includes: ['pods'], orUnset: true },
-      ],
+      onlyIf: [{ anyOf: ['containerTypes'], includes: ['ephemeral'] }, choosing('pods')],
     },
   ],
   reads: [
@@ -102,6 +107,12 @@ export default defineMutator({
     { ...LIMIT_RANGES_READ, onlyIf: [{ anyOf: ['addContainers'] }] },
     { ...configMapRead, onlyIf: ADDS_VARIABLES },
     ...sourceReads.map((read) => ({ ...read, onlyIf: SETS_CLASS })),
+    ...selectorReads({ anyOf: ['overrides', 'remove'], matches: reaching('metadata', 'labels') }),
+    {
+      ...ACCOUNT_READ,
+      onlyIf: [choosing('pods'), { anyOf: [...SECTIONS, 'remove'], matches: reaching('spec', 'serviceAccountName') }],
+      platformOnly: true,
+    },
   ],
   options: optionsSchema,
   mendComputed,
@@ -118,7 +129,6 @@ export default defineMutator({
     const spec = !context.oldObject && isRecord(object.spec) ? object.spec : undefined;
     const before = DERIVED.map(([source]) => spec?.[source]);
     const className = spec?.storageClassName;
-    const refusedToken = spec?.automountServiceAccountToken === false;
 
     const edits = new ContainerEdits(isPod ? (object as Pod) : undefined, options.containerTypes, context);
     apply(object, options, context, edits);
@@ -136,8 +146,5 @@ export default defineMutator({
       const [defaults, overrides] = [schedulingIn(options.defaults), schedulingIn(options.overrides)];
       apply(object, { ...options, remove: undefined, defaults, overrides }, context, edits);
     });
-    if (refusedToken !== (spec.automountServiceAccountToken === false)) {
-      followAutomount(object as Pod, request.object as Pod);
-    }
   },
 });

@@ -41,6 +41,11 @@ function automaticTolerationsIn(fragment: unknown): Path[] {
   });
 }
 
+/** A pattern for the JSON of a fragment or a list of pointers that names this field, or has an expression that may. */
+export function reaching(section: string, field: string): string {
+  return String.raw`"${field}":|"/${section}/${field}|^"|"${section}":"|^\[.*\$\{\{`;
+}
+
 function workloadNamed(resource: string): Workload | undefined {
   return Object.values(WORKLOADS).find(({ apiResource }) => apiResource === resource);
 }

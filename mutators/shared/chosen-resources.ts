@@ -1,7 +1,8 @@
 // For the mutators that edit any kind of object: the options that choose it, and the handles that follow from them.
 import * as z from 'zod';
-import type { Handle } from '../../src/engine/handles.ts';
+import type { DeclaredRead, Handle, OptionTest } from '../../src/engine/handles.ts';
 import type { Context } from '../../src/engine/mutator.ts';
+import { SELECTED_BY } from '../../src/engine/selected-labels.ts';
 import { valueAt } from '../../src/kube/json.ts';
 import { typeOfResource, type Type } from '../../src/kube/model/types.ts';
 import { apiResource } from '../../src/kube/schemas.ts';
@@ -28,6 +29,23 @@ const operations = { option: 'operations', default: ['CREATE'] } as const;
 export const chosenCreation: Handle = { resources: resourcesOption, operations: { ...operations, among: ['CREATE'] } };
 export const chosenUpdate: Handle = { resources: resourcesOption, operations: { ...operations, among: ['UPDATE'] } };
 export const chosenResources: Handle[] = [chosenCreation, { ...chosenUpdate, callIf: IS_NOT_HOUSEKEEPING }];
+
+/** Holds for a step whose `apiResources` has this one. */
+export function choosing(resource: string): OptionTest {
+  return { anyOf: [resourcesOption.option], includes: [resource], orUnset: resourcesOption.default.includes(resource) };
+}
+
+/** What the engine reads for a step that changes a label, which one whose options pass these tests may do. */
+export function selectorReads(...tests: OptionTest[]): DeclaredRead[] {
+  return Object.entries(SELECTED_BY).flatMap(([resource, controllers]) =>
+    controllers.map((apiResource) => ({
+      apiResource,
+      verb: 'get',
+      onlyIf: [choosing(resource), ...tests],
+      platformOnly: true,
+    })),
+  );
+}
 
 /** The types of the objects that these options, as written, choose. */
 export function chosenTypes(written: unknown): Type[] {

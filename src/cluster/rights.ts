@@ -4,6 +4,9 @@ import { customKindsOf } from '../custom-resources/index.ts';
 import { apiResourceOf, settingsOf } from '../custom-resources/kind.ts';
 import type { Config } from '../engine/config.ts';
 import { appliesWith, type DeclaredRead } from '../engine/handles.ts';
+import { SELECTED_BY } from '../engine/selected-labels.ts';
+import { ACCOUNT_READ } from '../engine/service-account.ts';
+import { mapValues, own } from '../kube/json.ts';
 import { parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
@@ -38,10 +41,18 @@ function merged(rights: readonly Right[]): Right[] {
   return [...byKey.values()];
 }
 
+/** What the engine may read for a module, by the API resource that it edits: nothing tells which fields those are. */
+export const MODULE_READS = mapValues(SELECTED_BY, (controllers, resource): DeclaredRead[] => [
+  ...controllers.map((apiResource) => ({ apiResource, verb: 'get' as const })),
+  ...(resource === 'pods' ? [ACCOUNT_READ] : []),
+]);
+
 /** For what steps and feedback read on a request. */
 function readRightsOf(config: Config): Right[] {
-  const ofSteps = config.steps.flatMap(({ name, mutator, written, targets }) => {
+  const ofSteps = config.steps.flatMap(({ name, mutator, written, targets, isModule }) => {
     const declared = mutator.reads?.filter((read) => appliesWith(read, written)) ?? [];
+    for (const { phase, resource, subresource } of isModule ? targets : [])
+      if (phase === 'mutate' && !subresource) declared.push(...(own(MODULE_READS, resource) ?? []));
     const implied = targets.flatMap(({ resource, needsParent, contents = [] }): DeclaredRead[] => [
       ...(needsParent ? [{ apiResource: resource, verb: 'get' as const }] : []),
       ...contents.map((apiResource) => ({ apiResource, verb: 'list' as const })),
@@ -52,7 +63,10 @@ function readRightsOf(config: Config): Right[] {
   const ofTenants = customKindsOf(config).flatMap((custom) => {
     const names = custom.mutatorsOf?.(settingsOf(custom, config)) ?? [];
     const reads = builtInMutators.flatMap(({ name, reads = [] }) => (names.includes(name) ? reads : []));
-    return rightsFor(reads, custom.configKey);
+    return rightsFor(
+      reads.filter((read) => !read.platformOnly),
+      custom.configKey,
+    );
   });
   const hasFeedback = feedbackRequests(config.workloads, targetsOf(config)).targets.length > 0;
   return merged([...ofSteps, ...ofTenants, ...rightsFor(hasFeedback ? Object.values(PLUGIN_READS) : [], 'feedback')]);

@@ -64,6 +64,8 @@ export interface DeclaredRead {
   readonly watch?: boolean;
   /** The chart grants the right only for a step whose options pass all of these. */
   readonly onlyIf?: readonly OptionTest[];
+  /** @internal It follows an edit that no tenant's step may make. */
+  readonly platformOnly?: boolean;
 }
 
 /** Nothing is read outside the request's namespace. */

@@ -89,6 +89,8 @@ export interface Mutator<Subject extends KubeObject = KubeObject, Options = unkn
   readonly isGuard?: boolean;
   /** @internal It edits a DaemonSet for its pods' sake, so the step's entries and expressions see such a pod in its place. */
   readonly seesDaemonSetAsPod?: boolean;
+  /** @internal A label that it replaces must not be admitted, so where a controller selects on one, the step denies. */
+  readonly restrictsLabels?: boolean;
   /** @internal */
   readonly shortcuts?: Shortcuts<Options>;
   /** Edits a draft. It may run again on its own result, and must then change nothing. */

@@ -18,6 +18,8 @@ import { computedMessage } from './options.ts';
 import { skipped, type Edit, type Result, type Run } from './outcome.ts';
 import { withImmutableKept } from './reapply.ts';
 import { withRecordKept } from './record.ts';
+import { withSelectedLabelsKept } from './selected-labels.ts';
+import { withAccountFollowed } from './service-account.ts';
 import { ReadFailure } from './snapshot.ts';
 import type { Chain, Stage } from './stage.ts';
 import { isEnforced, matchedScope, standsForItsPods, type Step } from './step.ts';
@@ -103,6 +105,9 @@ function callMutator(step: Step, phase: Phase, scope: Scope, chain: Chain): Resu
     if (phase === 'mutate')
       after = withImmutableKept(scope, withRecordKept(before, produce(before, invoke, budget)), budget);
     else invoke(isModule ? copyJson(before) : before);
+    // A tenant's step may change neither a label nor the account, and fails if it tries.
+    if (after !== before && step.origin === 'platform' && !context.ended)
+      after = withAccountFollowed(scope, withSelectedLabelsKept(step, scope, after, context), context);
   } catch (error) {
     if (!context.ended) throw error;
   }

@@ -5,6 +5,9 @@ export type Operation = 'CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT';
 /** Marks a request that Patchbay made up. A symbol, so that no review can carry it. */
 export const SIMULATED = Symbol('simulated');
 
+/** Holds the controller of a simulated pod, which no cluster has yet. */
+export const SIMULATED_CONTROLLER = Symbol('simulated controller');
+
 /** The `request` of an AdmissionReview, which is the same in v1 and v1beta1. */
 export interface AdmissionRequest {
   uid: string;
@@ -22,6 +25,8 @@ export interface AdmissionRequest {
   options?: KubeObject | null;
   /** @internal Whether its user was given, or is made up too. */
   [SIMULATED]?: 'by this user' | 'by anyone';
+  /** @internal */
+  [SIMULATED_CONTROLLER]?: KubeObject;
 }
 
 /** The namespace label that opts in, with the value `enforce` or `audit`. */

@@ -1,6 +1,9 @@
-// The users that Kubernetes' own controllers act as.
+// Controllers: the users that Kubernetes' own act as, and how they find what they own.
 import type { AdmissionRequest } from './admission.ts';
-import type { KubeObject, Metadata } from './objects.ts';
+import { isRecord, valueAt, type Path } from './json.ts';
+import type { LabelSelector } from './label-selector.ts';
+import type { KubeObject, Metadata, StringMap } from './objects.ts';
+import { labelSelector } from './schemas.ts';
 
 export function controllerUser(name: string): string {
   return `system:serviceaccount:kube-system:${name}`;
@@ -12,10 +15,19 @@ export function isFromController({ userInfo }: AdmissionRequest, names: readonly
   return username === 'system:kube-controller-manager' || names.some((name) => username === controllerUser(name));
 }
 
-type OwnerReference = NonNullable<Metadata['ownerReferences']>[number];
+export type OwnerReference = NonNullable<Metadata['ownerReferences']>[number];
 
 export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
   return metadata?.ownerReferences?.find(({ controller }) => controller);
+}
+
+/** It may be a plain map of labels, as a ReplicationController's is. A custom kind's may be anything, and is then empty. */
+export function selectorOf(workload: KubeObject, path: Path): LabelSelector {
+  const selector = valueAt(workload, path);
+  if (!isRecord(selector)) return {};
+  if (Object.values(selector).every((value) => typeof value === 'string'))
+    return { matchLabels: selector as StringMap };
+  return labelSelector.safeParse(selector).success ? selector : {};
 }
 
 export function keyOfWorkload(namespace: string | undefined, type: string, name: string | undefined): string {

@@ -45,6 +45,8 @@ export interface RuntimeClass extends KubeObject {
   scheduling?: V1Scheduling;
 }
 
+export type ServiceAccount = KubeObject & Pick<PodSpec, 'automountServiceAccountToken' | 'imagePullSecrets'>;
+
 export interface Namespace extends KubeObject {
   metadata: Metadata & { name: string };
 }

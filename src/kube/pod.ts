@@ -1,6 +1,6 @@
 import type { AdmissionRequest } from './admission.ts';
 import { own, valueAt } from './json.ts';
-import type { Container, KubeObject, Pod } from './objects.ts';
+import type { Container, KubeObject, Pod, PodSpec } from './objects.ts';
 
 /** Init containers, native sidecars and the app's containers. An invalid pod may reach a webhook with none. */
 export function runningContainers({ spec }: Pod): Container[] {
@@ -36,3 +36,8 @@ export function hasFinished(pod: KubeObject): boolean {
 
 /** No other resource has a say in the QoS class. */
 export const QOS_RESOURCES = ['cpu', 'memory'] as const;
+
+/** As the API server reads it, which takes the deprecated field if the other is not set. */
+export function accountNameOf({ serviceAccountName, serviceAccount }: Partial<PodSpec>): string {
+  return serviceAccountName || serviceAccount || 'default';
+}

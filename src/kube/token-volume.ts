@@ -2,6 +2,7 @@
 import type { V1VolumeMount } from '@kubernetes/client-node';
 import { suppliedByAdmission } from './authorship.ts';
 import type { Container, Pod, PodSpec } from './objects.ts';
+import { runningContainers } from './pod.ts';
 
 export const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -26,4 +27,26 @@ export function tokenVolumeOf({ volumes }: PodSpec): string | undefined {
 export function suppliedTokenVolume(received: Pod): string | undefined {
   const name = tokenVolumeOf(received.spec);
   return name && suppliedByAdmission(received, ['spec', 'volumes', { name }]) ? name : undefined;
+}
+
+/** Makes the list have the entry of this name exactly if `source` has it, and in the same place. */
+function matchEntry<Item extends { name: string }>(
+  list: Item[] = [],
+  source: readonly Item[] = [],
+  name: string,
+): Item[] {
+  const result = list.filter((entry) => entry.name !== name);
+  source.forEach((entry, index) => entry.name === name && result.splice(index, 0, entry));
+  return result;
+}
+
+/** Edits the pod to have this volume and its mounts as `source` has them, or not at all without one. */
+export function setTokenVolume(pod: Pod, name: string, source: Pod | undefined): void {
+  pod.spec.volumes = matchEntry(pod.spec.volumes, source?.spec.volumes, name);
+  if (pod.spec.volumes.length === 0) delete pod.spec.volumes;
+  const mounts = new Map(source && runningContainers(source).map(({ name, volumeMounts }) => [name, volumeMounts]));
+  for (const container of runningContainers(pod)) {
+    container.volumeMounts = matchEntry(container.volumeMounts, mounts.get(container.name), name);
+    if (container.volumeMounts.length === 0) delete container.volumeMounts;
+  }
 }

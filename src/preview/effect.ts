@@ -4,6 +4,7 @@ import type { Config } from '../engine/config.ts';
 import type { Notice } from '../engine/notices.ts';
 import type { Outcome } from '../engine/outcome.ts';
 import { reasonOf, type StepResult } from '../engine/report.ts';
+import { SIMULATED_CONTROLLER } from '../kube/admission.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { printable } from '../kube/text.ts';
 import type { Admission } from '../simulate/creation.ts';
@@ -80,8 +81,9 @@ interface OwnershipRule {
   readonly remedy: string;
 }
 
-function ownershipRulesOf(workload: KubeObject, sent: Pod): OwnershipRule[] {
-  const rules = ownershipRequirements(workload, sent).map((requirement): OwnershipRule => ({
+function ownershipRulesOf(workload: KubeObject, { request }: Admission): OwnershipRule[] {
+  const sent = request.object as Pod;
+  const rules = ownershipRequirements(sent, request[SIMULATED_CONTROLLER]).map((requirement): OwnershipRule => ({
     holds: ({ metadata }) => meetsRequirement(requirement, metadata?.labels),
     loss: `matches the ${workload.kind}'s selector (${formatRequirement(requirement)})`,
     remedy: `leave the label ${requirement.key} alone`,
@@ -95,7 +97,7 @@ function ownershipRulesOf(workload: KubeObject, sent: Pod): OwnershipRule[] {
 function brokenSelectorNotices(admissions: readonly Admission[]): Notice[] {
   const [workload, pod] = admissions;
   if (!workload || pod?.role !== 'pod' || !pod.request.object) return [];
-  return ownershipRulesOf(workload.verdict.object, pod.request.object as Pod).flatMap((rule): Notice[] => {
+  return ownershipRulesOf(workload.verdict.object, pod).flatMap((rule): Notice[] => {
     if (rule.holds(pod.verdict.object)) return [];
     const edits = editsInOrder(pod);
     const step = edits[edits.findLastIndex(({ after }) => rule.holds(after)) + 1]?.step;

@@ -14,6 +14,8 @@ export interface SimulatedObject {
   readonly effect: Effect;
   /** The object for users to apply: the effect's, without the edits that depend on a made-up value. */
   readonly output: KubeObject;
+  /** The output leaves pull secrets to the webhook, since the input lacks the pod's ServiceAccount. */
+  readonly lacksPullSecrets: boolean;
   /** A step read the namespace, and the input does not have it. */
   readonly assumesBareNamespace: boolean;
 }

@@ -1,12 +1,11 @@
 // Built-in admission fills in some fields only where they are empty, and does so before any webhook. An edit that is
 // written to the manifest comes earlier still, so the pod goes without what the webhook would have added to.
-import { groupKindOf, nameOf } from '../kube/kinds.ts';
+import { groupKindOf } from '../kube/kinds.ts';
 import { jsonEqual, own, valueAt } from '../kube/json.ts';
 import type { Pod, PodSpec } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import { BUILT_IN_SECONDS, NOT_READY, matchesNoExecute, noExecuteToleration, UNREACHABLE } from '../kube/toleration.ts';
-import { bytesOf, reserve } from '../yaml/memory.ts';
 import type { ObjectPreview } from './object-preview.ts';
 
 interface PodEdit {
@@ -14,11 +13,9 @@ interface PodEdit {
   readonly output: Partial<PodSpec>;
   /** The spec as the webhook leaves it. */
   readonly admitted: Partial<PodSpec>;
-  /** The pod's ServiceAccount, as `namespace/name`. */
-  readonly account: string;
 }
 
-function podEditsOf({ manifest, output, admissions, namespace }: ObjectPreview): PodEdit[] {
+function podEditsOf({ manifest, output, admissions }: ObjectPreview): PodEdit[] {
   return admissions.flatMap(({ role, request, verdict, path }) => {
     if (output === manifest.object || groupKindOf(request.object ?? {}) !== 'Pod') return [];
     const specIn = (object: unknown): Partial<PodSpec> => valueAt(object, [...path, 'spec']) ?? {};
@@ -27,13 +24,8 @@ function podEditsOf({ manifest, output, admissions, namespace }: ObjectPreview):
       written: specIn(role === 'pod' ? admissions[0]?.verdict.object : manifest.object),
       output: specIn(output),
       admitted: (verdict.object as Pod).spec,
-      account: `${namespace}/${(request.object as Pod).spec.serviceAccountName}`,
     };
   });
-}
-
-function pullSecretsOf({ imagePullSecrets }: Partial<PodSpec>): unknown[] {
-  return imagePullSecrets?.map((secret) => secret?.name) ?? [];
 }
 
 /** An injected container gets a LimitRange's defaults after the steps' either way. */
@@ -63,38 +55,26 @@ function losesDefaultTolerations({ output, admitted }: PodEdit): boolean {
 
 /** Collects one warning for each kind of loss, since a step mostly brings the same to every pod. */
 export class PreemptedDefaults {
-  private readonly secretsByAccount = new Map<string, unknown[]>();
-  /** The objects whose pods get their first pull secrets. Their ServiceAccounts may come later in the input. */
-  private readonly withPullSecrets: { title: string; pods: { account: string; secrets: unknown[] }[] }[] = [];
+  private readonly lackingPullSecrets: string[] = [];
   private readonly withResources: string[] = [];
   private readonly withTolerations: string[] = [];
 
   add(preview: ObjectPreview): void {
-    const { manifest, namespace, output, title } = preview;
-    if (groupKindOf(manifest.object) === 'ServiceAccount' && manifest.problems.length === 0)
-      this.secretsByAccount.set(`${namespace}/${nameOf(output)}`, pullSecretsOf(output as Partial<PodSpec>));
-    const edits = preview.isRelevant && preview.canBeApplied ? podEditsOf(preview) : [];
-    const pods = edits
-      .filter(({ written, output }) => !written.imagePullSecrets?.length && output.imagePullSecrets?.length)
-      .map(({ account, output }) => ({ account, secrets: pullSecretsOf(output) }));
-    reserve('command', bytesOf(pods, 'kept'));
-    if (pods.length > 0) this.withPullSecrets.push({ title, pods });
+    const { title } = preview;
+    if (!preview.isRelevant || !preview.canBeApplied) return;
+    const edits = podEditsOf(preview);
+    if (preview.lacksPullSecrets) this.lackingPullSecrets.push(title);
     if (edits.some(losesLimitRangeDefaults)) this.withResources.push(title);
     if (edits.some(losesDefaultTolerations)) this.withTolerations.push(title);
   }
 
   warnings(): string[] {
-    const losingSecrets = this.withPullSecrets.filter(({ pods }) =>
-      pods.some(
-        ({ account, secrets }) => this.secretsByAccount.get(account)?.some((name) => !secrets.includes(name)) ?? true,
-      ),
-    );
     const warning = (titles: string[], consequence: string): string[] =>
       titles.length > 0 ? [`warning: once this output is applied, ${consequence}: ${listSome(titles)}`] : [];
     return [
       ...warning(
-        losingSecrets.map(({ title }) => title),
-        "a pod that has imagePullSecrets does not get its ServiceAccount's pull secrets; list those in the manifest too",
+        this.lackingPullSecrets,
+        'the webhook has to add the pull secrets, and make any edit that it cannot add them after; give preview the ServiceAccount to have them written',
       ),
       ...warning(
         this.withResources,

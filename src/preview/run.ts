@@ -6,9 +6,9 @@ import { Snapshot } from '../engine/snapshot.ts';
 import { jsonEqual } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { admitCreation, resourcesReadBy, type Admission, type CreationOptions } from '../simulate/creation.ts';
+import { admitCreation, isReadAmong, type Admission, type CreationOptions } from '../simulate/creation.ts';
 import { readManifests, readNamespaceFiles, type Manifest, type Manifests } from '../simulate/manifests.ts';
-import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
+import { ObjectReader } from '../simulate/object-reader.ts';
 import { definitionsIn } from '../simulate/definitions.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { namespaceOf } from '../simulate/requests.ts';
@@ -17,6 +17,7 @@ import type { Problem } from '../yaml/input-error.ts';
 import { bytesOf, MemoryLimitError, release, reserve } from '../yaml/memory.ts';
 import { effectOf, reserveFor } from './effect.ts';
 import { summarize, type ObjectPreview, type ObjectSummary, type SimulatedObject } from './object-preview.ts';
+import { withoutFirstPullSecrets } from './pull-secrets.ts';
 import { withAgreedEdits, withEdits } from './write-back.ts';
 
 /** The input is read once, since standard input cannot be read again for a second config. */
@@ -35,6 +36,10 @@ function isNamespace({ object }: Manifest): boolean {
   return groupKindOf(object) === 'Namespace';
 }
 
+function isAccount({ object }: Manifest): boolean {
+  return groupKindOf(object) === 'ServiceAccount';
+}
+
 function reserveForObject({ object }: Manifest): void {
   release('object');
   reserve('object', bytesOf(object, 'processed'));
@@ -45,26 +50,25 @@ class Simulation {
   /** The objects that steps read. Each set of made-up values has its own, since steps may write those to a Namespace. */
   private readonly objects: ObjectReader;
   private readonly otherObjects: ObjectReader;
-  private readonly namespaces = new Map<Manifest, SimulatedObject | undefined>();
+  private readonly early = new Map<Manifest, SimulatedObject | undefined>();
 
   constructor(
     private readonly config: Config,
     { manifests, namespaces }: Input,
     private readonly options: PreviewOptions,
   ) {
-    const resources = resourcesReadBy(config);
-    const readable = manifests
+    const objects = manifests
       .filter((manifest) => manifest.problems.length === 0 && !isNamespace(manifest))
-      .map(({ object }) => object)
-      .filter((object) => resources.has(apiResourceOfObject(object)));
+      .map(({ object }) => object);
+    const readable = objects.filter(isReadAmong(objects, config));
     reserve('command', 2 * bytesOf([...namespaces, ...readable], 'kept'));
     reserve('command', bytesOf(readable.filter(customKindOf), 'compiled'));
     this.objects = new ObjectReader([...namespaces, ...readable], options.namespace);
     this.otherObjects = new ObjectReader([...namespaces, ...readable], options.namespace);
-    // Namespaces go first, since the other objects see them as the steps leave them.
-    for (const manifest of manifests.filter(isNamespace)) {
+    // Namespaces and ServiceAccounts go first, since the other objects see them as the steps leave them.
+    for (const manifest of [...manifests.filter(isNamespace), ...manifests.filter(isAccount)]) {
       reserveForObject(manifest);
-      this.namespaces.set(manifest, this.resultOf(manifest));
+      this.early.set(manifest, this.resultOf(manifest));
     }
   }
 
@@ -72,7 +76,7 @@ class Simulation {
   resultOf(manifest: Manifest): SimulatedObject | undefined {
     if (manifest.problems.length > 0 && kindSlipOf(manifest.object)) return undefined;
     try {
-      return this.namespaces.has(manifest) ? this.namespaces.get(manifest) : this.simulate(manifest);
+      return this.early.has(manifest) ? this.early.get(manifest) : this.simulate(manifest);
     } catch (error) {
       // The simulation relies on the types of fields, as no step sees a malformed object in a cluster.
       if (manifest.problems.length === 0 || error instanceof MemoryLimitError) throw error;
@@ -84,16 +88,16 @@ class Simulation {
     const { config, options } = this;
     const { object } = manifest;
     let assumesBareNamespace = false;
-    const onAdmission = (admission: Admission): void =>
-      reserveFor(admission, isNamespace(manifest) ? 'command' : 'object');
-    const admit = (objects: ObjectReader, placeholders: Placeholders): Admission[] => {
+    const isEarly = isNamespace(manifest) || isAccount(manifest);
+    const onAdmission = (admission: Admission): void => reserveFor(admission, isEarly ? 'command' : 'object');
+    const admit = (objects: ObjectReader, placeholders: Placeholders, applied = object): Admission[] => {
       const get: Reader['get'] = (read) => {
         const found = objects.get(read);
         if (read.apiResource === 'namespaces') assumesBareNamespace = !found;
         return found;
       };
       const cluster = new Snapshot({ get, list: (read) => objects.list(read) });
-      return admitCreation(config, object, { ...options, cluster, placeholders, onAdmission });
+      return admitCreation(config, applied, { ...options, cluster, placeholders, fromFiles: true, onAdmission });
     };
     const admissions = admit(this.objects, PLACEHOLDERS);
     const effect = effectOf(config, object, admissions);
@@ -103,14 +107,26 @@ class Simulation {
     // Every format needs the second simulation of a changed object, to warn of edits that depend on a made-up value.
     const others = effect.object === object ? [] : admit(this.otherObjects, OTHER_PLACEHOLDERS);
     const otherObject = withEdits(object, others);
-    if (isNamespace(manifest)) {
+    if (isEarly) {
       this.objects.add(effect.object);
       this.otherObjects.add(otherObject);
     }
-    const simulated = { admissions, effect, output: effect.object, assumesBareNamespace };
-    if (jsonEqual(effect.object, otherObject)) return simulated;
-    const { object: output, notices } = withAgreedEdits(config, object, admissions, others);
-    return { ...simulated, effect: { ...effect, notices: [...effect.notices, ...notices] }, output };
+    const agreed = jsonEqual(effect.object, otherObject)
+      ? { object: effect.object, notices: [] }
+      : withAgreedEdits(config, object, admissions, others);
+    const output = withoutFirstPullSecrets(agreed.object, {
+      manifest: object,
+      admissions,
+      cluster: new Snapshot(this.objects),
+      admit: (applied) => admit(this.objects, PLACEHOLDERS, applied),
+    });
+    return {
+      admissions,
+      effect: { ...effect, notices: [...effect.notices, ...agreed.notices] },
+      output,
+      lacksPullSecrets: output !== agreed.object,
+      assumesBareNamespace,
+    };
   }
 }
 

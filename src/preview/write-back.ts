@@ -20,6 +20,7 @@ import {
 import type { KubeObject, Pod, PodSpec } from '../kube/objects.ts';
 import type { Admission } from '../simulate/creation.ts';
 import { carry, withValueAt } from '../yaml/changes.ts';
+import { pullSecretsOf } from './pull-secrets.ts';
 
 function specOf(pod: unknown): PodSpec | undefined {
   return (pod as Partial<Pod> | null | undefined)?.spec;
@@ -55,7 +56,10 @@ export function rewritten(written: unknown, { request, verdict }: Admission): un
   if (groupKindOf(received) !== 'Pod') return result;
   const defaulted = (pod: unknown): KubeObject =>
     withDefaults({ ...(pod as KubeObject), apiVersion: 'v1', kind: 'Pod' });
-  return carry(result, defaulted(result), defaulted(carryToWritten(defaulted(written), received, verdict.object)));
+  const pod = carry(result, defaulted(result), defaulted(carryToWritten(defaulted(written), received, verdict.object)));
+  // A pod that lists any pull secrets gets none from its ServiceAccount, so those are written too.
+  const getsFirstSecrets = pullSecretsOf(written).length === 0 && pullSecretsOf(pod).length > 0;
+  return getsFirstSecrets ? withValueAt(pod, ['spec', 'imagePullSecrets'], pullSecretsOf(verdict.object)) : pod;
 }
 
 /** The enforced edits in the order that they were made, which over several rounds is not the order of the steps. */

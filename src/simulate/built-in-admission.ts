@@ -1,13 +1,15 @@
 // What the admission plugins of every cluster have added to a pod or a claim by the time that a webhook sees it.
 import type { DeclaredRead } from '../engine/handles.ts';
+import { ACCOUNT_READ } from '../engine/service-account.ts';
 import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
+import type { AdmissionRequest } from '../kube/admission.ts';
 import { BETA_CLASS_ANNOTATION } from '../kube/annotations.ts';
-import { own } from '../kube/json.ts';
+import { copyJson, own } from '../kube/json.ts';
 import type { ResourceDefaults } from '../kube/limit-range.ts';
 import { managedFieldsFor } from '../kube/managed-fields.ts';
-import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass } from '../kube/objects.ts';
-import { MIRROR_ANNOTATION } from '../kube/pod.ts';
-import { mountsToken, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
+import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, ServiceAccount } from '../kube/objects.ts';
+import { accountNameOf, MIRROR_ANNOTATION } from '../kube/pod.ts';
+import { mountsToken, setTokenVolume, suppliedTokenVolume, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
 import {
   BUILT_IN_SECONDS,
   covers,
@@ -42,7 +44,7 @@ const TOKEN_VOLUME = {
   },
 };
 
-/** The ServiceAccount itself can turn the token off too, but only a cluster knows that. */
+/** The ServiceAccount itself can turn the token off too, which `withAccount` sees to. */
 function withToken(spec: PodSpec, suffix: string): PodSpec {
   if (spec.automountServiceAccountToken === false) return spec;
   const existing = tokenVolumeOf(spec);
@@ -80,6 +82,30 @@ export function afterBuiltInAdmission(pod: Pod, { suffix, user }: Placeholders):
       tolerations: [...(spec.tolerations ?? []), ...defaultTolerations(spec)],
     },
   };
+}
+
+/** Undefined if it does not exist or cannot be read. */
+export function accountOf(
+  { spec }: Pod,
+  { namespace }: AdmissionRequest,
+  cluster: Snapshot,
+): ServiceAccount | undefined {
+  const found = cluster.get({ ...ACCOUNT_READ, namespace, name: accountNameOf(spec) });
+  return found instanceof ReadFailure ? undefined : found;
+}
+
+/** What the ServiceAccount plugin takes from the account itself: its pull secrets, and whether to mount its token. */
+export function withAccount(pod: Pod, request: AdmissionRequest, cluster: Snapshot): Pod {
+  const account = accountOf(pod, request, cluster);
+  if (!account) return pod;
+  const result = copyJson(pod);
+  const { spec } = result;
+  if (!spec.imagePullSecrets?.length && account.imagePullSecrets?.length)
+    spec.imagePullSecrets = account.imagePullSecrets;
+  const token =
+    (spec.automountServiceAccountToken ?? account.automountServiceAccountToken) === false && suppliedTokenVolume(pod);
+  if (token) setTokenVolume(result, token, undefined);
+  return result;
 }
 
 /** Undefined if the pod names none, or one that does not exist or cannot be read. */

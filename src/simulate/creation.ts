@@ -6,16 +6,19 @@ import type { Config } from '../engine/config.ts';
 import { resolveHandles } from '../engine/handles.ts';
 import type { Notice } from '../engine/notices.ts';
 import type { Environment } from '../engine/plan.ts';
+import { ACCOUNT_READ } from '../engine/service-account.ts';
 import { decide, type Verdict } from '../engine/verdict.ts';
-import type { AdmissionRequest } from '../kube/admission.ts';
-import { controllerUser } from '../kube/controllers.ts';
-import { formatApiResource, groupKindOf } from '../kube/kinds.ts';
+import { SIMULATED_CONTROLLER, type AdmissionRequest } from '../kube/admission.ts';
+import { controllerOf, controllerUser } from '../kube/controllers.ts';
+import { formatApiResource, groupKindOf, workloadOf } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
-import { PLUGIN_READS, withRuntimeClass } from './built-in-admission.ts';
+import { PLUGIN_READS, withAccount, withRuntimeClass } from './built-in-admission.ts';
 import type { Definitions } from './definitions.ts';
+import { apiResourceOfObject } from './object-reader.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
 import { unsimulatedPodNotices } from './pod-templates.ts';
 import { namespaceOf, requestFor, type User } from './requests.ts';
+import { withoutUnsureDenials } from './unsure-denials.ts';
 import { dependentsOf, ephemeralClaimsOf, type Dependent, type Provenance } from './workloads.ts';
 
 export interface CreationOptions extends Environment {
@@ -25,6 +28,11 @@ export interface CreationOptions extends Environment {
   readonly user?: User;
   readonly placeholders?: Placeholders;
   readonly definitions?: Definitions;
+  /**
+   * The object and the Reader's are manifests. Pods then get what their ServiceAccount gives, which costs no call, and a
+   * denial that rests on what an operator may add is only a warning.
+   */
+  readonly fromFiles?: boolean;
   /** Is called after each request, and may throw: a small object can stand for any number of pods and claims. */
   readonly onAdmission?: (admission: Admission) => void;
 }
@@ -39,10 +47,21 @@ export function isAllowed(admissions: readonly Admission[]): boolean {
   return admissions.every(({ verdict }) => verdict.allowed);
 }
 
-/** The API resources whose objects can change what a config does to others. */
-export function resourcesReadBy(config: Config): Set<string> {
-  const reads = [PLUGIN_READS.runtimeClass, ...config.steps.flatMap(({ mutator }) => mutator.reads ?? [])];
-  return new Set(['namespaces', ...CUSTOM_KINDS.map(apiResourceOf), ...reads.map((read) => read.apiResource)]);
+/** Tells which objects of an input can change what a config does to others. */
+export function isReadAmong(input: readonly KubeObject[], config: Config): (object: KubeObject) => boolean {
+  const hasPods = input.some((object) => groupKindOf(object) === 'Pod' || workloadOf(object, config.workloads.kinds));
+  const declared = config.steps.flatMap(({ mutator }) => mutator.reads ?? []).filter((read) => !read.platformOnly);
+  const reads = [PLUGIN_READS.runtimeClass, ...(hasPods ? [ACCOUNT_READ] : []), ...declared];
+  const resources = new Set([
+    'namespaces',
+    ...CUSTOM_KINDS.map(apiResourceOf),
+    ...reads.map((read) => read.apiResource),
+  ]);
+  const controllers = new Set(
+    input.flatMap((object) => controllerOf(object) ?? []).map(({ kind, name }) => `${kind}/${name}`),
+  );
+  return (object) =>
+    resources.has(apiResourceOfObject(object)) || controllers.has(`${object.kind}/${object.metadata?.name}`);
 }
 
 function takesPods(config: Config): boolean {
@@ -61,18 +80,18 @@ function creationOf(object: KubeObject, options: CreationOptions): AdmissionRequ
   const request = requestFor({ operation: 'CREATE', object, namespace, user }, placeholders);
   const plural = definitions?.get(groupKindOf(object))?.plural;
   if (plural) return { ...request, resource: { ...request.resource, resource: plural } };
-  return groupKindOf(object) === 'Pod'
-    ? { ...request, object: withRuntimeClass(request.object as Pod, cluster) }
-    : request;
+  if (groupKindOf(object) !== 'Pod') return request;
+  const pod = withRuntimeClass(request.object as Pod, cluster);
+  return { ...request, object: options.fromFiles ? withAccount(pod, request, cluster) : pod };
 }
 
 export function requestForDependent(
   config: Config,
-  { object, controller }: Dependent,
+  { object, controller, owner }: Dependent,
   options: CreationOptions,
 ): AdmissionRequest {
   const user = controller ? { name: controllerUser(controller) } : operatorUnder(config, options.placeholders);
-  return creationOf(object, { ...options, user });
+  return { ...creationOf(object, { ...options, user }), [SIMULATED_CONTROLLER]: owner };
 }
 
 /** A request that creates nothing else. */
@@ -117,7 +136,16 @@ export function admitCreation(config: Config, object: KubeObject, given: Creatio
   if (customKind) return [{ ...own, verdict: withOwnReview(verdict, customKind, config, options.now) }];
 
   const admitDependent = (dependent: Dependent): Admission => {
-    const admission = { ...admitAlone(config, requestForDependent(config, dependent, options), options), ...dependent };
+    const request = requestForDependent(config, dependent, options);
+    const admit = (active: Config, sent: KubeObject): Verdict =>
+      decide(active, { ...request, object: sent }, 'both', options);
+    const sent = request.object as Pod;
+    const isUnsure = options.fromFiles && dependent.role === 'pod';
+    const admission = {
+      ...dependent,
+      request,
+      verdict: isUnsure ? withoutUnsureDenials(config, verdict.object, sent, admit) : admit(config, sent),
+    };
     options.onAdmission?.(admission);
     return admission;
   };

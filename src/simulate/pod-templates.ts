@@ -79,6 +79,13 @@ export function podTemplatesOf(workload: KubeObject, kinds: WorkloadKinds): PodT
   });
 }
 
+/** Which of several templates this is: the key that a `*` stands for, or the name of that entry of a list. */
+export function partAt(workload: KubeObject, path: Path, kinds: WorkloadKinds): string {
+  const at = workloadOf(workload, kinds)?.templates[0]?.indexOf('*') ?? -1;
+  const part = typeof path[at] === 'number' ? valueAt(workload, [...path.slice(0, at + 1), 'name']) : path[at];
+  return typeof part === 'string' ? part : '';
+}
+
 /** The paths of what looks like a pod template: a `spec` with a list of containers. */
 function lookalikesIn(found: Found): Path[] {
   const first = valueAt(found.value, ['spec', 'containers', 0]);

@@ -1,14 +1,14 @@
 // The pods and claims that a workload's controller would send to the API server.
 import type { V1Volume } from '@kubernetes/client-node';
-import { copyJson, formatPath, isRecord, valueAt, type Path } from '../kube/json.ts';
+import { selectorOf } from '../kube/controllers.ts';
+import { copyJson, formatPath, isRecord, own, valueAt, type Path } from '../kube/json.ts';
 import { groupKindOf, nameOf, workloadOf } from '../kube/kinds.ts';
 import { meetsRequirement, requirementsOf, type LabelSelector, type Requirement } from '../kube/label-selector.ts';
-import { KNOWN_WORKLOADS, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
+import { KNOWN_WORKLOADS, type PodOrigin, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
 import { pinTo, setRequiredTerms } from '../kube/node-affinity.ts';
 import type { KubeObject, Metadata, Pod, PodSpec, StringMap } from '../kube/objects.ts';
-import { labelSelector } from '../kube/schemas.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
-import { podTemplatesOf } from './pod-templates.ts';
+import { partAt, podTemplatesOf } from './pod-templates.ts';
 import { shapeFindings } from './shape.ts';
 
 /** Where a simulated object comes from. */
@@ -30,6 +30,8 @@ export interface Dependent extends Provenance {
   readonly object: KubeObject;
   /** The name of the controller's service account. An operator's is not known. */
   readonly controller: string | undefined;
+  /** A pod's controller, with no more than its kind and its selector. */
+  readonly owner?: KubeObject;
 }
 
 /** A StatefulSet's claim outlives its pod, so a pod that replaces another needs no new one. */
@@ -43,12 +45,13 @@ interface Origin {
   readonly labels?: StringMap;
 }
 
-function originOf(workload: KubeObject, name: string, placeholders: Placeholders, kinds: WorkloadKinds): Origin {
+function originOf(workload: KubeObject, made: PodOrigin, kinds: WorkloadKinds): Origin {
   const { apiVersion = '', kind = '' } = workload;
+  const { name, suffix } = made;
   const { creates, controller, podLabels } = workloadOf(workload, kinds) ?? {};
-  const labels = podLabels?.({ ...placeholders, name });
+  const labels = podLabels?.(made);
   if (!creates) return { controller, owner: { apiVersion, kind, name }, labels };
-  const inner = originOf(creates, `${name}-${placeholders.suffix}`, placeholders, kinds);
+  const inner = originOf(creates, { ...made, name: `${name}-${suffix}` }, kinds);
   return { ...inner, labels: { ...labels, ...inner.labels } };
 }
 
@@ -119,16 +122,25 @@ function podOf(
   return { apiVersion: 'v1', kind: 'Pod', metadata, spec };
 }
 
-function selectorOf(workload: KubeObject): LabelSelector {
-  const { templates: [path = []] = [], hasPlainSelector } = workloadOf(workload) ?? {};
-  const selector = valueAt(workload, [...path.slice(0, -1), 'selector']);
-  // A custom kind's may be anything.
-  if (!isRecord(selector) || (!hasPlainSelector && !labelSelector.safeParse(selector).success)) return {};
-  return hasPlainSelector ? { matchLabels: selector as StringMap } : selector;
+/** A selector stands beside its template. */
+function selectorBeside(workload: KubeObject, template: Path): LabelSelector {
+  return selectorOf(workload, [...template.slice(0, -1), 'selector']);
+}
+
+const SELECTING_LABELS = Object.values(KNOWN_WORKLOADS).flatMap(({ selectingLabel }) => selectingLabel ?? []);
+
+/** With the labels that controllers add to both the pod and the selector. */
+function ownerOf(workload: KubeObject, template: Path, { owner, labels }: Origin, pod: Pod): KubeObject {
+  const { matchLabels, matchExpressions = [] } = selectorBeside(workload, template);
+  const added = Object.entries(pod.metadata?.labels ?? {}).filter(
+    ([key]) => SELECTING_LABELS.includes(key) && own(labels, key),
+  );
+  const selector = { matchLabels: { ...matchLabels, ...Object.fromEntries(added) }, matchExpressions };
+  return { apiVersion: owner.apiVersion, kind: owner.kind, spec: { selector } };
 }
 
 function claimOf(workload: KubeObject, template: KubeObject, podName: string): KubeObject {
-  const labels = { ...template.metadata?.labels, ...selectorOf(workload).matchLabels };
+  const labels = { ...template.metadata?.labels, ...selectorOf(workload, ['spec', 'selector']).matchLabels };
   const metadata = { ...template.metadata, name: `${nameOf(template)}-${podName}`, labels };
   return { ...template, apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata };
 }
@@ -144,12 +156,13 @@ export function dependentsOf(workload: KubeObject, placeholders = PLACEHOLDERS, 
   if (templates.length === 0) return [];
   const { suffix, ordinal } = placeholders;
   const name = storedNameOf(workload, suffix);
-  const origin = originOf(workload, name, placeholders, kinds);
-  const { controller } = origin;
   const pods = templates.map(({ path, template, isReadOnly }): Dependent => {
+    const origin = originOf(workload, { ...placeholders, name, part: partAt(workload, path, kinds) }, kinds);
     const object = podOf(workload, template, origin, placeholders);
-    return { role: 'pod', path, object, controller, isReadOnly, label: templates.length > 1 ? formatPath(path) : '' };
+    const [owner, label] = [ownerOf(workload, path, origin, object), templates.length > 1 ? formatPath(path) : ''];
+    return { role: 'pod', path, object, owner, controller: origin.controller, isReadOnly, label };
   });
+  const controller = workloadOf(workload)?.controller;
   const claims = claimTemplatesOf(workload).map((claim, index): Dependent => {
     const object = claimOf(workload, claim, `${name}-${ordinal}`);
     const path = [...(workloadOf(workload)?.claimTemplates ?? []), index];
@@ -181,12 +194,8 @@ export function ephemeralClaimsOf(pod: KubeObject, path: Path, { suffix, uid } =
   });
 }
 
-const SELECTING_LABELS = Object.values(KNOWN_WORKLOADS).flatMap(({ selectingLabel }) => selectingLabel ?? []);
-
 /** What a pod, as its controller sent it, must go on meeting for that controller to count it as its own. */
-export function ownershipRequirements(workload: KubeObject, pod: KubeObject): Requirement[] {
-  const labels = pod.metadata?.labels ?? {};
-  const added = Object.entries(labels).filter(([key]) => SELECTING_LABELS.includes(key));
-  const requirements = [selectorOf(workload), { matchLabels: Object.fromEntries(added) }].flatMap(requirementsOf);
-  return requirements.filter((requirement) => meetsRequirement(requirement, labels));
+export function ownershipRequirements(pod: KubeObject, owner: KubeObject = {}): Requirement[] {
+  const requirements = requirementsOf(selectorOf(owner, ['spec', 'selector']));
+  return requirements.filter((requirement) => meetsRequirement(requirement, pod.metadata?.labels));
 }

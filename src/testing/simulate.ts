@@ -16,7 +16,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { quote, suggest } from '../kube/text.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import { effectOf, reserveFor, type Effect } from '../preview/effect.ts';
-import { admitAlone, admitCreation, resourcesReadBy } from '../simulate/creation.ts';
+import { admitAlone, admitCreation, isReadAmong } from '../simulate/creation.ts';
 import { exactly, manifestsIn, readManifests, type Manifest } from '../simulate/manifests.ts';
 import { apiResourceOfObject, ObjectReader } from '../simulate/object-reader.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
@@ -82,8 +82,11 @@ async function listedCustomResources(test: Test): Promise<Manifest[]> {
 
 /** As in `preview`, the objects that are read may lie beside the test's own, which may be of such a kind itself. */
 function subjectsAmong(input: readonly Manifest[], config: Config): Manifest[] {
-  const readable = resourcesReadBy(config);
-  const unread = input.filter(({ object }) => !readable.has(apiResourceOfObject(object)));
+  const isRead = isReadAmong(
+    input.map(({ object }) => object),
+    config,
+  );
+  const unread = input.filter(({ object }) => !isRead(object));
   if (unread.length > 0) return unread;
   const handled = new Set(config.steps.flatMap(({ targets }) => targets.map(({ resource }) => resource)));
   const subject =
@@ -178,7 +181,14 @@ export async function simulateTest(test: Test, config: Config, placeholders = PL
   const given = { cluster, now, kubeVersion: test.kubeVersion };
   const admissions =
     operation === 'CREATE' && !subresource
-      ? admitCreation(config, object, { ...given, namespace, user, placeholders, onAdmission: reserveFor })
+      ? admitCreation(config, object, {
+          ...given,
+          namespace,
+          user,
+          placeholders,
+          fromFiles: true,
+          onAdmission: reserveFor,
+        })
       : [admitAlone(config, request, given)];
   const effect = effectOf(config, object, admissions);
   return {

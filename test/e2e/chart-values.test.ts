@@ -50,6 +50,41 @@ describeWithCluster(
       expect(await patching({ hostname: 'a' })).not.toContain('runtimeclasses');
     });
 
+    const PODS = ['daemonsets', 'jobs', 'replicasets', 'replicationcontrollers', 'statefulsets'];
+    const stepOf = (mutator, options) => ({ config: { steps: [{ mutator, options }] } });
+    const moduleFor = (phase) => ({
+      config: { steps: [{ mutator: './own.js' }] },
+      modules: { 'own.js': '' },
+      extraRules: [{ resources: ['pods'], operations: ['CREATE'], phase }],
+    });
+
+    test.each([
+      [stepOf('labels', { labels: { a: 'b' } }), []],
+      [stepOf('labels', { annotations: { a: 'b' }, overwrite: true }), []],
+      [stepOf('labels', { labels: { a: 'b' }, overwrite: true }), PODS],
+      [stepOf('labels', { labels: { a: 'b' }, overwrite: true, apiResources: ['services'] }), []],
+      [stepOf('labels', { labels: { a: 'b' }, overwrite: true, apiResources: ['replicasets.apps'] }), ['deployments']],
+      [stepOf('patch', { defaults: { metadata: { labels: { a: 'b' } } } }), []],
+      [stepOf('patch', { overrides: { spec: { hostname: '${{ object.metadata.labels.a }}' } } }), []],
+      [stepOf('patch', { overrides: { metadata: '${{ values.metadata }}' } }), PODS],
+      [stepOf('patch', { remove: ['/metadata/labels/a'] }), PODS],
+      [stepOf('patch', { defaults: { spec: { serviceAccountName: 'app' } } }), ['serviceaccounts']],
+      [{ config: { steps: [], tenants: { mutators: ['labels', 'patch'] } } }, []],
+      [moduleFor('validate'), []],
+      [moduleFor('mutate'), [...PODS, 'serviceaccounts'].sort()],
+    ])('%j may read the controllers and accounts %j', async (values, resources) => {
+      const { rules } = (await render(values)).find(
+        ({ kind, metadata }) => kind === 'ClusterRole' && metadata.name === 'patchbay',
+      );
+      const asked = [...PODS, 'deployments', 'serviceaccounts'];
+      expect(
+        rules
+          .flatMap((rule) => rule.resources)
+          .filter((name) => asked.includes(name))
+          .sort(),
+      ).toEqual(resources);
+    });
+
     test("a config's values reach the pod with their types and characters", async () => {
       const values = String.raw`
 config:

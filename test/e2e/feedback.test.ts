@@ -9,7 +9,14 @@ import { eventually, scratchFolder } from '../support/processes.ts';
 import { configDocument, pod } from '../support/requests.ts';
 import { sample } from '../support/service.ts';
 import { installWebhook } from '../support/webhook.ts';
-import { customWorkloads, ephemeralVolume, kubernetesWorkloads, specWith, TRAINER } from '../support/workloads.ts';
+import {
+  customWorkloads,
+  definitionOf,
+  ephemeralVolume,
+  kubernetesWorkloads,
+  specWith,
+  TRAINER,
+} from '../support/workloads.ts';
 
 const STEPS = [
   {
@@ -92,23 +99,6 @@ function corpusCases() {
             : { replicas: 1 };
       return { object: { apiVersion, kind, metadata: { name }, spec: { ...spec, ...one } } };
     });
-}
-
-function definitionOf({ apiVersion, kind }) {
-  const [group, name] = apiVersion.split('/');
-  const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
-    spec: {
-      group,
-      scope: 'Namespaced',
-      names: { kind, plural },
-      versions: [{ name, served: true, storage: true, schema }],
-    },
-  };
 }
 
 const deniersIn = (texts) => [

@@ -194,12 +194,19 @@ describeWithControllers('preview against the API server', () => {
 
   test('kubectl creates the output of the hard cases with their exact values, and the webhook adds nothing', async () => {
     const files = manifestFiles(CASES).filter((file) => /\/(10|27|4[1235])-/.test(file));
-    const args = ['--kube-version', KUBE_VERSION, '-o', 'yaml', '--partial', ...files];
+    // Without the account, the pull secrets would be left to the webhook.
+    const account = cluster.folder.write('account.json', {
+      apiVersion: 'v1',
+      kind: 'ServiceAccount',
+      metadata: { name: 'default' },
+    });
+    const args = ['--kube-version', KUBE_VERSION, '-o', 'yaml', '--partial', ...files, account];
     const output = await patchbay(['preview', ...flags, ...args]);
     expect(output.status).toBe(1);
     const create = (namespace) =>
       cluster.kubectl(['create', '-n', namespace, '--dry-run=server', '-o', 'json', '-f', '-'], {
-        input: output.stdout,
+        // The account exists already.
+        input: output.stdout.slice(0, output.stdout.lastIndexOf('---')),
       });
     const [once, twice] = [await create(plain), await create(enforced)];
     expect([once.status, twice.status]).toEqual([0, 0]);
@@ -272,28 +279,6 @@ describeWithControllers('preview against the API server', () => {
     const file = cluster.folder.write('sandbox.yaml', [pod(fields), runtimeClass].map(toYaml).join('---\n'));
     const [{ admissions }] = await previewFiles(config, [file], { namespace: plain });
     expect(withoutRandomNames(admissions[0].request.object.spec)).toEqual(withoutRandomNames(spec));
-  });
-
-  test("the output's pull secret keeps the ServiceAccount's away, as its warning says", async () => {
-    const account = {
-      apiVersion: 'v1',
-      kind: 'ServiceAccount',
-      metadata: { name: 'puller' },
-      imagePullSecrets: [{ name: 'team' }],
-    };
-    await cluster.create(account, plain);
-    const config = cluster.folder.write(
-      'pull.json',
-      configDocument([{ mutator: 'images', options: { pullSecrets: ['cache'] } }]),
-    );
-    const written = pod({ serviceAccountName: 'puller' });
-    const { stdout, stderr } = await patchbay(['preview', '-c', config, '-o', 'yaml', '-'], {
-      input: JSON.stringify(written),
-    });
-    const secretsOf = async (object) => (await cluster.dryRun(object, plain)).body.spec.imagePullSecrets;
-    expect(await secretsOf(written)).toEqual([{ name: 'team' }]);
-    expect(await secretsOf(parseYaml(stdout, '')[0].value)).toEqual([{ name: 'cache' }]);
-    expect(stderr).toContain("does not get its ServiceAccount's pull secrets");
   });
 
   test('the pod that stands for a workload is the one that its controller sends', async () => {

@@ -7,6 +7,8 @@ const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE'];
 const FRAGMENTS = [
   { spec: { containers: [{ name: '*', env: [] }], storageClassName: 'fast' } },
   { spec: { containers: [{ name: 'envoy' }] } },
+  { metadata: { labels: {} }, spec: '${{ values.spec }}' },
+  ['/metadata/labels/a'],
 ];
 
 /** For each option that a mutator's handles and reads look at, values that tell their cases apart. */

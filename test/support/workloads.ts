@@ -60,3 +60,21 @@ export function ephemeralVolume(name, storageClassName) {
   const spec = { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
   return { name, ephemeral: { volumeClaimTemplate: { spec } } };
 }
+
+/** A CustomResourceDefinition that takes any object of this kind. */
+export function definitionOf({ apiVersion, kind }) {
+  const [group, name] = apiVersion.split('/');
+  const plural = `${kind.toLowerCase()}s`;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind, plural },
+      versions: [{ name, served: true, storage: true, schema }],
+    },
+  };
+}

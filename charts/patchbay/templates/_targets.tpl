@@ -62,7 +62,14 @@
 {{- end }}
 {{- /* The options of a tenant's step are not known in advance. */}}
 {{- range ((include "patchbay.config" . | fromJson).tenants | default dict).mutators }}
-  {{- $declared = concat $declared ((get $table.mutators . | default dict).reads | default list) }}
+  {{- range (get $table.mutators . | default dict).reads }}
+    {{- if not .platformOnly }}{{ $declared = append $declared . }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- range .Values.extraRules }}
+  {{- if and (ne (.phase | default "mutate") "validate") (not .subresource) (or (has "CREATE" .operations) (has "UPDATE" .operations)) }}
+    {{- range .resources }}{{ $declared = concat $declared (get $table.moduleReads . | default list) }}{{ end }}
+  {{- end }}
 {{- end }}
 {{- range include "patchbay.targets" . | fromJsonArray }}
   {{- range .contents }}{{ $declared = append $declared (dict "apiResource" . "verb" "list") }}{{ end }}

@@ -83,8 +83,8 @@ export function feedbackOn(config: Config, request: AdmissionRequest, options: F
   if (isCutShort) notices.push(CUT_SHORT);
   else if (isUnknown) notices.push(AUDIT_CUT_SHORT);
   for (const prediction of predictions) {
-    // No step takes part for an ignored object, so none can speak of it.
-    notices.push(...prediction.notices.filter(({ type }) => type === 'ignored-object'));
+    // No step's report speaks of these.
+    notices.push(...prediction.notices.filter(({ type }) => type === 'ignored-object' || type === 'broken-selector'));
     for (const report of prediction.steps) {
       const isAudit = isAudited || !!report.audited;
       for (const text of remarksOn(prediction, report))

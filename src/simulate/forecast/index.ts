@@ -12,10 +12,12 @@ import { decide, isPatched, type Verdict } from '../../engine/verdict.ts';
 import type { AdmissionRequest } from '../../kube/admission.ts';
 import { jsonEqual, valueAt, type Path } from '../../kube/json.ts';
 import { groupKindOf, workloadOf } from '../../kube/kinds.ts';
+import { formatRequirement, meetsRequirement } from '../../kube/label-selector.ts';
 import { resourceDefaultsOf, type ResourceDefaults } from '../../kube/limit-range.ts';
 import { withDefaults } from '../../kube/model/stored-form.ts';
 import type { Claim, KubeObject, Pod } from '../../kube/objects.ts';
 import { runningContainers } from '../../kube/pod.ts';
+import { printable } from '../../kube/text.ts';
 import { OverBudget } from '../../kube/work-budget.ts';
 import {
   defaultClassAmong,
@@ -33,6 +35,7 @@ import {
   dependentsOf,
   ephemeralClaimsOf,
   isKeptClaim,
+  ownershipRequirements,
   type Dependent,
   type Provenance,
 } from '../workloads.ts';
@@ -148,6 +151,19 @@ function denialsIn({ steps }: Verdict): Denial[] {
   });
 }
 
+/** The webhook reads no selector for a label that a step only adds, and a selector may rule that label out. */
+function brokenSelectorNotices({ object, owner }: Dependent, admitted: KubeObject): Notice[] {
+  return ownershipRequirements(object, owner)
+    .filter((requirement) => !meetsRequirement(requirement, admitted.metadata?.labels))
+    .map((requirement) => ({
+      type: 'broken-selector',
+      text: () =>
+        printable(
+          `its pods would gain a label that its selector (${formatRequirement(requirement)}) rules out, so its controller would create pods without end; exempt this workload`,
+        ),
+    }));
+}
+
 class Forecaster {
   readonly predictions: Prediction[] = [];
   private readonly workload: KubeObject;
@@ -224,7 +240,8 @@ class Forecaster {
       return 'a value that only the controller knows, such as a generated name';
     };
     const denials = found.map((denial) => ({ ...denial, dependsOn: doubtOf(denial) }));
-    const { steps, notices } = verdict;
+    const { steps } = verdict;
+    const notices = [...verdict.notices, ...brokenSelectorNotices(dependent, verdict.object)];
     this.predictions.push({ role: dependent.role, label: dependent.label, denials, steps, notices });
     return isDenied ? undefined : verdict.object;
   }

@@ -1,11 +1,13 @@
 // What a simulation cannot know, told by whether a step asks for it. A denial that rests on it may not come.
+import type { Expression } from '../../engine/expression.ts';
 import type { DeclaredRead } from '../../engine/handles.ts';
 import type { StepReport } from '../../engine/report.ts';
+import { ACCOUNT_READ } from '../../engine/service-account.ts';
 import { Snapshot } from '../../engine/snapshot.ts';
 import { entriesOf, type Step } from '../../engine/step.ts';
 import { PLACEHOLDER_IMAGE } from '../../kube/image-reference.ts';
-import { valueAt } from '../../kube/json.ts';
-import { groupKindOf } from '../../kube/kinds.ts';
+import { isWithin, own, valueAt } from '../../kube/json.ts';
+import { builtInResourceOf, groupKindOf } from '../../kube/kinds.ts';
 import { DEPLOYMENT_CONFIG, KNATIVE_SERVICE } from '../../kube/model/overlay/workloads.ts';
 import type { Container, KubeObject, Pod } from '../../kube/objects.ts';
 import { runningContainers } from '../../kube/pod.ts';
@@ -29,17 +31,42 @@ export function withoutPendingImages(pod: Pod, triggered: ReadonlySet<unknown>):
   return { ...pod, spec };
 }
 
+function expressionsOf(step: Step): Expression[] {
+  return [
+    ...entriesOf(step).flatMap(({ when }) => when ?? []),
+    ...step.computed.flatMap(({ expressions }) => expressions),
+  ];
+}
+
 /** By its text, since an expression reaches a container's fields through a variable of its own. */
 function mentions(step: Step, field: string): boolean {
-  const conditions = entriesOf(step).flatMap(({ when }) => when ?? []);
   const word = new RegExp(`\\b${field}\\b`);
-  return [...conditions, ...step.computed.flatMap(({ expressions }) => expressions)].some(({ source }) =>
-    word.test(source),
-  );
+  return expressionsOf(step).some(({ source }) => word.test(source));
 }
 
 export function mayJudgeImages(step: Step): boolean {
   return step.isModule || step.reference === 'images' || mentions(step, 'image');
+}
+
+const LABELS = ['object', 'metadata', 'labels'];
+
+/** The operator of another project's kind may give its pods any label. Names one that the step asks for in vain. */
+export function missingLabelBehind(step: Step, pod: Pod, workload: KubeObject): string | undefined {
+  if (builtInResourceOf(workload)) return undefined;
+  // With such a label, the pod would leave the `match` or enter the `except`.
+  const keysIn = (entries: Step['match'] = [], operators: readonly string[]): string[] =>
+    entries.flatMap(({ objectSelector = [] }) =>
+      objectSelector.flatMap(({ key, operator }) => (operators.includes(operator) ? key : [])),
+    );
+  const read = expressionsOf(step).flatMap(({ reads }) => reads.filter((path) => isWithin(path, LABELS)));
+  const keys = [
+    ...keysIn(step.match, ['NotIn', 'DoesNotExist']),
+    ...keysIn(step.except, ['In', 'Exists']),
+    ...read.flatMap((path) => path.slice(LABELS.length).map(String)),
+  ];
+  const missing = keys.find((key) => own(pod.metadata?.labels, key) === undefined);
+  if (missing) return `whether its operator adds the label ${missing}`;
+  return read.some((path) => path.length === LABELS.length) ? 'the labels that its operator adds' : undefined;
 }
 
 function asksWho(step: Step): boolean {
@@ -64,7 +91,7 @@ function unknownOfPod(step: Step, pod: Pod, workload: KubeObject, cluster: Snaps
   )
     return 'its RuntimeClass, which Patchbay could not read';
   if (groupKindOf(workload) === KNATIVE_SERVICE && mentions(step, 'image')) return 'the digests that Knative looks up';
-  return undefined;
+  return missingLabelBehind(step, pod, workload);
 }
 
 export const OPERATOR = 'the user that its operator acts as';
@@ -77,7 +104,8 @@ export function unknownBehind(
 ): string | undefined {
   const { failures } = cluster;
   const isUnread = ({ apiResource }: DeclaredRead): boolean => failures.has(apiResource);
-  if (outcome === 'failed' && (failures.has('namespaces') || step.mutator.reads?.some(isUnread)))
+  const reads = [...(step.mutator.reads ?? []), ...(step.isModule ? [ACCOUNT_READ] : [])];
+  if ((outcome === 'failed' && failures.has('namespaces')) || reads.some(isUnread))
     return 'what Patchbay could not read just now';
   if (!controller && asksWho(step)) return OPERATOR;
   if (role === 'pod') return unknownOfPod(step, object as Pod, workload, cluster);

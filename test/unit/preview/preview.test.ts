@@ -206,7 +206,7 @@ describe('-o yaml', () => {
     const { status, stderr } = await project(steps).run('preview - -o yaml', { input });
     expect(status).toBe(0);
     expect(stderr.match(/^warning: once.*/gm)).toEqual([
-      expect.stringMatching(/ServiceAccount's pull secrets.*: Pod default\/known, Pod default\/unknown$/),
+      expect.stringMatching(/has to add the pull secrets.*: Pod default\/unknown$/),
       expect.stringMatching(/LimitRange.*: Pod default\/bare$/),
       expect.stringMatching(/300 s.*: Pod default\/stays$/),
     ]);
@@ -362,14 +362,14 @@ describe('a made-up value', () => {
 });
 
 test("a step that breaks a workload's selector is named", async () => {
-  const { run } = project(
-    [MIRROR, { mutator: 'patch', options: { overrides: { metadata: { labels: { app: 'other' } } } } }],
-    { 'web.yaml': WEB, 'pod.json': pod() },
-  );
+  const { run } = project([MIRROR, TEAM], {
+    'web.yaml': WEB.replace('  template:', '    matchExpressions: [{key: team, operator: DoesNotExist}]\n$&'),
+    'pod.json': pod(),
+  });
   const output = await run('preview web.yaml -o json');
   expect(output.status).toBe(1);
   expect(entriesOf(output)[0].warnings).toContainEqual(
-    expect.stringContaining("patch: the pod no longer matches the Deployment's selector (app=web)"),
+    expect.stringContaining("labels: the pod no longer matches the Deployment's selector (!team)"),
   );
   expect(await run('preview pod.json web.yaml -o yaml')).toMatchObject({ status: 1, stdout: '' });
 });

@@ -2,22 +2,34 @@
 import type { Path } from '../../json.ts';
 import type { KubeObject, StringMap } from '../../objects.ts';
 
+export interface PodOrigin {
+  /** The workload's. */
+  readonly name: string;
+  /** Which of the workload's templates: its key in a map, or the name of its entry in a list. */
+  readonly part: string;
+  readonly suffix: string;
+  readonly uid: string;
+  readonly ordinal: number;
+}
+
 export interface Workload {
   /** In kubectl's spelling. */
   readonly apiResource: string;
   /** Where it keeps its pod templates. `*` is every entry of a list or a map. A selector stands beside the template. */
   readonly templates: readonly (readonly string[])[];
-  /** Its selector is a map of labels, not a `LabelSelector`. */
-  readonly hasPlainSelector?: boolean;
   readonly claimTemplates?: Path;
   /** The kind that it creates to own the pods, if it does not own them itself. */
   readonly creates?: Pick<KubeObject, 'apiVersion' | 'kind'>;
   /** The service account of the controller that creates the pods which this kind owns, if it is Kubernetes' own. */
   readonly controller?: string;
   /** What its controller adds to a pod, from the workload's name and what a cluster makes up. */
-  readonly podLabels?: (made: { name: string; suffix: string; uid: string; ordinal: number }) => StringMap;
+  readonly podLabels?: (made: PodOrigin) => StringMap;
   /** The one of `podLabels` that its controller adds to the selector too. */
   readonly selectingLabel?: string;
+  /** Labels outside its selector without which its controller takes a pod for missing or outdated, and replaces it. */
+  readonly trackingLabels?: readonly string[];
+  /** It has no selector, and finds its pods by `trackingLabels` alone. */
+  readonly selectsInCode?: boolean;
   /** What gives it new pods, if that is known. A `rollout` is one that kubectl can restart. */
   readonly renewedBy?: 'rollout' | 'deletion' | 'schedule' | 'recreation';
 }
@@ -48,6 +60,7 @@ export const WORKLOADS: WorkloadKinds = {
       'statefulset.kubernetes.io/pod-name': `${name}-${ordinal}`,
       'apps.kubernetes.io/pod-index': `${ordinal}`,
     }),
+    trackingLabels: ['controller-revision-hash', 'statefulset.kubernetes.io/pod-name'],
     renewedBy: 'rollout',
   },
   'DaemonSet.apps': {
@@ -58,6 +71,7 @@ export const WORKLOADS: WorkloadKinds = {
       'controller-revision-hash': suffix,
       'pod-template-generation': `${ordinal + 1}`,
     }),
+    trackingLabels: ['controller-revision-hash', 'pod-template-generation'],
     renewedBy: 'rollout',
   },
   'CronJob.batch': {
@@ -88,16 +102,31 @@ export const WORKLOADS: WorkloadKinds = {
   ReplicationController: {
     apiResource: 'replicationcontrollers',
     templates,
-    hasPlainSelector: true,
     controller: 'replication-controller',
     renewedBy: 'deletion',
   },
 };
 
+const KUBEFLOW = 'training.kubeflow.org';
+
 function kubeflowJob(plural: string, replicaSpecs: string): Workload {
   return {
     apiResource: `${plural}.kubeflow.org`,
     templates: [['spec', replicaSpecs, '*', 'template']],
+    podLabels: ({ name, part, ordinal }) => ({
+      [`${KUBEFLOW}/job-name`]: name,
+      // Two operators serve MPIJobs, and agree on no other label.
+      ...(plural !== 'mpijobs' && {
+        [`${KUBEFLOW}/operator-name`]: `${plural.slice(0, -1)}-controller`,
+        [`${KUBEFLOW}/replica-type`]: part.toLowerCase(),
+        [`${KUBEFLOW}/replica-index`]: `${ordinal}`,
+        ...(part === 'Master' && { [`${KUBEFLOW}/job-role`]: 'master' }),
+      }),
+    }),
+    trackingLabels: ['job-name', 'operator-name', 'replica-type', 'replica-index', 'job-role'].map(
+      (key) => `${KUBEFLOW}/${key}`,
+    ),
+    selectsInCode: true,
     renewedBy: 'recreation',
   };
 }
@@ -128,7 +157,6 @@ const CUSTOM_WORKLOADS: WorkloadKinds = {
   [DEPLOYMENT_CONFIG]: {
     apiResource: 'deploymentconfigs.apps.openshift.io',
     templates,
-    hasPlainSelector: true,
     creates: { apiVersion: 'v1', kind: 'ReplicationController' },
     podLabels: ({ name, suffix }) => ({ deploymentconfig: name, deployment: `${name}-${suffix}` }),
   },
@@ -143,7 +171,11 @@ const CUSTOM_WORKLOADS: WorkloadKinds = {
     apiResource: 'jobsets.jobset.x-k8s.io',
     templates: [['spec', 'replicatedJobs', '*', 'template', ...template]],
     creates: { apiVersion: 'batch/v1', kind: 'Job' },
-    podLabels: ({ name }) => ({ 'jobset.sigs.k8s.io/jobset-name': name }),
+    podLabels: ({ name, part, ordinal }) => ({
+      'jobset.sigs.k8s.io/jobset-name': name,
+      'jobset.sigs.k8s.io/replicatedjob-name': part,
+      'jobset.sigs.k8s.io/job-index': `${ordinal}`,
+    }),
     renewedBy: 'recreation',
   },
   'JAXJob.kubeflow.org': kubeflowJob('jaxjobs', 'jaxReplicaSpecs'),

@@ -1,6 +1,0 @@
-steps:
-  labels: changed
-patch:
-  - op: replace
-    path: /metadata/labels/team
-    value: shop
