@@ -1,6 +1,6 @@
 // The cluster that PATCHBAY_CLUSTER_KUBECONFIG names, through the kubectl and helm on PATH.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CHART } from '../support/chart.ts';
+import { CHART, RELEASED_CHART } from '../support/chart.ts';
 import { exchange } from '../support/http.ts';
 import { eventually, freePort, run, start } from '../support/processes.ts';
 
@@ -29,14 +29,18 @@ export const get = async (words) => JSON.parse(await kubectl(`get ${words} -o js
 export const create = async (namespace, object) =>
   JSON.parse(await kubectl(`create -n ${namespace} -f - -o json`, object));
 
-export function upgrade(values, seconds = PATIENCE, chart = CHART) {
-  const [, repository, tag] = /^(.*):(.*)$/.exec(IMAGE);
+export function upgrade(values, seconds = PATIENCE, chart = CHART, image = IMAGE) {
+  const [, repository, tag] = /^(.*):(.*)$/.exec(image);
   return mustRun(
     'helm',
     ['upgrade', '--install', RELEASE, chart, '--namespace', RELEASE, '--wait', `--timeout=${seconds}s`, '--values=-'],
     { image: { repository, tag }, ...values },
   );
 }
+
+/** The last release's chart, with that release's image if the nodes have it. */
+export const installReleased = (values) =>
+  upgrade(values, PATIENCE, RELEASED_CHART, process.env.PATCHBAY_CLUSTER_RELEASED_IMAGE);
 
 export const replicas = async () => (await get(`pods -n ${RELEASE} -l app.kubernetes.io/component=webhook`)).items;
 

@@ -2,7 +2,6 @@
 import { X509Certificate } from 'node:crypto';
 import { issueAuthority, issueLeaf } from '../../src/cluster/certificates/issue.ts';
 import { podCreation } from '../../src/engine/handles.ts';
-import { RELEASED_CHART } from '../support/chart.ts';
 import { pod } from '../support/requests.ts';
 import { labelling, namespaceConfig, stepException } from '../support/tenancy.ts';
 import {
@@ -10,6 +9,7 @@ import {
   get,
   helm,
   IMAGE,
+  installReleased,
   isReady,
   kubectl,
   PATIENCE,
@@ -69,8 +69,8 @@ function report(created, refused) {
 }
 
 /** No creation may fail during the action, and every pod must have the whole of one of these revisions. */
-async function expectUndisturbed(revisions, action) {
-  const { created, refused } = await whileCreating(ENFORCED, unscheduled, action);
+async function expectUndisturbed(revisions, action, object = unscheduled) {
+  const { created, refused } = await whileCreating(ENFORCED, object, action);
   report(created, refused);
   expect(refused).toEqual([]);
   expect([...new Set(created.map(mutationsOf))].sort()).toEqual(revisions.map((one) => `agent, 10m, ${one}`));
@@ -367,6 +367,40 @@ step('helm uninstall leaves nothing', async () => {
   expect((await create(ENFORCED, unscheduled)).spec.initContainers).toBeUndefined();
 });
 
+describe("from the last release's chart, with steps that need new rights and rules", () => {
+  const env = ['OWN', 'OTHER'].map((name) => ({ name, value: 'platform' }));
+  const steps = [
+    ...stepsWith('1'),
+    { mutator: 'sidecar', name: 'variables', options: { env } },
+    { mutator: 'labels', name: 'team', options: { labels: { team: 'shop' }, overwrite: true } },
+    { mutator: 'node-selector', options: { default: { 'kubernetes.io/os': 'linux' } } },
+    { mutator: 'require', options: { that: '${{ !has(object.spec.hostname) }}', message: 'no hostname, please' } },
+  ];
+  const values = { config: { steps } };
+  const app = { ...unscheduled.spec.containers[0], envFrom: [{ configMapRef: { name: 'settings' } }] };
+  const reading = pod({ ...unscheduled.spec, containers: [app] }, { ...unscheduled.metadata, labels: { team: 'own' } });
+
+  step('no creation fails through the upgrade, after which the reads work, nor through a rollback', async () => {
+    await installReleased(values);
+    await kubectl(`label namespace ${ENFORCED} patchbay.k8s/mode=enforce --overwrite`);
+    await create(ENFORCED, {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'settings' },
+      data: { OWN: 'app' },
+    });
+    await patiently('the sidecar', async () => (await dryRun(reading)).spec.initContainers);
+
+    await expectUndisturbed([1], () => upgrade(values).then(settled), reading);
+    expect((await dryRun(reading)).spec.containers[0].env).toEqual([env[1]]);
+    expect(await kubectl(`logs -n ${RELEASE} deployment/${RELEASE}`)).not.toContain('rights are missing');
+
+    const rollBack = () => helm(`rollback ${RELEASE} --wait --timeout=${PATIENCE}s`).then(settled);
+    await expectUndisturbed([1], rollBack, reading);
+    await helm(`uninstall ${RELEASE} --wait`);
+  });
+});
+
 describe("from the last release's chart to one with tenants and exceptions", () => {
   const KINDS = ['namespaceconfigs.patchbay.k8s', 'stepexceptions.patchbay.k8s'];
   const plain = { ...FIRST, replicaCount: 1 };
@@ -387,7 +421,7 @@ describe("from the last release's chart to one with tenants and exceptions", () 
   afterAll(() => kubectl(`delete crd ${KINDS.join(' ')} --ignore-not-found`), TIMEOUT);
 
   step('the upgrade brings both kinds, and they take effect', async () => {
-    await upgrade(plain, PATIENCE, RELEASED_CHART);
+    await installReleased(plain);
     await kubectl(`label namespace ${ENFORCED} patchbay.k8s/mode=enforce --overwrite`);
     await untilEffects({ tenant: undefined, agent: true });
     expect(await kubectl('get crd -o name')).not.toContain('patchbay.k8s');
