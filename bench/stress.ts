@@ -31,6 +31,7 @@ const PIECE = 256 * 1024;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const NOISY = times(10, (index) => `noisy-${index}`);
+const LARGE_CONFIG_MAPS = times(8, (index) => `large-${index}`);
 
 /** Resolves to the answer's status and `Retry-After`, or to nothing if the client has hung up. */
 function post({ url, ca }, path, bytes, agent, signal) {
@@ -136,6 +137,9 @@ function loads() {
   );
   const { steps, object } = HEAVY_REQUESTS['a patch just within its limit'];
   const multiplied = dryRunOf(object());
+  const envFrom = LARGE_CONFIG_MAPS.map((name) => ({ configMapRef: { name } }));
+  const reading = dryRunOf(pod({ containers: [{ name: 'app', image: IMAGE, envFrom }] }));
+  const addsVariable = { mutator: 'sidecar', options: { env: [{ name: 'REGION', value: 'a' }] } };
   const worst = (settings) => together(flood(50, keyed, settings), flood(50, multiplied, settings));
   return [
     ['Deployments with 14,000 args', flood(200, dryRunOf(kubernetesWorkloads('web', spec).Deployment), feedback)],
@@ -144,6 +148,7 @@ function loads() {
     ['pods with 14,000 args', flood(200, dryRunOf(pod(spec)))],
     ['pods of 10,000 containers', flood(50, crowded), { steps: PLATFORM_STEPS }],
     ['the same from ten namespaces', flood(50, crowded, { namespaces: 10 }), { steps: PLATFORM_STEPS }],
+    ['pods whose envFrom is 8 MB of ConfigMaps', flood(200, reading), { steps: [addsVariable] }],
     ['25 MB reviews', flood(50, long)],
     ['the same from three namespaces', flood(50, long, { namespaces: 3 })],
     ['25 MB of empty objects', flood(50, dense, { expected: 413 })],
@@ -159,6 +164,10 @@ function loads() {
 async function populate(cluster) {
   await installDefinitions(cluster);
   for (const name of [...NOISY, ...Object.keys(BYSTANDERS)]) await cluster.namespace({ name });
+  for (const name of LARGE_CONFIG_MAPS) {
+    const data = { KEY: 'x'.repeat(1e6) };
+    await cluster.create({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data }, NOISY[0]);
+  }
   const appending = (config, step) => ({
     mutator: 'sidecar',
     name: `s${step}`,

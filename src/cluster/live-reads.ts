@@ -4,7 +4,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import type { ApiClient, Call } from './client.ts';
 
 /** The time covers the queue and any retries. Two reads fit well inside the API server's usual ten seconds. */
-const LIMITS = { running: 32, timeoutMs: 3000, mebibytes: 16 };
+const LIMITS = { running: 32, timeoutMs: 3000 };
 
 /** On whose behalf something is read. */
 export interface Requester {
@@ -12,6 +12,8 @@ export interface Requester {
   readonly namespace: string;
   /** When it stops waiting, by `performance.now()`. */
   readonly deadline: number;
+  /** Parses the answers that are for this requester alone. */
+  readonly read?: Call['read'];
 }
 
 /** Stops waiting for a read at the deadline. The read goes on, since others may share it. */
@@ -24,17 +26,6 @@ export function awaitUntil<T>(deadline: number, read: Promise<T>): Promise<T> {
   });
 }
 
-/** A tenant decides how long a list is, and it must fit the heap. */
-async function boundedJson(body: AsyncIterable<Buffer>): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of body) {
-    if ((bytes += chunk.length) > LIMITS.mebibytes * 2 ** 20) throw new Error(`it has over ${LIMITS.mebibytes} MiB`);
-    chunks.push(chunk);
-  }
-  return JSON.parse(Buffer.concat(chunks).toString());
-}
-
 export class LiveReads {
   private readonly running = new Pool(LIMITS.running);
 
@@ -45,7 +36,7 @@ export class LiveReads {
     const deadline = Math.min(performance.now() + LIMITS.timeoutMs, neededBy);
     if (!this.running.tryTake(namespace, 1)) await this.waitToRun(namespace, deadline - LIMITS.timeoutMs / 10);
     try {
-      return await this.client.find<KubeObject>(path, { ...call, deadline, read: boundedJson });
+      return await this.client.find<KubeObject>(path, { ...call, deadline });
     } finally {
       this.running.release(namespace, 1);
     }

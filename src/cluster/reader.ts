@@ -74,6 +74,7 @@ export class ClusterReader implements Reader {
   }
 
   private find(path: string, call?: Call): Promise<KubeObject | undefined> {
-    return awaitUntil(this.requester.deadline, this.live.find(path, this.requester, call));
+    const { requester } = this;
+    return awaitUntil(requester.deadline, this.live.find(path, requester, { ...call, read: requester.read }));
   }
 }

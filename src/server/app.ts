@@ -2,12 +2,14 @@
 import type { TLSSocket } from 'node:tls';
 import express, { type Express, type Request, type Response } from 'express';
 import type { Logger } from 'pino';
+import type { Requester } from '../cluster/live-reads.ts';
 import { quote } from '../kube/text.ts';
 import { faultOf, loggable } from '../telemetry/log.ts';
 import type { Metrics } from '../telemetry/metrics.ts';
 import type { Drain } from './drain.ts';
 import { Call, type Handler, type ReplicaState } from './handler.ts';
 import { LIMITS, Refusal, STATUS_REASONS } from './limits.ts';
+import { readBody } from './read-body.ts';
 import { encodeResponse } from './response.ts';
 import { estimateMemory, parseReview, type Review } from './review.ts';
 import { ROUTES } from './routes.ts';
@@ -15,11 +17,7 @@ import { Ticket, type Capacity } from './ticket.ts';
 import { receive, send, sendRefusal } from './transfer.ts';
 
 interface AppSettings {
-  /**
-   * @param namespace the request's, whose share of the reads it draws on
-   * @param deadline when to stop waiting for the cluster, by `performance.now()`
-   */
-  readonly stateFor: (namespace: string, deadline: number) => ReplicaState;
+  readonly stateFor: (requester: Requester) => ReplicaState;
   /** The common names of the client certificates that may call. Without it, all that TLS lets in may. */
   readonly clientNames?: readonly string[];
   readonly capacity: Capacity;
@@ -88,7 +86,11 @@ export function admissionApp({ stateFor, clientNames, capacity, drain, log, metr
     const started = performance.now();
     checkClient?.(incoming.socket as TLSSocket);
     const { review, isLarge } = await readReview(incoming, ticket);
-    const state = stateFor(ticket.flow, started + readTimeMs(incoming));
+    const state = stateFor({
+      namespace: ticket.flow,
+      deadline: started + readTimeMs(incoming),
+      read: (body) => readBody(body, ticket),
+    });
     const reply = await handle(new Call(review.request, state, ticket, isLarge));
     drain.closeAfterResponse(outgoing);
     const sent = send(outgoing, encodeResponse(review, reply.response), ticket);

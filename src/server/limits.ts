@@ -24,6 +24,8 @@ export const LIMITS = {
     bodies: { small: 24 * MIB, large: 64 * MIB },
     parsed: { small: 16 * MIB, large: 112 * MIB },
     answers: 48 * MIB,
+    /** Also the most for one review. */
+    reads: 24 * MIB,
   },
   /** Of large reviews and answers, before it is collected. */
   garbageBytes: 32 * MIB,

@@ -4,10 +4,13 @@ import type { EventEmitter } from 'node:events';
 import { Pool } from '../fairness/pool.ts';
 import { Turns } from '../fairness/turns.ts';
 import { Garbage } from './heap.ts';
-import { LIMITS, Refusal } from './limits.ts';
+import { LIMITS, MIB, Refusal } from './limits.ts';
 
 /** What a turn is taken to last beforehand, for its place in the queue. It is charged what it really takes. */
 const EXPECTED_MS = { light: 0, heavy: 100, sheddable: 50 };
+
+/** Ends a read that has outlasted its review. It is made once, since a stack trace is slow to capture. */
+const ANSWERED = new Error('the review has been answered');
 
 function poolsBySize({ small, large }: Record<'small' | 'large', number>): (bytes: number) => Pool {
   const pools = { small: new Pool(small), large: new Pool(large) };
@@ -21,6 +24,7 @@ export class Capacity {
   readonly bodies = poolsBySize(LIMITS.poolBytes.bodies);
   readonly parsed = poolsBySize(LIMITS.poolBytes.parsed);
   readonly answers = new Pool(LIMITS.poolBytes.answers);
+  readonly reads = new Pool(LIMITS.poolBytes.reads);
   /** During a rollout, a heavy request keeps its verdicts from one turn to the next. A namespace gets one place. */
   readonly heavyRollouts = new Pool(2);
 }
@@ -41,6 +45,9 @@ export class Ticket {
   flow = '';
   private body: Reservation | undefined;
   private answer: Reservation | undefined;
+  private reads: Reservation | undefined;
+  /** Why nothing more may be read. Without room the review is sent again, rather than decided on a failed read. */
+  private readsEnded: Error | undefined;
   private readonly reservations: Reservation[] = [];
 
   /** @param isSheddable whether nothing depends on the answer, so that it is refused before others have to wait */
@@ -73,6 +80,24 @@ export class Ticket {
     return this.take(this.capacity.parsed(bytes), bytes, true);
   }
 
+  /** Adds to the room of what has been read. It never waits, since two reviews could wait for each other's. */
+  holdRead(bytes: number): void {
+    if (this.readsEnded) throw this.readsEnded;
+    const { reads: pool } = this.capacity;
+    const total = (this.reads?.amount ?? 0) + bytes;
+    if (total > pool.capacity) throw new Error(`the review's reads take over ${pool.capacity / MIB} MiB`);
+    const held = this.reads;
+    // As one reservation, so that a review which is alone may pass its namespace's share.
+    if (held) pool.release(held.owner, held.amount);
+    this.reads = undefined;
+    try {
+      void this.take(pool, total, false, (reservation) => (this.reads = reservation));
+    } catch (refusal) {
+      this.capacity.garbage.add(total);
+      throw (this.readsEnded = refusal as Refusal);
+    }
+  }
+
   holdAnswer(bytes: number): void {
     this.capacity.garbage.collectIfPiledUp();
     // The patch that it was made from, whether it gets room or not.
@@ -101,6 +126,7 @@ export class Ticket {
         void settled.then(resume);
         return () => undefined;
       });
+      if (this.readsEnded) throw this.readsEnded;
       return await work;
     } finally {
       forget();
@@ -110,6 +136,8 @@ export class Ticket {
   /** Gives up all but the room of the answer. */
   answered(): void {
     this.releaseBody();
+    this.release(this.reads);
+    [this.reads, this.readsEnded] = [undefined, ANSWERED];
     for (const reservation of this.reservations.splice(0)) this.release(reservation);
     this.capacity.turns.finish(this);
   }

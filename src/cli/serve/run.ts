@@ -100,10 +100,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const [capacity, drain] = [new Capacity(), new Drain()];
   const nothing = new ObjectReader();
   const app = admissionApp({
-    stateFor: (namespace, deadline) => ({
+    stateFor: (requester) => ({
       config: files.config.value,
       otherConfigs: cluster?.otherConfigs(),
-      reader: cluster?.readerFor({ namespace, deadline }) ?? files.namespaces?.value ?? nothing,
+      reader: cluster?.readerFor(requester) ?? files.namespaces?.value ?? nothing,
       kubeVersion,
     }),
     clientNames: flags.clientName,
