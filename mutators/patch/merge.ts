@@ -337,6 +337,9 @@ function mergeMap(target: JsonRecord, wanted: JsonRecord, type: Type, path: Path
     const fieldType = recognizeAt(type, key, value, present);
     if (present != null && !(Array.isArray(present) && present.length === 0)) {
       const directive = directiveOf(value);
+      // A second apply brings the client's alternative back, beside the one that has replaced it.
+      if (type.oneOf && rules.override && !onlyDeletes(value))
+        for (const rival of rivalsOf(type, target, key)) delete target[rival];
       if (present === value || (!directive && mergeInto(present, value, fieldType, at, rules))) continue;
       if (!rules.override) continue;
       const whole = directive ? withoutDirective(value) : value;

@@ -5,9 +5,15 @@ import { defineMutator, type Context } from '../../src/engine/mutator.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { QOS_RESOURCES, runningContainers } from '../../src/kube/pod.ts';
+import { podLevelConflicts } from '../../src/kube/resource-conflicts.ts';
 import { crossFieldCheck, withoutUnknowns } from '../../src/kube/schemas.ts';
 import { count, listSome, quote } from '../../src/kube/text.ts';
-import { addedByAdmission, isContainerFieldFromAdmission } from '../shared/authorship.ts';
+import {
+  addedByAdmission,
+  ASK_ADMINISTRATOR,
+  isContainerFieldFromAdmission,
+  isFieldFromAdmission,
+} from '../shared/authorship.ts';
 import {
   isGuaranteed,
   isLeftToPod,
@@ -173,6 +179,17 @@ function describe(
   return `container ${quote(name)}${shares ? ' (counting spec.resources)' : ''}${isAdded ? ', which admission added,' : ''} ${problem}`;
 }
 
+/** A value that `fix` has raised cannot give way to pod-level resources that a later webhook sets: it would be out of bounds. */
+function denyIfRaisedPastPod(pod: Pod, rules: readonly ResourceRule[], context: Context<Pod>): void {
+  if (!isFieldFromAdmission(context.request, ['spec', 'resources'])) return;
+  const conflicts = podLevelConflicts(pod);
+  const rule = rules.find(({ name, min, ratio }) => (min ?? ratio) && conflicts.includes(name));
+  if (!rule) return;
+  context.deny(
+    `within their bounds, the containers need more ${rule.name} than spec.resources has, which admission set; ${ASK_ADMINISTRATOR}`,
+  );
+}
+
 const hasBounds = [{ anyOf: ['min', 'max', 'maxLimitRequestRatio'] }];
 
 export default defineMutator({
@@ -204,7 +221,9 @@ export default defineMutator({
     // The QoS class is worked out with the defaults in place, as the next invocation will see the pod. Pod-level
     // resources alone decide it.
     if (added.length > 0) adjustAll(added, !hasPodLevel && sent.every(isGuaranteed));
-    if (hasPodLevel) raiseDerivedRequests(pod, context);
+    if (!hasPodLevel) return;
+    raiseDerivedRequests(pod, context);
+    if (fix) denyIfRaisedPastPod(pod, rules, context);
   },
 
   validate(pod, { bounded }, context) {

@@ -32,13 +32,14 @@ function containerOf(key: string, pod: Pod): Container | undefined {
   return runningContainers(pod).find((container) => container.name === name);
 }
 
-function seccompProblem(key: string, value: string, pod: Pod, isNew: boolean): string | undefined {
+/** An update could add a contradicting annotation, but a second apply must not add what the first left out. */
+function seccompProblem(key: string, value: string, pod: Pod): string | undefined {
   const path = /^localhost\/(.*)$/s.exec(value)?.[1];
   const isProfile =
     path === undefined ? /^((runtime|docker)\/default|unconfined)$/.test(value) : !/^\/|(^|\/)\.\.(\/|$)/.test(path);
   if (!isProfile) return 'its value is no seccomp profile; use runtime/default, unconfined or localhost/PATH';
   const { securityContext } = (key === POD_SECCOMP ? pod.spec : containerOf(key, pod)) ?? {};
-  if (!isNew || !contradicts(value, securityContext?.seccompProfile)) return undefined;
+  if (!contradicts(value, securityContext?.seccompProfile)) return undefined;
   return 'it contradicts securityContext.seccompProfile; remove one of the two';
 }
 
@@ -57,7 +58,7 @@ function appArmorProblem(key: string, value: string, pod: Pod, isNew: boolean): 
 }
 
 function podProblem(key: string, value: string, pod: Pod, isNew: boolean): string | undefined {
-  if (isSeccompAnnotation(key)) return seccompProblem(key, value, pod, isNew);
+  if (isSeccompAnnotation(key)) return seccompProblem(key, value, pod);
   if (key.startsWith(APPARMOR_PREFIX)) return appArmorProblem(key, value, pod, isNew);
   if (key === MIRROR_ANNOTATION) return 'only a kubelet sets it; remove it from the step';
   if (key === 'controller.kubernetes.io/pod-deletion-cost') {

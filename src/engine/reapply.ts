@@ -5,10 +5,11 @@ import { annotationsFit, LAST_APPLIED } from '../kube/annotations.ts';
 import { isRecord, jsonEqual, own, valueAt, withoutKey } from '../kube/json.ts';
 import { formatApiResource } from '../kube/kinds.ts';
 import { fieldSetsOf, hasManagedFields, isManaged } from '../kube/managed-fields.ts';
+import { withMergedLabelKeys, withoutMergedLabelKeys } from '../kube/match-label-keys.ts';
 import { IMMUTABLE } from '../kube/model/overlay/immutable.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rootTypeOf } from '../kube/model/types.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
 import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
@@ -60,11 +61,15 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
   const isRequester = (index: number): boolean =>
     !!requester && stored.metadata?.managedFields?.[index]?.manager === requester;
   const applied = fieldSetsOf(stored).filter((_, index) => isRequester(index));
+  const repeatsManifest = isRecorded && !isNewManifest && isManaged(applied, ['metadata', 'annotations', LAST_APPLIED]);
+  // A manifest's empty list has no manager, and yet clears the stored one.
+  const isReapplied = ({ managers }: Change): boolean =>
+    managers.length > 0 ? managers.some(isRequester) : repeatsManifest;
   return {
     isRecorded,
-    isFromManifest: ({ managers }) =>
-      isRecorded && !stored.metadata?.deletionTimestamp && (isReplace || isNewManifest || managers.some(isRequester)),
-    repeatsManifest: isRecorded && !isNewManifest && isManaged(applied, ['metadata', 'annotations', LAST_APPLIED]),
+    isFromManifest: (change) =>
+      isRecorded && !stored.metadata?.deletionTimestamp && (isReplace || isNewManifest || isReapplied(change)),
+    repeatsManifest,
   };
 }
 
@@ -108,7 +113,10 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
   const creation = plan.asCreation?.(withRecordOf({}, updated), stepsBehind(stored, steps));
   if (!creation?.stages.some((stage) => stage.steps.length > 0)) return updated;
   const stages = creation.stages.map((stage) => ({ ...stage, budgets: separate, canDeny: false }));
-  const created = withRecordOf(stored, withDefaults(create({ ...creation, stages }) ?? updated));
+  let created = withRecordOf(stored, withDefaults(create({ ...creation, stages }) ?? updated));
+  // A step's label may have gone into the pod's selectors.
+  if (apiResource === 'pods')
+    created = withMergedLabelKeys(withoutMergedLabelKeys(created as Pod), attributes.kubeVersion);
   const restored = merged(created, isFromManifest);
   // A part of the steps' edits may be invalid without the rest, as a mount is without its volume.
   const isWhole = [stored, created].some((version) =>

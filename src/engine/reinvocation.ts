@@ -18,7 +18,7 @@ import { scopeOf, type Attributes } from './attributes.ts';
 import { COPYING_COST, type Budgets } from './budgets.ts';
 import { runAsCreation } from './chain.ts';
 import { namesNotInjected } from './injected-names.ts';
-import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
+import { RECORD_ANNOTATIONS, recordedNames } from './record.ts';
 import type { Stage } from './stage.ts';
 import type { Step } from './step.ts';
 
@@ -43,6 +43,12 @@ function writesNewerFields(step: Step): boolean {
     );
   }
   return newerFieldWriters.get(step)!;
+}
+
+/** Whether a hook or a variable has lost its only field. In a pod without the record, nothing else shows a dropped field. */
+function hasEmptiedField({ lifecycle, env = [] }: Container): boolean {
+  const fields = [lifecycle?.postStart, lifecycle?.preStop, ...env.map(({ valueFrom }) => valueFrom)];
+  return fields.some((field) => field && countKeys(field) === 0);
 }
 
 /** The API server refuses `allowPrivilegeEscalation: false` in a container that has the privileges anyway. */
@@ -124,7 +130,9 @@ function resolveConflicts(pod: Pod, ours: Pod, podLevel: readonly string[], wasE
 
 function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budgets): Pod {
   const names = recordedNames(pod);
-  const wasEdited = names.length > 0 && suppliedByAdmission(pod, ['metadata', 'annotations', APPLIED_ANNOTATION]);
+  const isFromAdmission = (key: string): boolean =>
+    own(pod.metadata?.annotations, key) !== undefined && suppliedByAdmission(pod, ['metadata', 'annotations', key]);
+  const wasEdited = names.length > 0 && RECORD_ANNOTATIONS.some(isFromAdmission);
   // A request that the API server has derived for a resource without a limit is raised by the step that adds to it.
   const { limits } = pod.spec.resources ?? {};
   const podLevel = podLevelConflicts(pod).filter(
@@ -132,7 +140,10 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
   );
   const hasConflict =
     podLevel.length > 0 || runningContainers(pod).some((one) => conflictsIn(one).length > 0 || forbidsWhatItHas(one));
-  const mayLackFields = wasEdited && stage.steps.some((step) => writesNewerFields(step) && names.includes(step.name));
+  const writers = stage.steps.filter(writesNewerFields);
+  const mayLackFields =
+    writers.length > 0 &&
+    (wasEdited ? writers.some(({ name }) => names.includes(name)) : runningContainers(pod).some(hasEmptiedField));
   if (!hasConflict && !mayLackFields) return pod;
 
   // A budget of its own, so that this never costs the steps their room.

@@ -1,7 +1,7 @@
 // When a pod is created, the API server adds its own labels for `matchLabelKeys` to the selector beside them. It then
 // refuses a selector that has such a key twice.
 import type { V1PodAffinityTerm } from '@kubernetes/client-node';
-import { copyJson } from './json.ts';
+import { copyJson, own } from './json.ts';
 import { fieldAvailability } from './model/availability.ts';
 import { structType } from './model/types.ts';
 import type { Pod } from './objects.ts';
@@ -49,6 +49,24 @@ export function withoutMergedLabelKeys(stored: Pod): Pod {
     takeBack(mismatchLabelKeys, 'NotIn');
     takeBack(matchLabelKeys, 'In');
     if (expressions.length === 0) delete labelSelector?.matchExpressions;
+  }
+  return pod;
+}
+
+/** A new pod with the requirements that the API server merges in. */
+export function withMergedLabelKeys(created: Pod, version: KubeVersion): Pod {
+  if (!selectingTerms(created, version).some((term) => term.matchLabelKeys ?? term.mismatchLabelKeys)) return created;
+  const pod = { ...created, spec: copyJson(created.spec) };
+  for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of selectingTerms(pod, version)) {
+    const merge = (keys: readonly string[], operator: string): void => {
+      for (const key of keys) {
+        const value = own(pod.metadata?.labels, key);
+        if (labelSelector && value !== undefined)
+          (labelSelector.matchExpressions ??= []).push({ key, operator, values: [value] });
+      }
+    };
+    merge(matchLabelKeys, 'In');
+    merge(mismatchLabelKeys, 'NotIn');
   }
   return pod;
 }
