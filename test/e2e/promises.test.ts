@@ -11,7 +11,7 @@ import {
   serverIsAtLeast,
   startControlPlane,
 } from '../support/control-plane.ts';
-import { anyContainer, generatedPod, madeValid, pathsNotServed } from '../support/generated-pods.ts';
+import { anyContainer, generatedPod, madeValid, pathsNotServed, SANDBOX } from '../support/generated-pods.ts';
 import { generatedChain } from '../support/generated-steps.ts';
 import { oneOf } from '../support/model-values.ts';
 import { pathOf } from '../support/objects.ts';
@@ -25,15 +25,6 @@ const ROUNDS = Math.ceil(factor / 10);
 const CHAINS_PER_ROUND = 25;
 const PODS_PER_CHAIN = 10;
 const CHAINS_AT_ONCE = 4;
-
-const SANDBOX = {
-  apiVersion: 'node.k8s.io/v1',
-  kind: 'RuntimeClass',
-  metadata: { name: 'sandbox' },
-  handler: 'sandbox',
-  overhead: { podFixed: { cpu: '100m' } },
-  scheduling: { nodeSelector: { 'example.com/runtime': 'sandbox' }, tolerations: [{ key: 'sandbox' }] },
-};
 
 /** Pod Security Admission judges only what has passed validation. */
 const REFUSAL = /denied the request: step [\w-]+: (?!the chain has not settled)|violates PodSecurity/;

@@ -18,6 +18,16 @@ import {
 export const SECCOMP = 'container.seccomp.security.alpha.kubernetes.io/';
 export const APPARMOR = 'container.apparmor.security.beta.kubernetes.io/';
 
+/** The RuntimeClass that generated pods name. */
+export const SANDBOX = {
+  apiVersion: 'node.k8s.io/v1',
+  kind: 'RuntimeClass',
+  metadata: { name: 'sandbox' },
+  handler: 'sandbox',
+  overhead: { podFixed: { cpu: '100m' } },
+  scheduling: { nodeSelector: { 'example.com/runtime': 'sandbox' }, tolerations: [{ key: 'sandbox' }] },
+};
+
 const few = (arbitrary, maxLength) => fc.array(arbitrary, { maxLength });
 const merged = (parts) => Object.assign({}, ...parts);
 
