@@ -106,7 +106,7 @@ export default defineMutator({
     runtimeClassRead,
     { ...LIMIT_RANGES_READ, onlyIf: [{ anyOf: ['addContainers'] }] },
     { ...configMapRead, onlyIf: ADDS_VARIABLES },
-    ...sourceReads.map((read) => ({ ...read, onlyIf: SETS_CLASS })),
+    ...sourceReads.map((read) => ({ ...read, onlyIf: SETS_CLASS, platformOnly: true })),
     ...selectorReads({ anyOf: ['overrides', 'remove'], matches: reaching('metadata', 'labels') }),
     {
       ...ACCOUNT_READ,

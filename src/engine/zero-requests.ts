@@ -18,6 +18,7 @@ export const LIMIT_RANGES_READ: DeclaredRead = {
   apiResource: 'limitranges',
   verb: 'list',
   watch: true,
+  platformOnly: true,
 };
 
 /** The API server copies a limit to a missing request. */

@@ -5,7 +5,6 @@ import { ReadFailure, Snapshot } from '../engine/snapshot.ts';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import { BETA_CLASS_ANNOTATION } from '../kube/annotations.ts';
 import { copyJson, own } from '../kube/json.ts';
-import type { ResourceDefaults } from '../kube/limit-range.ts';
 import { managedFieldsFor } from '../kube/managed-fields.ts';
 import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, ServiceAccount } from '../kube/objects.ts';
 import { accountNameOf, MIRROR_ANNOTATION } from '../kube/pod.ts';
@@ -130,24 +129,6 @@ export function withRuntimeClass(pod: Pod, cluster: Snapshot): Pod {
       tolerations: [...(spec.tolerations ?? []), ...missing],
     },
   };
-}
-
-/** The LimitRanger plugin. */
-export function withResourceDefaults(pod: Pod, defaults: ResourceDefaults): Pod {
-  const filled = (container: Container): Container => {
-    const resources = { ...container.resources };
-    for (const section of ['limits', 'requests'] as const) {
-      const values = { ...defaults[section], ...resources[section] };
-      if (Object.keys(values).length > 0) resources[section] = values;
-    }
-    return { ...container, resources };
-  };
-  const { containers, initContainers } = pod.spec;
-  const lists = {
-    containers: containers.map(filled),
-    ...(initContainers && { initContainers: initContainers.map(filled) }),
-  };
-  return { ...pod, spec: { ...pod.spec, ...lists } };
 }
 
 const DEFAULT_MARKS = [

@@ -2,18 +2,24 @@
 import { CUSTOM_KINDS, customKindOf, customKindsOf, idleNotices, reviewObject } from '../custom-resources/index.ts';
 import { apiResourceOf, settingsOf, type CustomKind } from '../custom-resources/kind.ts';
 import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
-import type { Config } from '../engine/config.ts';
-import { resolveHandles } from '../engine/handles.ts';
+import type { Config, Phases } from '../engine/config.ts';
+import { readIn, resolveHandles } from '../engine/handles.ts';
 import type { Notice } from '../engine/notices.ts';
 import type { Environment } from '../engine/plan.ts';
+import { SELECTED_BY } from '../engine/selected-labels.ts';
 import { ACCOUNT_READ } from '../engine/service-account.ts';
+import { ReadFailure } from '../engine/snapshot.ts';
 import { decide, type Verdict } from '../engine/verdict.ts';
+import { LIMIT_RANGES_READ } from '../engine/zero-requests.ts';
 import { SIMULATED_CONTROLLER, type AdmissionRequest } from '../kube/admission.ts';
 import { controllerOf, controllerUser } from '../kube/controllers.ts';
 import { formatApiResource, groupKindOf, workloadOf } from '../kube/kinds.ts';
+import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
+import { builtInNamed } from '../steps/built-ins.ts';
 import { PLUGIN_READS, withAccount, withRuntimeClass } from './built-in-admission.ts';
 import type { Definitions } from './definitions.ts';
+import { decideWithRefill, withResourceDefaults } from './limit-ranger.ts';
 import { apiResourceOfObject } from './object-reader.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
 import { unsimulatedPodNotices } from './pod-templates.ts';
@@ -47,15 +53,23 @@ export function isAllowed(admissions: readonly Admission[]): boolean {
   return admissions.every(({ verdict }) => verdict.allowed);
 }
 
+/** Built-in mutators read these only as an object's controller, or as a pod's account. */
+const CONTROLLERS_AND_ACCOUNTS = new Set([...Object.values(SELECTED_BY).flat(), ACCOUNT_READ.apiResource]);
+
 /** Tells which objects of an input can change what a config does to others. */
 export function isReadAmong(input: readonly KubeObject[], config: Config): (object: KubeObject) => boolean {
   const hasPods = input.some((object) => groupKindOf(object) === 'Pod' || workloadOf(object, config.workloads.kinds));
-  const declared = config.steps.flatMap(({ mutator }) => mutator.reads ?? []).filter((read) => !read.platformOnly);
-  const reads = [PLUGIN_READS.runtimeClass, ...(hasPods ? [ACCOUNT_READ] : []), ...declared];
+  const hasNamespace = input.some((object) => groupKindOf(object) === 'Namespace');
+  const ofTenants = settingsOf(namespaceConfig, config)?.mutators.flatMap((name) => builtInNamed(name) ?? []) ?? [];
+  const declared = [...config.steps.map(({ mutator }) => mutator), ...ofTenants]
+    .flatMap(({ reads = [] }) => reads)
+    .filter(({ apiResource, platformOnly }) => !platformOnly || !CONTROLLERS_AND_ACCOUNTS.has(apiResource));
+  const reads = [PLUGIN_READS.runtimeClass, ...(hasPods ? [ACCOUNT_READ, LIMIT_RANGES_READ] : []), ...declared];
   const resources = new Set([
     'namespaces',
     ...CUSTOM_KINDS.map(apiResourceOf),
     ...reads.map((read) => read.apiResource),
+    ...config.steps.flatMap(({ targets }) => targets.flatMap(({ contents = [] }) => (hasNamespace ? contents : []))),
   ]);
   const controllers = new Set(
     input.flatMap((object) => controllerOf(object) ?? []).map(({ kind, name }) => `${kind}/${name}`),
@@ -99,6 +113,30 @@ export function admitAlone(config: Config, request: AdmissionRequest, environmen
   return { role: 'object', path: [], request, verdict: decide(config, request, 'both', environment) };
 }
 
+/** A new object as the webhook receives it, and how to decide on it. Only for a pod do LimitRanges make a difference. */
+function underLimitRanges(
+  request: AdmissionRequest,
+  environment: Environment,
+): { request: AdmissionRequest; admit: (config: Config, object: KubeObject) => Verdict } {
+  const decideBy = (config: Config, object: KubeObject, phases: Phases = 'both'): Verdict =>
+    decide(config, { ...request, object }, phases, environment);
+  const sent = request.object ?? {};
+  const listed =
+    groupKindOf(sent) === 'Pod' ? environment.cluster.list(readIn(LIMIT_RANGES_READ, request.namespace ?? '')) : [];
+  const defaults = listed instanceof ReadFailure ? undefined : resourceDefaultsOf(listed);
+  if (!defaults) return { request, admit: decideBy };
+  const fill = (pod: Pod): Pod => withResourceDefaults(pod, defaults);
+  return {
+    request: { ...request, object: fill(sent as Pod) },
+    admit: (config, object) => decideWithRefill(object as Pod, fill, (pod, phases) => decideBy(config, pod, phases)),
+  };
+}
+
+function admitNew(config: Config, sent: AdmissionRequest, environment: Environment): Admission {
+  const { request, admit } = underLimitRanges(sent, environment);
+  return { role: 'object', path: [], request, verdict: admit(config, request.object ?? {}) };
+}
+
 /** With the verdict of a custom resource's own webhook entry, which is registered only if the config turns its kind on. */
 function withOwnReview(verdict: Verdict, kind: CustomKind, config: Config, now?: Date): Verdict {
   const { object, original } = verdict;
@@ -128,7 +166,7 @@ export function admitCreation(config: Config, object: KubeObject, given: Creatio
   const { placeholders } = options;
   const { kinds } = config.workloads;
   const isSent = !options.definitions?.get(groupKindOf(object))?.isClusterScoped;
-  const own = (isSent ? admitAlone : admitUnsent)(config, creationOf(object, options), options);
+  const own = (isSent ? admitNew : admitUnsent)(config, creationOf(object, options), options);
   options.onAdmission?.(own);
   const { verdict } = own;
   if (!verdict.allowed || !isSent) return [own];
@@ -136,9 +174,7 @@ export function admitCreation(config: Config, object: KubeObject, given: Creatio
   if (customKind) return [{ ...own, verdict: withOwnReview(verdict, customKind, config, options.now) }];
 
   const admitDependent = (dependent: Dependent): Admission => {
-    const request = requestForDependent(config, dependent, options);
-    const admit = (active: Config, sent: KubeObject): Verdict =>
-      decide(active, { ...request, object: sent }, 'both', options);
+    const { request, admit } = underLimitRanges(requestForDependent(config, dependent, options), options);
     const sent = request.object as Pod;
     const isUnsure = options.fromFiles && dependent.role === 'pod';
     const admission = {

@@ -8,7 +8,7 @@ import type { Environment } from '../../engine/plan.ts';
 import type { StepReport } from '../../engine/report.ts';
 import { ReadFailure, Snapshot } from '../../engine/snapshot.ts';
 import type { Step } from '../../engine/step.ts';
-import { decide, isPatched, type Verdict } from '../../engine/verdict.ts';
+import { decide, type Verdict } from '../../engine/verdict.ts';
 import type { AdmissionRequest } from '../../kube/admission.ts';
 import { jsonEqual, valueAt, type Path } from '../../kube/json.ts';
 import { groupKindOf, workloadOf } from '../../kube/kinds.ts';
@@ -19,14 +19,9 @@ import type { Claim, KubeObject, Pod } from '../../kube/objects.ts';
 import { runningContainers } from '../../kube/pod.ts';
 import { printable } from '../../kube/text.ts';
 import { OverBudget } from '../../kube/work-budget.ts';
-import {
-  defaultClassAmong,
-  namesNoClass,
-  PLUGIN_READS,
-  withDefaultClass,
-  withResourceDefaults,
-} from '../built-in-admission.ts';
+import { defaultClassAmong, namesNoClass, PLUGIN_READS, withDefaultClass } from '../built-in-admission.ts';
 import { requestForDependent } from '../creation.ts';
+import { decideWithRefill, withResourceDefaults } from '../limit-ranger.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../placeholders.ts';
 import { podTemplatesOf } from '../pod-templates.ts';
 import { shapeFindings } from '../shape.ts';
@@ -119,13 +114,9 @@ class Simulator {
       this.charge(defaults, runningContainers(pod).length);
       return withResourceDefaults(pod, defaults);
     };
-    const pod = filled(request.object as Pod);
-    const atOnce = this.decide(config, request, pod);
-    if (atOnce.allowed) return atOnce;
-    // LimitRanger runs again after a patch, so a container that a step has added gets the defaults before it is judged.
-    const mutated = this.decide(config, request, pod, 'mutate');
-    if (!isPatched(mutated)) return atOnce;
-    return this.decide(config, request, filled(withDefaults(mutated.object as Pod)));
+    return decideWithRefill(filled(request.object as Pod), filled, (pod, phases) =>
+      this.decide(config, request, pod, phases),
+    );
   }
 
   private decide(config: Config, request: AdmissionRequest, object: KubeObject, phases: Phases = 'both'): Verdict {
