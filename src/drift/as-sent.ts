@@ -114,13 +114,6 @@ export function wasEditedLater(pod: Pod, path: FieldPath): boolean {
   return isManaged(later, segmentsOf(path));
 }
 
-/** Our volume has a name like `data-patchbay` only where `data` was taken, if not by the client then by a webhook. */
-function volumesBeforeOurs({ spec: stored }: Pod, { spec: sent }: Pod): NonNullable<Pod['spec']['volumes']> {
-  const taken = new Set(stored.volumes?.flatMap(({ name }) => /^(.+)-patchbay(-\d+)?$/.exec(name)?.[1] ?? []));
-  for (const { name } of sent.volumes ?? []) taken.delete(name);
-  return stored.volumes?.filter(({ name }) => taken.has(name)) ?? [];
-}
-
 /**
  * Without the edits of any webhook, and with those of the built-in plugins. With no managedFields, all is the client's.
  *
@@ -139,8 +132,6 @@ export function podAsSent(
   const suffix = tokenVolumeOf(stored.spec)?.split('-').at(-1) ?? PLACEHOLDERS.suffix;
   const received = withRuntimeClass(afterBuiltInAdmission(sent, { ...PLACEHOLDERS, suffix }), cluster);
   const { spec } = received;
-  const volumes = volumesBeforeOurs(stored, sent);
-  if (volumes.length > 0) spec.volumes = [...(spec.volumes ?? []), ...volumes];
   const { priorityClassName, priority, preemptionPolicy } = stored.spec;
   if (spec.priorityClassName === priorityClassName) Object.assign(spec, { priority, preemptionPolicy });
   const defaults = resourceDefaultsOf(limitRanges);

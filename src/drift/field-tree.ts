@@ -140,14 +140,6 @@ export function isAlikeAt(left: Branch, right: Branch, path: FieldPath): boolean
   return isAlike(one, other, parent instanceof Branch ? parent.type : POD, path.at(-1) ?? '');
 }
 
-/** Gives `target` what `source` has at the path, which may be nothing. A path whose parent is missing is left so. */
-export function copyAt(source: Branch, target: Branch, path: FieldPath): void {
-  const [parent, key = '', node] = [nodeAt(target, path.slice(0, -1)), path.at(-1), nodeAt(source, path)];
-  if (!(parent instanceof Branch)) return;
-  if (node === undefined) parent.delete(key);
-  else parent.set(key, node);
-}
-
 /** As `patch` spells pointers: `/spec/containers/app/image`. An entry that is its own key is left out, being a value. */
 export function pointerTo(path: FieldPath): string {
   const end = parentTypesOf(path).findIndex(({ mergeKeys }) => mergeKeys?.length === 0);
@@ -157,7 +149,7 @@ export function pointerTo(path: FieldPath): string {
 }
 
 export const INIT_CONTAINERS: FieldPath = ['spec', 'initContainers'];
-export const CONTAINER_LISTS: readonly FieldPath[] = [INIT_CONTAINERS, ['spec', 'containers']];
+const CONTAINER_LISTS: readonly FieldPath[] = [INIT_CONTAINERS, ['spec', 'containers']];
 
 export function containersOf(tree: Branch): FieldPath[] {
   return CONTAINER_LISTS.flatMap((list) => keysAt(tree, list).map((key) => [...list, key]));

@@ -76,6 +76,12 @@ function agreed(first: Effect, second: Effect | undefined): StepResult {
   return { ...result, reason: `without the labels and annotations added since its creation: ${result.reason}` };
 }
 
+/** The names of the steps whose restrictions the pod breaks as it is. */
+export function stepsRefusing(config: Config, stored: Pod, given: Environment): string[] {
+  const { steps } = decide(config, recreation(podAsCreated(stored), 'pods'), 'validate', given);
+  return steps.flatMap(({ step, outcome }) => (outcome === 'denied' ? step.name : []));
+}
+
 export interface Readmission {
   readonly allowed: boolean;
   /** One for every step. `changed` and `denied` are the steps that the pod missed. */

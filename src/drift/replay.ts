@@ -1,8 +1,10 @@
 // One run of the steps on a reconstructed pod, and which of them wrote what.
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
-import { RECORD_ANNOTATIONS } from '../engine/record.ts';
+import { RECORD_ANNOTATIONS, recordedNames } from '../engine/record.ts';
 import type { StepReport } from '../engine/report.ts';
+import type { Revisions } from '../engine/revision/index.ts';
+import type { Step } from '../engine/step.ts';
 import { decide } from '../engine/verdict.ts';
 import { jsonEqual } from '../kube/json.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
@@ -18,6 +20,8 @@ export interface Replay {
   readonly after: Branch;
   /** Those that took part. */
   readonly steps: readonly StepReport[];
+  readonly revisions: () => Revisions;
+  readonly resourcesRead: ReadonlySet<string>;
 }
 
 /** Without the steps' record, which says nothing of what a pod runs, and may make them take it for one they have seen. */
@@ -36,8 +40,51 @@ export function replay(
   placeholders?: Placeholders,
 ): Replay | undefined {
   const request = recreation(input, 'pods', placeholders);
-  const { allowed, object, steps } = decide(config, request, 'mutate', given);
-  return allowed ? { input, before: contentOf(input), after: contentOf(withDefaults(object)), steps } : undefined;
+  const resourcesRead = new Set<string>();
+  const { allowed, object, steps, revisions } = given.cluster.noting(resourcesRead, () =>
+    decide(config, request, 'mutate', given),
+  );
+  if (!allowed) return undefined;
+  return {
+    input,
+    before: contentOf(input),
+    after: contentOf(withDefaults(object)),
+    steps,
+    revisions,
+    resourcesRead,
+  };
+}
+
+export function matches({ steps }: Replay, name: string): boolean {
+  return steps.some(({ step, outcome }) => step.name === name && outcome !== 'exempt');
+}
+
+/** The keys of labels and annotations by which a step may match. */
+function keysMatchedBy({ match = [] }: Step): unknown[] {
+  return match.flatMap(({ objectSelector = [], annotations = {}, when }) => [
+    ...objectSelector.map(({ key }) => key),
+    ...Object.keys(annotations),
+    ...(when ? [...when.literals, ...when.reads.flat()] : []),
+  ]);
+}
+
+/** A step that once changed the pod, and does not match it as it was sent, may have matched another webhook's label. */
+export function replayAsSent(config: Config, created: Pod, sent: Pod, given: Environment): Replay | undefined {
+  const first = replay(config, sent, given);
+  const applied = recordedNames(created);
+  const unmatched = (run: Replay): Step[] =>
+    config.steps.filter(({ name }) => applied.includes(name) && !matches(run, name));
+  const keys = first ? unmatched(first).flatMap(keysMatchedBy) : [];
+  if (!first || keys.length === 0) return first;
+  const metadata = { ...sent.metadata };
+  for (const field of ['labels', 'annotations'] as const) {
+    const others = Object.entries(created.metadata?.[field] ?? {}).filter(
+      ([key]) => keys.includes(key) && nodeAt(first.after, ['metadata', field, key]) === undefined,
+    );
+    if (others.length > 0) metadata[field] = { ...Object.fromEntries(others), ...metadata[field] };
+  }
+  const second = replay(config, { ...sent, metadata }, given);
+  return second && unmatched(second).length < unmatched(first).length ? second : first;
 }
 
 export function editorsOf({ steps }: Replay): StepReport[] {
@@ -47,14 +94,17 @@ export function editorsOf({ steps }: Replay): StepReport[] {
 /**
  * The step that put a value in its place, or else one that changed it. A default of the API server's counts for the step
  * that wrote the nearest thing around it.
+ *
+ * @param suspects come first among those that wrote the value itself
  */
-export function authorOf(run: Replay, path: FieldPath): string {
+export function authorOf(run: Replay, path: FieldPath, suspects: readonly string[] = []): string {
   let best = { name: '', rank: -1 };
   for (const { step, edits } of editorsOf(run)) {
     for (const edit of edits) {
       const [before, after] = [valuesAlong(edit.before, path), valuesAlong(edit.after, path)];
       const depth = after.findLastIndex((value, at) => !jsonEqual(before[at], value));
-      const rank = 2 * depth + Number(before[depth] === undefined);
+      const isSuspect = depth === path.length - 1 && suspects.includes(step.name);
+      const rank = 2 * (depth + Number(isSuspect)) + Number(before[depth] === undefined);
       if (rank > best.rank) best = { name: step.name, rank };
     }
   }

@@ -21,7 +21,7 @@ import { subjectOf } from './attributes.ts';
 import type { Plan } from './config.ts';
 import { POD_CREATION } from './handles.ts';
 import { appliedEdit, type Run } from './outcome.ts';
-import { formatRevisions, parseRevisions, revisionsOf, withLaterCall, type Revision } from './revision/index.ts';
+import { formatRevisions, parseRevisions, revisionsOf, withLaterCall, type Revisions } from './revision/index.ts';
 import { originOfName, type Step } from './step.ts';
 
 export const APPLIED_ANNOTATION = 'patchbay.k8s/applied';
@@ -34,7 +34,7 @@ export function recordedNames({ metadata }: KubeObject): string[] {
 }
 
 /** Undefined for one that a client wrote, as in a copy of a running pod: admission's own fields have no manager. */
-export function recordedRevisions(pod: KubeObject): Map<string, Revision> | undefined {
+export function recordedRevisions(pod: KubeObject): Revisions | undefined {
   const text = own(pod.metadata?.annotations, REVISION_ANNOTATION);
   if (text === undefined || isManaged(fieldSetsOf(pod), ['metadata', 'annotations', REVISION_ANNOTATION]))
     return undefined;
@@ -96,7 +96,7 @@ function revisionText(plan: Plan, runs: readonly Run[], pod: KubeObject): string
   if (attributes.key !== POD_CREATION || isOnlyTried) return undefined;
   const first = recordedRevisions(pod);
   const current = revisionsOf(plan, runs, pod);
-  return formatRevisions(first ? withLaterCall(first, current) : current);
+  return formatRevisions(first ? withLaterCall(first, current, plan.steps) : current);
 }
 
 export function withRecord(plan: Plan, runs: readonly Run[], object: KubeObject): KubeObject {

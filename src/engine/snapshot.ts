@@ -32,6 +32,7 @@ export class Snapshot {
   private readonly results = new Map<string, Map<string, unknown>>();
   private pending: Promise<unknown>[] = [];
   private mayWait = true;
+  private noted: Set<string> | undefined;
 
   constructor(private readonly reader: Reader) {}
 
@@ -45,6 +46,16 @@ export class Snapshot {
     return this.resultOf(read, `${namespace}/*/${metadataOnly}/${watch}/${labelSelector}`, () =>
       this.reader.list(read),
     );
+  }
+
+  /** Does the work, and adds the API resources that it reads to the set. */
+  noting<T>(apiResources: Set<string>, work: () => T): T {
+    this.noted = apiResources;
+    try {
+      return work();
+    } finally {
+      this.noted = undefined;
+    }
   }
 
   /** A step's own `catch` may have hidden a read that is under way, and nothing may be concluded from its result. */
@@ -75,6 +86,7 @@ export class Snapshot {
   }
 
   private resultOf<T>(read: ListRead, key: string, start: () => MaybePromise<T>): T | ReadFailure {
+    this.noted?.add(read.apiResource);
     let results = this.results.get(read.apiResource);
     if (!results) this.results.set(read.apiResource, (results = new Map<string, unknown>()));
     if (!results.has(key)) {

@@ -10,6 +10,7 @@ import { noticesOfStep, type Notice } from './notices.ts';
 import { denialCode, type Run } from './outcome.ts';
 import { plan, type Environment } from './plan.ts';
 import { reasonOf, reportOf, runsByStep, type StepReport } from './report.ts';
+import { revisionsOf, type Revisions } from './revision/index.ts';
 import { run, type PlanResult } from './run.ts';
 import type { Step } from './step.ts';
 
@@ -27,6 +28,8 @@ export interface Verdict {
   readonly object: KubeObject;
   /** For `/validate`: what its audited steps would deny, `/mutate` has reported for the same admission. */
   readonly repeatsAudit: boolean;
+  /** For holding a pod's record against: the entry of every step that edits new pods, whether or not it applied. */
+  readonly revisions: () => Revisions;
 }
 
 export function patchOf({ original, object }: Verdict): PatchOperation[] {
@@ -80,6 +83,7 @@ function verdictOf(planned: Plan, result: PlanResult, audited: Audit | undefined
     original,
     object: (edited && result.handover?.resultAsWritten(edited)) ?? edited ?? original,
     repeatsAudit: planned.phases === 'validate' && !!audited && alreadyReportedByMutate(audited),
+    revisions: () => revisionsOf(planned, result.runs, result.object ?? original, true),
   };
 }
 

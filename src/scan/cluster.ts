@@ -20,7 +20,7 @@ import type { RunningPodSettings } from './running-pods.ts';
 import { readSurroundings } from './surroundings.ts';
 import { Survey } from './survey.ts';
 
-export interface ScanSettings extends Omit<RunningPodSettings, 'surroundings'> {
+export interface ScanSettings extends Omit<RunningPodSettings, 'modes' | 'surroundings'> {
   /** Without it, every namespace. */
   readonly namespace?: string;
   /** Only this pod of that namespace, and its workload. */

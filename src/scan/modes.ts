@@ -23,11 +23,15 @@ interface Webhook {
 interface RegisteredWebhook {
   readonly name: string;
   readonly namespaceSelector?: LabelSelector;
-  readonly rules?: { resources?: string[] }[];
+  readonly rules?: { operations?: string[]; resources?: string[] }[];
 }
 
-function takesPods({ rules = [] }: RegisteredWebhook): boolean {
-  return rules.some(({ resources = [] }) => resources.some((name) => /^(pods|\*)(\/\*)?$/.test(name)));
+function takesNewPods({ rules = [] }: RegisteredWebhook): boolean {
+  return rules.some(
+    ({ operations = [], resources = [] }) =>
+      operations.some((name) => name === 'CREATE' || name === '*') &&
+      resources.some((name) => /^(pods|\*)(\/\*)?$/.test(name)),
+  );
 }
 
 export interface Modes {
@@ -81,7 +85,7 @@ export async function readModes(lister: Lister): Promise<Modes> {
         const { name, namespaceSelector = {} } = entry;
         const mode = own(ENTRIES, name);
         if (mode) webhooks.push({ mode, requirements: requirementsOf(namespaceSelector) });
-        else if (kind === 'mutating' && takesPods(entry)) others.push(name);
+        else if (kind === 'mutating' && takesNewPods(entry)) others.push(name);
       }
     }
   }

@@ -71,6 +71,8 @@ export interface Report {
   readonly recreated: readonly Recreated[];
   readonly missed: readonly Missed[];
   readonly outdated?: readonly Missed[];
+  /** They differ from what the steps would make, but a new pod might too. None has a command. */
+  readonly unsure?: readonly Missed[];
   readonly differences?: readonly Difference[];
   readonly missingReferences: readonly Reference[];
   readonly neededSecrets: readonly Reference[];

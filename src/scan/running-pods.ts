@@ -7,13 +7,13 @@ import {
   recreation,
   withoutLaterMetadata,
 } from '../drift/as-sent.ts';
-import { dependsOnCreator, type Readmission } from '../drift/missed-steps.ts';
-import { outdatedSteps } from '../drift/outdated-steps.ts';
+import { dependsOnCreator, stepsRefusing, type Readmission } from '../drift/missed-steps.ts';
+import { driftOf, type Finding } from '../drift/pod-drift.ts';
 import { Templates } from '../drift/templates.ts';
 import { readmitWithTenant, trustingCreatorOf, whyTenantUnchecked, withoutTenantSteps } from '../drift/tenant-steps.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
-import { APPLIED_ANNOTATION, recordedNames } from '../engine/record.ts';
+import { APPLIED_ANNOTATION, recordedNames, recordedRevisions } from '../engine/record.ts';
 import type { StepResult } from '../engine/report.ts';
 import type { Step } from '../engine/step.ts';
 import { fieldSetsBesideStatus } from '../kube/managed-fields.ts';
@@ -22,17 +22,21 @@ import { listSome } from '../kube/text.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
 import { admitAlone, type Admission } from '../simulate/creation.ts';
 import { Drifts } from './drifts.ts';
+import type { Modes } from './modes.ts';
 import type { Owners } from './owners.ts';
 import type { ExplainedPod, Report, ScannedNamespace } from './report.ts';
 import type { Surroundings } from './surroundings.ts';
 
 export interface RunningPodSettings {
+  readonly modes: Modes;
   readonly surroundings: Surroundings;
   /** An older config to compare with. */
   readonly baseline?: Config;
   /** Whether to look for outdated pods. */
   readonly outdated?: boolean;
 }
+
+const UNSURE = 'Nothing on these pods tells whether new ones would differ. Replace one to find out.';
 
 interface ReadmittedPod extends Readmission {
   readonly pod: Pod;
@@ -57,9 +61,11 @@ function whyUnchecked(step: Step, pod: Pod, { mode }: ScannedNamespace): string 
 export class RunningPods {
   private readonly missed: Drifts;
   private readonly outdated: Drifts | undefined;
+  private readonly unsure: Drifts | undefined;
+  private readonly isAlone: boolean;
   private readonly templates = new Templates();
-  /** The outdated steps of the last pod. Pods are listed by name, so replicas follow each other. */
-  private last?: { readonly fingerprint: string; readonly older: StepResult[] };
+  /** The findings of the last pod. Pods are listed by name, so replicas follow each other. */
+  private last?: { readonly fingerprint: string; readonly findings: Finding[] };
 
   constructor(
     private readonly config: Config,
@@ -68,9 +74,12 @@ export class RunningPods {
     owners: Owners,
     private readonly notes: Set<string>,
   ) {
-    const { budgets } = settings.surroundings;
+    const { budgets, otherMutators } = settings.surroundings;
+    this.isAlone = (settings.outdated ? otherMutators : settings.modes.otherWebhooks)?.length === 0;
     this.missed = new Drifts(config, owners, budgets);
-    if (settings.outdated) this.outdated = new Drifts(config, owners, budgets);
+    if (!settings.outdated) return;
+    this.outdated = new Drifts(config, owners, budgets);
+    this.unsure = new Drifts(config, owners, budgets);
   }
 
   addTemplateOf(workload: KubeObject): void {
@@ -112,13 +121,15 @@ export class RunningPods {
     return { pod, namespace, allowed, steps: [...steps, ...results] };
   }
 
-  private findOutdated(config: Config, { pod, namespace, steps: readmitted }: ReadmittedPod): StepResult[] {
-    const { limitRanges, otherMutators } = this.settings.surroundings;
+  private findDrift({ pod, namespace, steps: readmitted }: ReadmittedPod): Finding[] {
+    const config = this.withCheckableTenant(this.config, pod, namespace);
+    const { limitRanges } = this.settings.surroundings;
     const unchecked = config.steps.filter((step) => whyUnchecked(step, pod, namespace));
     const applied = recordedNames(pod);
     const ranUnchecked = unchecked.filter(({ name }) => applied.includes(name));
-    if (!config.annotate) this.notes.add('With annotate: false, pods do not tell of steps that are gone.');
-    if (!recordsAuthorship(pod))
+    if (this.outdated && !config.annotate)
+      this.notes.add('With annotate: false, pods do not tell which steps changed them, nor under which options.');
+    if (this.outdated && !recordsAuthorship(pod))
       this.notes.add('Some pods have no managedFields, so nothing tells their own values from older defaults.');
 
     // Whoever created the pod, a step that has changed it did apply.
@@ -134,37 +145,53 @@ export class RunningPods {
       readmitted,
       template: this.templates.of(pod),
       limitRanges: limitRanges && (limitRanges.get(pod.metadata?.namespace ?? '') ?? []),
-      isAlone: otherMutators?.length === 0,
+      isAlone: this.isAlone,
       isReplayable: namespace.mode !== 'unknown' || !ranUnchecked.some(({ needsNamespace }) => needsNamespace),
       baseline: this.settings.baseline,
     };
-    const { results, replacesValue } = outdatedSteps({ ...config, steps }, evidence, this.environment);
-    if (otherMutators?.length && replacesValue) {
-      this.notes.add(
-        `Pods are also edited by ${listSome(otherMutators)}. If a new pod is outdated at once, one of those overwrites the step's value.`,
-      );
-    }
-    return results;
+    return driftOf({ ...config, steps }, evidence, this.environment);
+  }
+
+  private async findingsOf(readmitted: ReadmittedPod): Promise<Finding[]> {
+    const fingerprint = fingerprintOf(readmitted);
+    if (this.last?.fingerprint !== fingerprint)
+      this.last = { fingerprint, findings: await this.environment.cluster.resolve(() => this.findDrift(readmitted)) };
+    return this.last.findings;
+  }
+
+  /**
+   * Beside other webhooks, a step that ran on the pod would change it again if one of those has undone its work. Its owner
+   * can edit the record, so a step that refuses the pod as it is counts whatever that says.
+   */
+  private async withoutUndone(missed: StepResult[], readmitted: ReadmittedPod): Promise<StepResult[]> {
+    const { pod, namespace } = readmitted;
+    const ran = [...(recordedRevisions(pod)?.keys() ?? (this.outdated ? recordedNames(pod) : []))];
+    const doubtful = missed.filter(({ name, outcome }) => outcome === 'changed' && ran.includes(name));
+    if (this.isAlone || doubtful.length === 0) return missed;
+    const certain = (await this.findingsOf(readmitted)).flatMap(({ name, isCertain }) => (isCertain ? name : []));
+    const refusing = await this.environment.cluster.resolve(() =>
+      stepsRefusing(this.checkable(this.config, pod, namespace), pod, this.environment),
+    );
+    return missed.filter((step) => !doubtful.includes(step) || [...certain, ...refusing].includes(step.name));
   }
 
   /** @param isDenied for a pod whose owner has no template to judge */
   async add(readmitted: ReadmittedPod, isDenied: boolean): Promise<void> {
-    const { pod, namespace, steps } = readmitted;
+    const { pod, steps } = readmitted;
     const missed = steps.filter(({ outcome }) => outcome === 'changed' || outcome === 'denied');
-    this.missed.add(pod, missed, isDenied);
+    this.missed.add(pod, await this.withoutUndone(missed, readmitted), isDenied);
     if (!this.outdated) return;
-    const config = this.withCheckableTenant(this.config, pod, namespace);
-    const fingerprint = fingerprintOf(readmitted);
-    if (this.last?.fingerprint !== fingerprint) {
-      const older = await this.environment.cluster.resolve(() => this.findOutdated(config, readmitted));
-      this.last = { fingerprint, older };
-    }
-    const { older } = this.last;
-    // Recreation would change a pod that has missed a step too. Where both speak of a step, the older value says more.
-    const lacking = missed.filter(
-      ({ name, outcome }) => outcome === 'changed' && !older.some((step) => step.name === name),
-    );
-    this.outdated.add(pod, [...lacking, ...older], isDenied);
+    const findings = await this.findingsOf(readmitted);
+    const certain = findings.filter(({ isCertain }) => isCertain);
+    const others = this.settings.surroundings.otherMutators ?? [];
+    if (certain.length > 0 && others.length > 0)
+      this.notes.add(`Some of the differences in an outdated pod may be the edits of ${listSome(others)}.`);
+    const shown = (certain.length > 0 ? certain : findings).map(({ name, outcome, reason }) => ({
+      name,
+      outcome,
+      reason,
+    }));
+    (certain.length > 0 ? this.outdated : this.unsure)?.add(pod, shown, isDenied);
   }
 
   /** Every step's result for one pod, whatever the namespace's mode. */
@@ -180,7 +207,8 @@ export class RunningPods {
   }
 
   /** @param kubectl the start of a command for this cluster */
-  report(kubectl: string): Pick<Report, 'missed' | 'outdated'> {
-    return { missed: this.missed.report(kubectl), outdated: this.outdated?.report(kubectl) };
+  report(kubectl: string): Pick<Report, 'missed' | 'outdated' | 'unsure'> {
+    const unsure = this.unsure?.report(kubectl).map((owner) => ({ ...owner, remedy: UNSURE, command: null }));
+    return { missed: this.missed.report(kubectl), outdated: this.outdated?.report(kubectl), unsure };
   }
 }

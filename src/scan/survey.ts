@@ -11,7 +11,6 @@ import { hasFinished } from '../kube/pod.ts';
 import { differingAdmissions } from '../simulate/comparison.ts';
 import { admitAlone, admitCreation, isAllowed, type Admission } from '../simulate/creation.ts';
 import { isKeptClaim } from '../simulate/workloads.ts';
-import type { Modes } from './modes.ts';
 import { ownerFrom, Owners } from './owners.ts';
 import { References } from './references.ts';
 import {
@@ -39,9 +38,7 @@ function differenceOf(
   return { ...identity, paths: [...new Set(paths)].sort(compareText), allowed, baseline };
 }
 
-interface SurveySettings extends RunningPodSettings, Pick<Environment, 'cluster' | 'kubeVersion'> {
-  readonly modes: Modes;
-}
+type SurveySettings = RunningPodSettings & Pick<Environment, 'cluster' | 'kubeVersion'>;
 
 type Simulation = (config: Config) => Admission[];
 
@@ -173,7 +170,7 @@ export class Survey {
   }
 
   /** @param kubectl the start of a command for this cluster */
-  report(kubectl: string): Pick<Report, 'namespaces' | 'recreated' | 'missed' | 'outdated' | 'differences'> {
+  report(kubectl: string): Pick<Report, 'namespaces' | 'recreated' | 'missed' | 'outdated' | 'unsure' | 'differences'> {
     return {
       namespaces: [...this.namespaces.values()].map(({ row }) => row).sort((a, b) => compareText(a.name, b.name)),
       recreated: this.recreated.sort(byIdentity),

@@ -12,6 +12,7 @@ import { proseOf } from '../support/markdown.ts';
 import { withLaterWebhook } from '../support/other-webhook.ts';
 import { binary, eventually, patchbay, run, scratchFolder } from '../support/processes.ts';
 import { configDocument, configOf, IMAGE, pod } from '../support/requests.ts';
+import { withoutRevision } from '../support/revision.ts';
 import { installWebhook } from '../support/webhook.ts';
 
 const selecting = (label) => ({ objectSelector: { matchLabels: { [label]: 'yes' } } });
@@ -261,6 +262,7 @@ describeWithControllers('scan, after a config has changed', () => {
       const report = await scan(OLD, namespace, { baseline: OLD });
       expect(report).toMatchObject({
         outdated: [],
+        unsure: [],
         missed: [],
         differences: [],
         unread: [],
@@ -276,7 +278,8 @@ describeWithControllers('scan, after a config has changed', () => {
       options: { limits: { memory: '1Gi' } },
     };
     test.each([
-      ["a sidecar's image", stepsWith({ image: 'agent:2' }), 'agent', WITH_AGENT],
+      // The agent that `own` brings is the old config's. The new step skips that pod, which loses the step's variables.
+      ["a sidecar's image", stepsWith({ image: 'agent:2' }), 'agent', [...WITH_AGENT, 'own'].sort()],
       ["a sidecar's variable", stepsWith({ env: [{ name: 'LEVEL', value: 'debug' }] }), 'agent', WITH_AGENT],
       ["a sidecar's new argument", stepsWith({ args: ['--quiet'] }), 'agent', WITH_AGENT],
       ['a default', stepsWith({ memory: '512Mi' }), 'resources', UNSIZED],
@@ -288,16 +291,19 @@ describeWithControllers('scan, after a config has changed', () => {
       ['a step that is only audited', changing('tier', { mode: 'audit' }), 'tier', ['tiered']],
       ['a step that no longer matches', changing('tier', { match: selecting('other') }), 'tier', ['tiered']],
     ])('exactly the affected workloads are found after a change of %s', async (_what, steps, step, expected) => {
-      const { outdated } = await scan(steps, namespace);
+      const { outdated, unsure } = await scan(steps, namespace);
+      if (namespace === 'alone') expect(unsure).toEqual([]);
       expect(namesOf(outdated)).toEqual(expected);
       expect(outdated.map((entry) => namesOf(entry.steps))).toEqual(expected.map(() => [step]));
     });
   });
 
-  test("beside another webhook, it takes a baseline to know that a sidecar's surplus is ours", async () => {
+  test("beside another webhook, a sidecar's surplus is found, and named with a baseline", async () => {
     const steps = stepsWith({ env: [] });
-    expect((await scan(steps, 'beside')).outdated).toEqual([]);
-    expect(namesOf((await scan(steps, 'beside', { baseline: OLD })).outdated)).toEqual(WITH_AGENT);
+    expect(namesOf((await scan(steps, 'beside')).outdated)).toEqual(WITH_AGENT);
+    const { outdated } = await scan(steps, 'beside', { baseline: OLD });
+    expect(namesOf(outdated)).toEqual(WITH_AGENT);
+    expect(outdated[0].steps[0].reason).toContain('remove /spec/initContainers/agent/env/LEVEL');
   });
 
   test("a LimitRange's default, and an edit to a running pod, are not ours", async () => {
@@ -337,7 +343,7 @@ describeWithControllers('scan, after a config has changed', () => {
     for (const { metadata, spec } of OBJECTS.filter(({ kind }) => kind === 'Deployment')) {
       const { body } = await cluster.dryRun(pod(spec.template.spec, spec.template.metadata), 'alone');
       // The token's volume has a random name.
-      const { labels, annotations } = body.metadata;
+      const { labels, annotations } = withoutRevision(body).metadata;
       const text = JSON.stringify({
         apiVersion: 'v1',
         kind: 'Pod',

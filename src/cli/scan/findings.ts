@@ -108,7 +108,7 @@ function reference(needed: Reference): Finding {
 
 export function sectionsOf(whole: Report): Section[] {
   const report = atIssue(whole);
-  const { recreated, differences = [], outdated = [], missingReferences, neededSecrets, pod } = report;
+  const { recreated, differences = [], outdated = [], unsure = [], missingReferences, neededSecrets, pod } = report;
   return [
     { heading: 'Differs from the baseline', findings: differences.map(difference) },
     { heading: 'Would be denied', findings: recreated.flatMap(denial) },
@@ -116,6 +116,7 @@ export function sectionsOf(whole: Report): Section[] {
     { heading: 'Would be denied once audited steps are enforced', findings: whole.recreated.flatMap(auditedDenial) },
     { heading: 'Running pods that missed a step', findings: missedOnly(report).map((owner) => drift(owner, !pod)) },
     { heading: 'Running pods that are outdated', findings: outdated.map((owner) => drift(owner)) },
+    { heading: 'Running pods that may be outdated (unsure)', findings: unsure.map((owner) => drift(owner)) },
     { heading: 'ConfigMaps that new pods would wait for', findings: missingReferences.map(reference) },
     { heading: 'Secrets that new pods need, which were not read', findings: neededSecrets.map(reference) },
   ].filter(({ findings }) => findings.length > 0);
@@ -127,7 +128,7 @@ function podsOf(owners: readonly Missed[]): number {
 
 /** @param show sets off a name that comes from the cluster */
 export function summaryOf(report: Report, show = (name: string): string => name): string[] {
-  const { namespaces, recreated, missed, outdated, differences, unread } = atIssue(report);
+  const { namespaces, recreated, missed, outdated, unsure = [], differences, unread } = atIssue(report);
   const total = (field: 'objects' | 'pods'): number => namespaces.reduce((sum, row) => sum + row[field], 0);
   const changing = recreated.filter(({ steps }) => steps.some(({ outcome }) => outcome === 'changed'));
   const denied = recreated.filter(({ allowed }) => !allowed);
@@ -137,6 +138,7 @@ export function summaryOf(report: Report, show = (name: string): string => name)
   const pods = [
     ...(differences ? [] : [`${podsOf(missed)} missed a step`]),
     ...(outdated ? [`${podsOf(outdated)} outdated`] : []),
+    ...(unsure.length > 0 ? [`${podsOf(unsure)} unsure`] : []),
   ];
   const affected = new Set([...changing, ...denied].map(({ namespace }) => namespace));
   const waiting = namespaces.filter(({ name, mode }) => affected.has(name) && (mode === 'none' || mode === 'audit'));

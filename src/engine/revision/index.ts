@@ -2,20 +2,21 @@
 import { hasManagedFields, managesContainer } from '../../kube/managed-fields.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
 import { WorkBudget } from '../../kube/work-budget.ts';
-import { scopeOf, subjectOf, type Scope } from '../attributes.ts';
+import { scopeOf, subjectOf } from '../attributes.ts';
 import { LIGHT_WORK } from '../budgets.ts';
 import type { Plan } from '../config.ts';
 import { appliedEdit, type Run } from '../outcome.ts';
-import type { Step } from '../step.ts';
+import { originOfName, type Step } from '../step.ts';
 import { EditDigest } from './edits.ts';
-import { conditionsDigest, optionsDigest } from './inputs.ts';
+import { conditionsDigest, namespaceDigest, optionsDigest } from './inputs.ts';
 
 /** One step's entry. Those of `EditDigest` are 0 for a step that changed nothing. */
 export interface Revision extends Readonly<Pick<EditDigest, 'added' | 'replaced'>> {
   readonly options: number;
   readonly conditions: number;
+  readonly namespace: number;
   readonly edits: number;
-  /** The step made edits that `edits` leaves out: those in the containers of other webhooks. */
+  /** The step made edits that `edits` leaves out: in another webhook's container, or only once one had run. */
   readonly isPartial: boolean;
 }
 
@@ -25,16 +26,16 @@ export type Revisions = ReadonlyMap<string, Revision>;
 /** Five characters. A change goes unnoticed once in 17 million. */
 const DIGEST_BITS = 2 ** 25 - 1;
 
-/** Equal for two chains that wrote the same, whichever of their steps wrote what. */
-export function sumOfEdits(revisions: Revisions): number {
-  return [...revisions.values()].reduce((sum, { edits }) => (sum + edits) & DIGEST_BITS, 0);
+/** Equal for two sets of steps that wrote the same, whichever of them wrote what. */
+export function sumOfEdits(revisions: Revisions, names: readonly string[]): number {
+  return names.reduce((sum, name) => (sum + (revisions.get(name)?.edits ?? 0)) & DIGEST_BITS, 0);
 }
 
-/** `NAME=options.conditions.edits.added.replaced` in base 36, without zeros at the end, and with `+` if it is partial. */
+/** `NAME=options.conditions.namespace[.edits.added[.replaced]]` in base 36, with `+` if it is partial. */
 export function formatRevisions(revisions: Revisions): string {
   let text = '';
-  for (const [name, { options, conditions, edits, added, replaced, isPartial }] of revisions) {
-    text += `${text && ','}${name}=${options.toString(36)}.${conditions.toString(36)}`;
+  for (const [name, { options, conditions, namespace, edits, added, replaced, isPartial }] of revisions) {
+    text += `${text && ','}${name}=${options.toString(36)}.${conditions.toString(36)}.${namespace.toString(36)}`;
     if (added + replaced > 0) text += `.${edits.toString(36)}.${added.toString(36)}`;
     if (replaced > 0) text += `.${replaced.toString(36)}`;
     if (isPartial) text += '+';
@@ -42,19 +43,19 @@ export function formatRevisions(revisions: Revisions): string {
   return text;
 }
 
-const ENTRY = /^([^=]+)=([0-9a-z]{1,5}(?:\.[0-9a-z]{1,5}){1,4})(\+?)$/;
+const ENTRY = /^([^=]+)=([0-9a-z]{1,5}(?:\.[0-9a-z]{1,5}){2,5})(\+?)$/;
 
 /** Undefined for a text that this release did not write. */
-export function parseRevisions(text: unknown): Map<string, Revision> | undefined {
+export function parseRevisions(text: unknown): Revisions | undefined {
   if (typeof text !== 'string') return undefined;
   const revisions = new Map<string, Revision>();
   for (const entry of text.split(',')) {
     const [, name, numbers, plus] = ENTRY.exec(entry) ?? [];
     if (!name || !numbers) return undefined;
-    const [options = 0, conditions = 0, edits = 0, added = 0, replaced = 0] = numbers
+    const [options = 0, conditions = 0, namespace = 0, edits = 0, added = 0, replaced = 0] = numbers
       .split('.')
       .map((number) => parseInt(number, 36));
-    revisions.set(name, { options, conditions, edits, added, replaced, isPartial: !!plus });
+    revisions.set(name, { options, conditions, namespace, edits, added, replaced, isPartial: !!plus });
   }
   return revisions;
 }
@@ -76,13 +77,25 @@ function othersContainers(received: Pod, runs: readonly Run[]): Set<string> {
   return names;
 }
 
-/** A step that failed is left out like one that did not match, so that the pod counts as having missed it. */
-function hasApplied({ phase, audited, result: { outcome } }: Run): boolean {
-  return phase === 'mutate' && !audited && (outcome === 'changed' || outcome === 'unchanged' || outcome === 'skipped');
+/**
+ * A step that failed is left out like one that did not match, so that the pod counts as having missed it. So is a tenant's
+ * that was skipped: its expressions are not to run for a requester for whom the step itself does not.
+ */
+function hasApplied({ step, phase, audited, result: { outcome } }: Run): boolean {
+  if (phase !== 'mutate' || audited) return false;
+  return outcome === 'changed' || outcome === 'unchanged' || (outcome === 'skipped' && step.origin === 'platform');
 }
 
-/** @param object what the runs have made of the pod */
-export function revisionsOf({ attributes, stages }: Plan, runs: readonly Run[], object: KubeObject): Revisions {
+/**
+ * @param object what the runs have made of the pod
+ * @param withIdle whether the steps that did not apply get an entry too
+ */
+export function revisionsOf(
+  { attributes, stages }: Plan,
+  runs: readonly Run[],
+  object: KubeObject,
+  withIdle = false,
+): Revisions {
   const others = othersContainers(subjectOf(attributes.request) as Pod, runs);
   const digests = new Map<Step, EditDigest>();
   for (const run of runs) {
@@ -98,11 +111,12 @@ export function revisionsOf({ attributes, stages }: Plan, runs: readonly Run[], 
     // A budget for each stage, so that tenants' expressions cannot use up the platform's.
     const scope = scopeOf(attributes, object, new WorkBudget(LIGHT_WORK));
     for (const step of stage.steps) {
-      const digest = digests.get(step);
+      const digest = digests.get(step) ?? (withIdle && new EditDigest(others));
       if (!digest) continue;
       revisions.set(step.name, {
         options: optionsDigest(step, scope, digest.texts) & DIGEST_BITS,
-        conditions: conditionsOf(step, scope),
+        conditions: conditionsDigest(step, scope) & DIGEST_BITS,
+        namespace: namespaceDigest(step, scope) & DIGEST_BITS,
         edits: digest.hash & DIGEST_BITS,
         added: digest.added,
         replaced: digest.replaced,
@@ -113,20 +127,17 @@ export function revisionsOf({ attributes, stages }: Plan, runs: readonly Run[], 
   return revisions;
 }
 
-/** The `conditions` of a step's entry, whether or not it applies. */
-export function conditionsOf(step: Step, scope: Scope): number {
-  return conditionsDigest(step, scope) & DIGEST_BITS;
-}
-
-/**
- * On reinvocation. The first call's entries stay, since only that call saw a pod that a scan can rebuild.
- *
- * @param first is changed
- */
-export function withLaterCall(first: Map<string, Revision>, later: Revisions): Revisions {
-  for (const [name, revision] of later) {
-    const earlier = first.get(name);
-    first.set(name, earlier ? { ...earlier, isPartial: earlier.isPartial || revision.isPartial } : revision);
+/** On reinvocation. The first call's entries stay, since only that call saw a pod that a scan can rebuild. */
+export function withLaterCall(first: Revisions, later: Revisions, steps: readonly Step[]): Revisions {
+  const ofTenants = [...first.keys()].filter((name) => originOfName(name) === 'tenant');
+  const merged = new Map<string, Revision>();
+  // In a rollout, the first call may have had other steps.
+  for (const name of [...ofTenants, ...steps.map((step) => step.name), ...first.keys(), ...later.keys()]) {
+    const [earlier, again] = [first.get(name), later.get(name)];
+    // A step that edits a second time is taken to restore its first edits.
+    const editsMore = earlier && again && (again.isPartial || (!earlier.edits && again.edits));
+    const revision = editsMore ? { ...earlier, isPartial: true } : (earlier ?? again);
+    if (revision) merged.set(name, revision);
   }
-  return first;
+  return merged;
 }

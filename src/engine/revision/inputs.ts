@@ -103,6 +103,7 @@ export function optionsDigest(step: Step, scope: Scope, written: readonly string
   try {
     for (const [option, isSecret] of constant.evaluated) {
       const result = option.evaluate(scope, undefined);
+      if (typeof result === 'object') scope.budget.spend(JSON.stringify(result).length);
       addRedacted(digest, result, isSecret ? anyValue : credentialOfResult(result));
     }
     const shown = digest.secrets.length > 0 ? written.join('\n') : '';
@@ -115,8 +116,6 @@ export function optionsDigest(step: Step, scope: Scope, written: readonly string
   }
   return digest.hash;
 }
-
-const EVERY_POD: readonly MatchEntry[] = [{}];
 
 const entryDigests = new WeakMap<MatchEntry, number>();
 
@@ -139,28 +138,28 @@ export function hasUndigestedClauses({ annotations, when }: MatchEntry): boolean
   return !!(annotations ?? when);
 }
 
-const namespaceDigests = new WeakMap<KubeObject, number>();
-
-function namespaceDigest({ metadata: { labels = {}, annotations = {} } = {} }: KubeObject): number {
-  return hashJson(0, { labels, annotations }, credentialOf({ annotations }));
-}
-
-/** Of what else decides for a step: its mode, its entries for this namespace, and that namespace if the step reads it. */
-export function conditionsDigest(step: Step, scope: Scope): number {
-  let hash = Number(step.mode === 'audit');
-  for (const entries of [step.match ?? EVERY_POD, step.except, step.enforceIn]) {
-    let sum = 0;
+/** Of a step's mode, and of its entries for this namespace. Most steps have none, and get 0. */
+export function conditionsDigest({ mode, match, except, enforceIn }: Step, scope: Scope): number {
+  let sum = Number(mode === 'audit');
+  [match, except, enforceIn].forEach((entries, list) => {
     for (const entry of entries ?? []) {
       const hasEnded = entry.until && scope.attributes.now >= entry.until;
-      if (!hasEnded && !isForOtherNamespaces([entry], scope))
-        sum = (sum + cached(entryDigests, entry, () => entryDigest(entry))) | 0;
+      if (hasEnded || isForOtherNamespaces([entry], scope)) continue;
+      const digest = cached(entryDigests, entry, () => entryDigest(entry));
+      sum = (sum + mix(list, digest)) | 0;
     }
-    hash = mix(hash, sum);
-  }
-  const namespace = step.needsNamespace && readNamespace(scope.attributes);
-  if (!namespace || namespace instanceof ReadFailure) return hash;
-  return mix(
-    hash,
-    cached(namespaceDigests, namespace, () => namespaceDigest(namespace)),
-  );
+  });
+  return sum;
+}
+
+const namespaceDigests = new WeakMap<KubeObject, number>();
+
+/** Of the namespace's labels and annotations, or 0 for a step that does not read them. */
+export function namespaceDigest({ needsNamespace }: Step, { attributes }: Scope): number {
+  const namespace = needsNamespace && readNamespace(attributes);
+  if (!namespace || namespace instanceof ReadFailure) return 0;
+  return cached(namespaceDigests, namespace, () => {
+    const { labels = {}, annotations = {} } = namespace.metadata;
+    return hashJson(0, { labels, annotations }, credentialOf({ annotations }));
+  });
 }

@@ -45,7 +45,7 @@ test('a changed pod gets an entry for each step that applied, whether or not it 
 });
 
 test('it never causes a patch alone', async () => {
-  for (const annotations of [undefined, { [REVISION]: 'labels=1.1' }, { [REVISION]: 'nonsense' }]) {
+  for (const annotations of [undefined, { [REVISION]: 'labels=1.1.1' }, { [REVISION]: 'nonsense' }]) {
     const request = requestFor(sent(pod({}, { labels: { team: 'a' }, annotations })));
     expect((await admit(await configOf([TEAM]), request)).patch).toEqual([]);
   }
@@ -69,10 +69,12 @@ test('a pod that has room for the names alone gets those', async () => {
 });
 
 test("no step writes it, and a client's is replaced", async () => {
-  const forging = labels({ annotations: { [REVISION]: 'forged=1.1' }, overwrite: true }, { name: 'forging' });
+  const forging = labels({ annotations: { [REVISION]: 'forged=1.1.1' }, overwrite: true }, { name: 'forging' });
   expect(await revisionOf([forging])).toBeUndefined();
   expect([...recordedRevisions(await admitted([TEAM, forging])).keys()]).toEqual(['labels', 'forging']);
-  const copy = await admitted([TEAM], { object: pod({}, { annotations: { [REVISION]: 'labels=1.1,forged=1.1' } }) });
+  const copy = await admitted([TEAM], {
+    object: pod({}, { annotations: { [REVISION]: 'labels=1.1.1,forged=1.1.1' } }),
+  });
   expect(copy.metadata.annotations[REVISION]).toBe(await revisionOf([TEAM]));
   expect(recordedRevisions(copy)).toBeUndefined();
 });
@@ -175,5 +177,5 @@ test('`patchbay test` ignores it in an expectation that was copied from a runnin
   const annotated = (annotations) => pod({}, { annotations: { 'patchbay.k8s/applied': 'labels', ...annotations } });
   const observed = { allowed: true, warnings: [], steps: [], input: pod(), object: annotated() };
   for (const key of ['object', 'contains'])
-    expect(failuresOf({ [key]: annotated({ [REVISION]: 'labels=1.1' }) }, observed)).toEqual([]);
+    expect(failuresOf({ [key]: annotated({ [REVISION]: 'labels=1.1.1' }) }, observed)).toEqual([]);
 });

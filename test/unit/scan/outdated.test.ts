@@ -41,9 +41,10 @@ async function outdated(old, now, { earlier, later, settings } = {}) {
   later?.(stored);
   const survey = await surveyOf(await configOf(now, settings));
   await survey.addPod(stored);
-  return survey
-    .report('kubectl')
-    .outdated.flatMap(({ steps }) => steps.map(({ name, reason }) => `${name}: ${reason}`));
+  const told = (owners, prefix) =>
+    owners.flatMap(({ steps }) => steps.map((step) => `${prefix}${step.name}: ${step.reason}`));
+  const report = survey.report('kubectl');
+  return [...told(report.outdated, ''), ...told(report.unsure, 'unsure ')];
 }
 
 const everyContainer = ({ spec }) => [...spec.initContainers, ...spec.containers];
@@ -103,7 +104,6 @@ describe.each([
     [{ position: { after: ['proxy'] } }, {}],
     { earlier: ({ spec }) => spec.initContainers.push({ name: 'proxy', image: IMAGE }) },
   ],
-  ['annotate: false', [{}, {}], { settings: { annotate: false } }],
 ])('beside %s', (_what, [options, container, step], others) => {
   const steps = (image) => [agent(options, { ...container, image }, step), limits('256Mi')];
   const old = steps('example.com/agent:1');
@@ -114,7 +114,7 @@ describe.each([
 
   test('an older image is', async () => {
     expect(await outdated(old, steps('example.com/agent:2'), others)).toEqual([
-      expect.stringMatching(/^sidecar: replace \/spec\/initContainers\/agent\/image \([^,]*\)$/),
+      expect.stringMatching(/^sidecar: .*replace \/spec\/initContainers\/agent\/image /),
     ]);
   });
 });
@@ -144,10 +144,53 @@ test('a value that comes from the request is not outdated', async () => {
   expect(await outdated(steps, steps, { later })).toEqual([]);
 });
 
-test('a pod without managedFields still tells of a step that is gone', async () => {
+test('a pod without managedFields has no record that counts', async () => {
   const later = ({ metadata }) => delete metadata.managedFields;
   expect(await outdated([agent(), team('a')], [team('b')], { later })).toEqual([
-    'sidecar: no longer run: it is not in the config',
+    'unsure sidecar: no longer run: it is not in the config',
+  ]);
+});
+
+test('with annotate: false, a pod beside other webhooks is only unsure', async () => {
+  const settings = { annotate: false };
+  expect(await outdated([team('a')], [team('a')], { settings })).toEqual([]);
+  expect(await outdated([team('a')], [team('b')], { settings })).toEqual([
+    'unsure labels: replace /metadata/labels/team',
+  ]);
+});
+
+describe('the order and the names of steps', () => {
+  const named = (name, labels) => ({ name, mutator: 'labels', options: { labels } });
+  const [a, b] = [named('a', { team: 'a' }), named('b', { team: 'b' })];
+  const later = ({ metadata }) => (metadata.labels.mesh = 'on');
+
+  test.each([
+    ['two steps change places', [a, b], [b, a], ['a: replace /metadata/labels/team']],
+    ['two steps that do not meet change places', [a, limits('1Gi')], [limits('1Gi'), a], []],
+    ['a step is renamed', [a], [{ ...a, name: 'c' }], []],
+    ['a step is split', [named('c', { x: 'x', y: 'y' })], [named('x', { x: 'x' }), named('y', { y: 'y' })], []],
+    ['a step that changed nothing is removed', [a, b], [a], []],
+    ['a step that changes nothing is added', [a], [a, b], []],
+    [
+      'a step drops a label',
+      [named('c', { x: 'x', y: 'y' })],
+      [named('c', { x: 'x' })],
+      ['c: no longer write something that it wrote'],
+    ],
+  ])('%s', async (_what, old, now, expected) => {
+    expect(await outdated(old, now, { later })).toEqual(expected);
+  });
+});
+
+test("another mirror for a sidecar's image is put down to the step that rewrites it", async () => {
+  const steps = (to) => [agent(), { mutator: 'images', options: { rewrite: [{ from: 'example.com', to }] } }];
+  expect(await outdated(steps('a.example'), steps('b.example'))).toEqual([expect.stringMatching(/^images: replace /)]);
+});
+
+test('a rotated password makes a pod outdated', async () => {
+  const steps = (value) => [agent({}, { env: [{ name: 'PASSWORD', value }] })];
+  expect(await outdated(steps('old-one'), steps('new-one'))).toEqual([
+    'sidecar: replace /spec/initContainers/agent/env/PASSWORD/value',
   ]);
 });
 

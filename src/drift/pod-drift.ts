@@ -1,0 +1,243 @@
+// Is this pod current? Its record tells which steps have been revised since its admission, and a replay what they would
+// now make of it. Only a step that is revised can make it outdated, so what other webhooks did plays no part.
+import type { Config } from '../engine/config.ts';
+import { mayReadObject } from '../engine/match.ts';
+import type { Environment } from '../engine/plan.ts';
+import { recordedNames, recordedRevisions } from '../engine/record.ts';
+import type { StepResult } from '../engine/report.ts';
+import type { Revisions } from '../engine/revision/index.ts';
+import { hasUndigestedClauses } from '../engine/revision/inputs.ts';
+import { entriesOf, originOfName, type Step } from '../engine/step.ts';
+import { controllerOf } from '../kube/controllers.ts';
+import { withDefaults } from '../kube/model/stored-form.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
+import { listSome } from '../kube/text.ts';
+import { podAsCreated, podAsSent, recordsAuthorship, wasEditedLater, withoutLaterMetadata } from './as-sent.ts';
+import {
+  describe,
+  isAsReplayed,
+  leftoverValues,
+  mayBePreempted,
+  rewrittenValues,
+  valuesFrom,
+  type Comparison,
+  type OlderValue,
+} from './differences.ts';
+import { contentOf, editorsOf, matches, replayAsSent } from './replay.ts';
+import { tenantStepsFor } from './tenant-steps.ts';
+import { countOf, givesSameResult, versionsOf, type Versions } from './versions.ts';
+
+export interface Evidence {
+  readonly pod: Pod;
+  /** The one that the pod was made from, if its owner still has it. */
+  readonly template?: KubeObject;
+  /** What the steps make of the pod as it is now. */
+  readonly readmitted: readonly StepResult[];
+  /** The namespace's. Undefined if they may not be read. */
+  readonly limitRanges?: readonly KubeObject[];
+  /** Whether Patchbay is known to be the only webhook that edits pods. */
+  readonly isAlone: boolean;
+  /** False if a step that has changed the pod depends on something unknown. */
+  readonly isReplayable: boolean;
+  readonly baseline?: Config;
+}
+
+/** The pod is outdated if any step's finding is certain, and current if there is none. */
+export interface Finding extends StepResult {
+  /** If not, it may be another webhook's doing, which recreation would only repeat. */
+  readonly isCertain: boolean;
+}
+
+const WRITES_LESS = 'no longer write something that it wrote';
+
+type Certainty = 'certain' | 'unsure' | undefined;
+
+function findingsOf(result: StepResult, certainty: Certainty): Finding[] {
+  return certainty ? [{ ...result, isCertain: certainty === 'certain' }] : [];
+}
+
+function certainIf(condition: boolean): Certainty {
+  return condition ? 'certain' : 'unsure';
+}
+
+/** What is known of one pod. Without a record there are no `versions`, and without a replay no `comparison` either. */
+interface Case extends Evidence {
+  readonly recorded: Revisions | undefined;
+  readonly comparison: Comparison | undefined;
+  readonly versions: ReadonlyMap<string, Versions>;
+}
+
+function outcomeNow(name: string, { readmitted }: Evidence): StepResult | undefined {
+  return readmitted.find((result) => result.name === name);
+}
+
+function matchesNow(name: string, known: Evidence): boolean {
+  return !['unmatched', 'exempt'].includes(outcomeNow(name, known)?.outcome ?? '');
+}
+
+/** Why a step that changed the pod would not run on it again. */
+function whyNoLongerRun(name: string, step: Step | undefined, known: Case): string | undefined {
+  const run = known.comparison?.run;
+  if (!step) return 'it is not in the config';
+  if (!step.takes.mutate.has('CREATE pods')) return 'it does not edit new pods';
+  if (!run) return undefined;
+  if (run.steps.some((report) => report.step.name === name && report.audited)) return 'it is only audited';
+  if (matches(run, name) || matchesNow(name, known)) return undefined;
+  // Without the template, a value that the step itself has overwritten is lost, and an expression may have read it.
+  const hasExpression = [...(step.match ?? []), ...(step.except ?? [])].some(({ when }) => when);
+  return hasExpression && !known.template ? undefined : outcomeNow(name, known)?.reason;
+}
+
+function certaintyOfGone(name: string, step: Step | undefined, known: Case): Certainty {
+  const { recorded, comparison, versions, isAlone } = known;
+  const then = recorded?.get(name);
+  if (!then || !recorded) {
+    const isNew = ({ step }: { step: Step }): boolean => !recordedNames(known.pod).includes(step.name);
+    const isRenamed = comparison && editorsOf(comparison.run).some(isNew) && isAsReplayed(comparison);
+    return isRenamed ? undefined : certainIf(isAlone);
+  }
+  if ([...versions].some(([other, version]) => other !== name && version.then === then)) return undefined;
+  if (comparison && !then.isPartial && givesSameResult(recorded, comparison.run.revisions())) return undefined;
+  // Another step may take over its work, which the digests do not show if that step's own edits cannot be repeated.
+  const mayTakeOver = (other: Versions): boolean =>
+    other.now.added > other.then.added && lacksOverwritten(other, known);
+  if ([...versions.values()].some(mayTakeOver)) return 'unsure';
+  // Under the same entries, it is the pod that has changed since the step saw it.
+  const entries = step ? entriesOf(step) : [];
+  const now = versions.get(name)?.now;
+  if (then.conditions !== now?.conditions || !entries.some(mayReadObject)) return 'certain';
+  if (then.namespace !== now.namespace && entries.some(({ namespaceSelector }) => namespaceSelector)) return 'certain';
+  return entries.some(hasUndigestedClauses) ? certainIf(isAlone) : undefined;
+}
+
+/** Only the template has the values that a step overwrote, and a DaemonSet's controller sends some otherwise. */
+function knowsOverwritten({ pod, template }: Evidence): boolean {
+  return !!template && controllerOf(pod)?.kind !== 'DaemonSet';
+}
+
+function lacksOverwritten({ then, now }: Versions, known: Evidence): boolean {
+  return now.replaced < then.replaced && !knowsOverwritten(known);
+}
+
+/** Whether the step would now leave out something that it wrote. */
+function writesLess({ then, now }: Versions, comparison: Comparison, known: Evidence): boolean {
+  const isLess = now.added < then.added || (knowsOverwritten(known) && now.replaced < then.replaced);
+  return isLess && !wasEditedLater(known.pod, ['spec']) && !isAsReplayed(comparison);
+}
+
+/** Whether the replay may have got other edits of a step only since it had another pod before it than the step had. */
+function mayBeReplayedWrongly(
+  versions: Versions,
+  values: readonly OlderValue[],
+  comparison: Comparison,
+  known: Evidence,
+): boolean {
+  if (lacksOverwritten(versions, known)) return true;
+  const writesMore = countOf(versions.now) > countOf(versions.then);
+  if (values.length === 0) return !writesMore;
+  return writesMore && values.every((value) => mayBePreempted(value, comparison));
+}
+
+/** @param values those that the step would write otherwise */
+function findingsOfStep(step: Step, values: readonly OlderValue[], known: Case): Finding[] {
+  const { name } = step;
+  const { recorded, comparison, isAlone } = known;
+  const again = outcomeNow(name, known);
+  const isLacking = again?.outcome === 'changed';
+  const described = comparison ? [...new Set(values.map((value) => describe(value, comparison)))] : [];
+  // The older value says more than what the step would still add.
+  const shown = described.length > 0 ? listSome(described) : isLacking ? again.reason : undefined;
+  const finding = (certainty: Certainty, reason = shown): Finding[] =>
+    reason ? findingsOf({ name, outcome: 'changed', reason }, certainty) : [];
+
+  const versions = known.versions.get(name);
+  if (!versions || !comparison) {
+    const isNew = !!recorded && !recorded.has(name) && (!comparison || matches(comparison.run, name));
+    return finding(certainIf(isAlone || isNew));
+  }
+  const { then, now, hasSameOptions, hasSameInputs, hasSameEdits } = versions;
+  const unseen = !hasSameOptions && then.isPartial ? 'have other options for what another webhook added' : undefined;
+  if (hasSameEdits) return hasSameOptions ? [] : finding('unsure', isLacking ? again.reason : unseen);
+  // The record has nothing of the objects that a step reads, nor of the code that a module imports.
+  const { reads = [] } = step.mutator;
+  const restsOnRead = reads.some(({ apiResource }) => comparison.run.resourcesRead.has(apiResource));
+  if (restsOnRead && reads.some(({ apiResource }) => comparison.cluster.failures.has(apiResource)))
+    return hasSameInputs ? [] : finding('unsure');
+  const isLess = writesLess(versions, comparison, known);
+  // A replay that lacks one of the creator's values may differ in any step, whatever has changed.
+  if (hasSameInputs && [...known.versions.values()].some((other) => lacksOverwritten(other, known))) return [];
+  if (hasSameInputs && restsOnRead) return finding('unsure', isLess ? WRITES_LESS : shown);
+  if (hasSameInputs) return isAlone || step.isModule ? finding('unsure') : [];
+
+  // Beside other webhooks, nothing tells which of the pod's values that is, and those that differ may all be theirs.
+  const isNamed = isAlone ? !!shown : values.some(({ change }) => change !== 'replace');
+  if (isLess) return finding(certainIf(isAlone || !hasSameOptions), isNamed ? shown : WRITES_LESS);
+  if (!shown) {
+    // It may drop one value, and take over others from a step that then writes less.
+    const isFewer = (step: Versions): boolean => step.now.added < step.then.added;
+    const mayHaveSwapped = countOf(now) <= countOf(then) || [...known.versions.values()].some(isFewer);
+    const mayWriteLess = !hasSameOptions && mayHaveSwapped && !isAsReplayed(comparison);
+    return finding('unsure', mayWriteLess ? WRITES_LESS : unseen);
+  }
+  return finding(certainIf(isAlone || !mayBeReplayedWrongly(versions, values, comparison, known)));
+}
+
+/** The values that steps would write otherwise, and those that a step which never changed the pod would take over. */
+function olderValues(config: Config, comparison: Comparison, known: Case): [OlderValue[], OlderValue[]] {
+  const { pod, versions, isAlone, baseline } = known;
+  const applied = recordedNames(pod);
+  // A step that never changed the pod has no older value in it. Whatever stands in its place is someone else's.
+  const ran = (name: string): boolean => applied.includes(name) || (applied.length === 0 && !config.annotate);
+  const revised = [...versions].flatMap(([name, step]) => (step.hasSameInputs || step.hasSameEdits ? [] : name));
+  const values = [
+    ...[...rewrittenValues(config, comparison, revised), ...(isAlone ? leftoverValues(comparison) : [])],
+    ...(baseline ? valuesFrom(baseline, comparison) : []),
+  ].filter(({ step }) => ran(step) || baseline?.annotate === false);
+
+  // Such a step finds nothing to do in the stored pod.
+  const mayTakeOver = (name: string): boolean =>
+    !ran(name) && outcomeNow(name, known)?.outcome === 'unchanged' && (!versions.has(name) || revised.includes(name));
+  if (!editorsOf(comparison.run).some(({ step }) => mayTakeOver(step.name))) return [values, []];
+  const taken = valuesFrom({ ...config, steps: config.steps.filter(({ name }) => ran(name)) }, comparison);
+  return [values, taken.filter(({ step }) => ran(step))];
+}
+
+/** What recreation would change, by step. Call it inside `given.cluster.resolve()`. */
+export function driftOf(config: Config, evidence: Evidence, given: Environment): Finding[] {
+  const { pod, template, limitRanges } = evidence;
+  const created = withDefaults(withoutLaterMetadata(podAsCreated(pod)));
+  const sent = podAsSent(pod, given.cluster, template, limitRanges);
+  const tenantSteps = tenantStepsFor(config, pod, given);
+  const isUnknown = (name: string): boolean => originOfName(name) === 'tenant' && !tenantSteps;
+  const applied = recordedNames(pod);
+  // Tenants' steps run first. Without them, the platform's would fill what they had filled.
+  const run =
+    evidence.isReplayable && !applied.some(isUnknown) ? replayAsSent(config, created, sent, given) : undefined;
+  const comparison = run && { ...given, pod, stored: contentOf(created), run, knowsLimitRanges: !!limitRanges };
+  // Without managedFields, nothing tells whether a client wrote the record.
+  const recorded = recordsAuthorship(pod) ? recordedRevisions(pod) : undefined;
+  const versions = recorded && run ? versionsOf(recorded, run) : new Map<string, Versions>();
+  const known: Case = { ...evidence, recorded, comparison, versions };
+
+  const [values, taken] = comparison ? olderValues(config, comparison, known) : [[], []];
+  // A manifest from `preview -o yaml` or a backup brings its own annotation, and all that it speaks of.
+  const inherited = recordsAuthorship(pod) ? recordedNames(sent) : [];
+  const steps = new Map([...(tenantSteps ?? []), ...config.steps].map((step) => [step.name, step]));
+  return [...new Set([...steps.keys(), ...applied, ...values.map(({ step }) => step)])].flatMap((name) => {
+    const step = steps.get(name);
+    const hasRun = !!recorded?.get(name)?.edits || (applied.includes(name) && !inherited.includes(name));
+    const why = hasRun && !isUnknown(name) && whyNoLongerRun(name, step, known);
+    if (why) {
+      const reason = `no longer run: ${why}`;
+      return findingsOf({ name, outcome: 'unmatched', reason }, certaintyOfGone(name, step, known));
+    }
+    const lost = taken.filter((value) => value.step === name);
+    const own = [...values.filter((value) => value.step === name), ...lost];
+    // A step that another takes over from need not be revised itself, and one that only the baseline has cannot be.
+    if (comparison && own.length > 0 && (!step || lost.length > 0)) {
+      const reason = listSome([...new Set(own.map((value) => describe(value, comparison)))]);
+      return findingsOf({ name, outcome: 'changed', reason }, certainIf(known.isAlone || (!!recorded && !!step)));
+    }
+    return step ? findingsOfStep(step, own, known) : [];
+  });
+}
