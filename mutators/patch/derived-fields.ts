@@ -63,7 +63,7 @@ export function keepNodePin(pod: Pod, context: Context): void {
   if (terms.length === 0) return;
   context.warn(
     "this DaemonSet's pod keeps its node, and stays Pending if that does not meet the new node affinity; " +
-      "use node-selector's affinity with daemonSets: true, or exempt DaemonSets' pods",
+      "use node-selector's affinity, or exempt DaemonSets' pods",
   );
 }
 

@@ -2,7 +2,7 @@ steps:
   patch: changed
 warnings:
   - "patchbay: patch: spec.nodeName was not set, since a DaemonSet's pod belongs to the node that its controller chose"
-  - "patchbay: patch: this DaemonSet's pod keeps its node, and stays Pending if that does not meet the new node affinity; use node-selector's affinity with daemonSets: true, or exempt DaemonSets' pods"
+  - "patchbay: patch: this DaemonSet's pod keeps its node, and stays Pending if that does not meet the new node affinity; use node-selector's affinity, or exempt DaemonSets' pods"
 patch:
   - op: add
     path: /spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/1
