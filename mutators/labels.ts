@@ -4,7 +4,7 @@ import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { annotationsFit, hasRoomFor } from '../src/kube/annotations.ts';
 import { matchesAnyGlob, matchesGlob } from '../src/kube/glob.ts';
 import { isRecord, mapValues, own } from '../src/kube/json.ts';
-import { forbiddenLabelKeys } from '../src/kube/match-label-keys.ts';
+import { forbiddenLabelKeys, withoutMergedLabelKeys } from '../src/kube/match-label-keys.ts';
 import { isLabelKey, isLabelValue } from '../src/kube/names.ts';
 import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
 import { annotationMap, labelMap, mustHold, textThatIs } from '../src/kube/schemas.ts';
@@ -62,13 +62,15 @@ function inheritedLabels(globs: readonly string[], context: Context): StringMap 
 
 function setLabels(object: KubeObject, wanted: StringMap, overwrite: boolean, context: Context): void {
   const labels = object.metadata?.labels;
-  const isNewPod = !context.oldObject && context.request.resource.resource === 'pods';
+  // A second apply must not add what the first left out. To overwrite is a restriction, which holds on any update.
+  const heedsSelectors = context.request.resource.resource === 'pods' && !(context.oldObject && overwrite);
+  const asSent = (): Pod => (context.oldObject ? withoutMergedLabelKeys(context.oldObject as Pod) : (object as Pod));
   let forbidden: ReadonlySet<string> | undefined;
   for (const [key, value] of Object.entries(wanted)) {
     const present = own(labels, key);
     if (present === value || (present !== undefined && !overwrite)) continue;
-    const isNewKey = isNewPod && present === undefined;
-    if (isNewKey && (forbidden ??= forbiddenLabelKeys(object as Pod, context.kubeVersion)).has(key)) {
+    const isNewKey = heedsSelectors && present === undefined;
+    if (isNewKey && (forbidden ??= forbiddenLabelKeys(asSent(), context.kubeVersion)).has(key)) {
       const problem =
         `label ${key} cannot be set, since matchLabelKeys would then put that key into a labelSelector twice; ` +
         'name it only once in that affinity term or spread constraint';

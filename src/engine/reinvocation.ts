@@ -13,7 +13,14 @@ import type { Container, KubeObject, Pod } from '../kube/objects.ts';
 import { supportsPodLevelResources } from '../kube/pod-level-resources.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { parseQuantity } from '../kube/quantity.ts';
-import { conflictsIn, giveWay, leaveToPod, podLevelConflicts, type Side } from '../kube/resource-conflicts.ts';
+import {
+  conflictsIn,
+  giveWay,
+  isHugePages,
+  leaveToPod,
+  podLevelConflicts,
+  type Side,
+} from '../kube/resource-conflicts.ts';
 import { scopeOf, type Attributes } from './attributes.ts';
 import { COPYING_COST, type Budgets } from './budgets.ts';
 import { runAsCreation } from './chain.ts';
@@ -92,17 +99,26 @@ function restoreField(value: JsonRecord, key: string, field: unknown, type: Type
   if (rivalsOf(type, value, key).length === 0) value[key] = field;
 }
 
-/** @param wasEdited whether the steps are known to have run on this pod before */
-function resolveConflicts(pod: Pod, ours: Pod, podLevel: readonly string[], wasEdited: boolean): void {
-  const fieldSets = fieldSetsOf(pod);
-  for (const name of podLevel) {
-    // The API server has worked this request out from the containers', and will again.
-    const isDerived = !isManaged(fieldSets, ['spec', 'resources', 'requests', name]);
-    const { requests = {}, limits } = pod.spec.resources ?? {};
+/** Removes the pod-level amounts that the API server has worked out from the containers', so that it does so again. */
+function dropDerivedAmounts(pod: Pod, ours: Pod, names: readonly string[]): void {
+  const { requests = {}, limits } = pod.spec.resources ?? {};
+  if (!limits) return;
+  const written = fieldSetsAt(fieldSetsOf(pod), ['spec', 'resources']);
+  for (const name of names) {
+    if (isManaged(written, ['requests', name]) || isManaged(written, ['limits', name])) continue;
+    // Of huge pages, it derives the limit too.
+    if (isHugePages(name) && isManaged(written, ['limits']) && totalRequest(ours.spec, name)) delete limits[name];
     const total = totalRequest(pod.spec, name);
-    if (limits && isDerived && total && parseQuantity(total) === parseQuantity(requests[name] ?? ''))
-      delete requests[name];
+    const isTotal = total && parseQuantity(total) === parseQuantity(requests[name] ?? '');
+    if (isTotal || limits[name] === undefined) delete requests[name];
   }
+}
+
+/** @param wasEdited whether the steps are known to have run on this pod before */
+function resolveConflicts(pod: Pod, ours: Pod, exceeded: readonly string[], wasEdited: boolean): void {
+  const fieldSets = fieldSetsOf(pod);
+  dropDerivedAmounts(pod, ours, exceeded);
+  const podLevel = podLevelConflicts(pod).filter((name) => exceeded.includes(name));
   const byName = new Map(runningContainers(ours).map((container) => [container.name, container]));
   for (const list of CONTAINER_LISTS) {
     for (const container of pod.spec[list] ?? []) {

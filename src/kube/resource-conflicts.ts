@@ -10,7 +10,7 @@ export type Side = 'requests' | 'limits';
 
 const SIDES = ['limits', 'requests'] as const;
 
-function isHugePages(name: string): boolean {
+export function isHugePages(name: string): boolean {
   return name.startsWith('hugepages-');
 }
 

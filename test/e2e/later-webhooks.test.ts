@@ -21,6 +21,7 @@ const STEPS = {
   patch: { mutator: 'patch', options: { defaults: { spec: { containers: [{ name: '*', resources: DEFAULTS }] } } } },
   sidecar: { mutator: 'sidecar', options: { containers: [{ name: 'agent', image: IMAGE, resources: DEFAULTS }] } },
   gpu: { mutator: 'resources', options: { limits: { 'example.com/gpu': 1 } } },
+  pages: { mutator: 'resources', options: { limits: { cpu: 1, 'hugepages-2Mi': '2Mi' } } },
   bounded: { mutator: 'resources', options: { ...DEFAULTS, max: { memory: '1Gi' } } },
   hardened: { mutator: 'pod-security' },
   ...(serverIsAtLeast('1.30') && {
@@ -102,6 +103,12 @@ describeWithCluster('beside a later webhook', () => {
   test("an extended resource's request follows the new limit", async () => {
     const two = { 'example.com/gpu': '2' };
     expect(await resourcesOf('gpu', setting('limits', two))).toEqual({ requests: two, limits: two });
+  });
+
+  testFrom('1.34')('the huge pages that the pod got from our default are worked out again', async () => {
+    const pages = { 'hugepages-2Mi': '8Mi' };
+    const stored = await admitted('pages', setting('limits', pages), pod({ resources: { limits: { memory: '1Gi' } } }));
+    expect(stored.spec?.resources ?? stored).toMatchObject({ requests: pages, limits: pages });
   });
 
   test('a bound does not give way', async () => {
