@@ -1,20 +1,24 @@
 // Generated pods under shuffled chains, beside a later webhook that drops newer fields, sets resources or adds a container.
 import fc from 'fast-check';
+import { ApiClient } from '../../src/cluster/client.ts';
+import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
 import { requirementsIn } from '../../src/kube/model/availability.ts';
 import { structType } from '../../src/kube/model/types.ts';
+import { scanCluster } from '../../src/scan/cluster.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { generatedPod, madeValid, SANDBOX } from '../support/generated-pods.ts';
 import { generatedChain } from '../support/generated-steps.ts';
 import { anyField, oneOf, withoutParts } from '../support/model-values.ts';
 import { installOtherWebhook } from '../support/other-webhook.ts';
 import { factor, sampler } from '../support/property.ts';
-import { IMAGE } from '../support/requests.ts';
+import { configOf, IMAGE } from '../support/requests.ts';
 import { withWebhook } from '../support/webhook.ts';
 
 const ROUNDS = Math.ceil(factor / 5);
 const CHAINS_PER_ROUND = 20;
 const PODS_PER_CHAIN = 15;
 
+const SCAN = { outdated: true, kubectl: 'kubectl', onProgress() {} };
 const REFUSAL = /denied the request: step [\w-]+: (?!the chain has not settled)/;
 
 const amounts = anyField('Container', 'resources').filter(({ claims }) => !claims);
@@ -57,14 +61,16 @@ const EDITS = {
 };
 
 describeWithCluster('beside a later webhook', () => {
-  const tally = { valid: 0, accepted: 0, refused: 0, invalidAnyway: 0 };
+  const tally = { valid: 0, accepted: 0, scanned: 0, refused: 0, invalidAnyway: 0 };
   /** By namespace, what the later webhook does to the next pod. */
   const edits = new Map();
-  let cluster, removeOther;
+  const created = new Map();
+  let cluster, client, removeOther;
 
   beforeAll(async () => {
     cluster = await startControlPlane();
     await cluster.create(SANDBOX);
+    client = new ApiClient(await findKubeConfig({ kubeconfig: cluster.kubeconfig }));
     removeOther = await installOtherWebhook(cluster, 'zz-rival', ({ metadata, spec }) => {
       const given = edits.get(metadata.namespace);
       if (given) EDITS[given.edit](spec, given);
@@ -72,6 +78,7 @@ describeWithCluster('beside a later webhook', () => {
   });
   afterAll(async () => {
     process.stderr.write(`pods beside a later webhook: ${JSON.stringify(tally)}\n`);
+    client?.close();
     await removeOther?.();
     await cluster?.stop();
   });
@@ -87,6 +94,8 @@ describeWithCluster('beside a later webhook', () => {
       const pod = await madeValid(named, (version) => cluster.dryRun(version, plain));
       if (!pod) continue;
       const edit = { ...draw(anyEdit), sent: (pod.spec.initContainers ?? []).map(({ name }) => name) };
+      // Amounts that the webhook gives our containers are not ours to take back, and may exceed the client's for the pod.
+      if (pod.spec.resources) edit.all = false;
       edits.set(plain, edit).set(namespace, edit);
       if ((await cluster.dryRun(pod, plain)).status >= 300) {
         tally.invalidAnyway++;
@@ -95,6 +104,7 @@ describeWithCluster('beside a later webhook', () => {
       index++;
       tally.valid++;
       const { status, body } = await cluster.request('POST', `/api/v1/namespaces/${namespace}/pods`, pod);
+      created.set(`${namespace}/${pod.metadata.name}`, { pod, edit });
       if (status < 300) tally.accepted++;
       else if (status === 403 && REFUSAL.test(body.message)) tally.refused++;
       else faults.push({ fault: body.message, edit, pod, chain });
@@ -102,28 +112,38 @@ describeWithCluster('beside a later webhook', () => {
     return faults;
   }
 
-  test.each(Array.from({ length: ROUNDS }, (_, round) => round))('no pod becomes invalid, round %i', async (round) => {
-    const acceptedBefore = tally.accepted;
-    // One webhook serves a round's chains, each for a namespace of its own.
-    const chains = Array.from({ length: CHAINS_PER_ROUND }, (_, index) => {
-      const namespace = `later-${round}-${index}`;
-      const draw = sampler(namespace);
-      const chain = draw(generatedChain(false));
-      const match = { namespaces: [namespace] };
-      const steps = chain.map((step, place) => ({ ...step, name: `${index}-${place}-${step.mutator}`, match }));
-      return { namespace, chain, steps, draw };
-    });
-    const faults = [];
-    const waiting = chains.values();
-    const work = async () => {
-      for (const chain of waiting) faults.push(...(await tryChain(chain).catch(({ stack }) => [{ fault: stack }])));
-    };
-    await withWebhook(
-      cluster,
-      chains.flatMap(({ steps }) => steps),
-      () => Promise.all([work(), work(), work()]),
-    );
-    expect(faults.map((fault) => JSON.stringify(fault).replace(/x{1000,}/g, 'x…'))).toEqual([]);
-    expect(tally.accepted - acceptedBefore).toBeGreaterThan((CHAINS_PER_ROUND * PODS_PER_CHAIN) / 4);
-  });
+  test.each(Array.from({ length: ROUNDS }, (_, round) => round))(
+    'no pod is invalid or outdated, round %i',
+    async (round) => {
+      const acceptedBefore = tally.accepted;
+      // One webhook serves a round's chains, each for a namespace of its own.
+      const chains = Array.from({ length: CHAINS_PER_ROUND }, (_, index) => {
+        const namespace = `later-${round}-${index}`;
+        const draw = sampler(namespace);
+        const chain = draw(generatedChain(false));
+        const match = { namespaces: [namespace] };
+        const steps = chain.map((step, place) => ({ ...step, name: `${index}-${place}-${step.mutator}`, match }));
+        return { namespace, chain, steps, draw };
+      });
+      const faults = [];
+      const waiting = chains.values();
+      const work = async () => {
+        for (const chain of waiting) faults.push(...(await tryChain(chain).catch(({ stack }) => [{ fault: stack }])));
+      };
+      const steps = chains.flatMap((chain) => chain.steps);
+      await withWebhook(cluster, steps, () => Promise.all([work(), work(), work()]));
+      const config = await configOf(steps);
+      for (const { namespace, chain } of chains) {
+        const { outdated, unread, namespaces } = await scanCluster(client, config, { ...SCAN, namespace });
+        tally.scanned += namespaces[0].pods;
+        for (const fault of [...outdated, ...unread]) {
+          const { pod, edit } = created.get(`${namespace}/${fault.name}`) ?? {};
+          faults.push({ fault, edit, pod, chain });
+        }
+      }
+      expect(tally.scanned).toBe(tally.accepted);
+      expect(faults.map((fault) => JSON.stringify(fault).replace(/x{1000,}/g, 'x…'))).toEqual([]);
+      expect(tally.accepted - acceptedBefore).toBeGreaterThan((CHAINS_PER_ROUND * PODS_PER_CHAIN) / 4);
+    },
+  );
 });
