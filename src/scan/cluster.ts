@@ -146,6 +146,11 @@ export async function scanCluster(client: ApiClient, config: Config, settings: S
   const notes = new Set([modes.caveat ?? [], caveat ?? [], versionWarnings(config, version), unreachable].flat());
   const cache = await cacheCustomResources(lister, configs, namespace, notes);
   cache.set('namespaces', { get: ({ name }) => survey.namespaceObject(name) });
+  const { limitRanges } = surroundings;
+  if (limitRanges)
+    cache.set('limitranges', {
+      list: (read) => (read.watch ? (limitRanges.get(read.namespace ?? '') ?? []) : undefined),
+    });
   const cluster = new Snapshot(new ClusterReader(cache, new LiveReads(client), { namespace: '', deadline: Infinity }));
   const survey: Survey = new Survey(
     config,

@@ -20,7 +20,7 @@ import { fieldSetsBesideStatus } from '../kube/managed-fields.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
-import { admitAlone, type Admission } from '../simulate/creation.ts';
+import { admitNew, type Admission } from '../simulate/creation.ts';
 import { Drifts } from './drifts.ts';
 import type { Modes } from './modes.ts';
 import type { Owners } from './owners.ts';
@@ -103,7 +103,7 @@ export class RunningPods {
   /** What a new pod like this one would meet. */
   admitAsSent(config: Config, pod: Pod, namespace: ScannedNamespace): Admission {
     const request = recreation(podAsSent(pod, this.environment.cluster), 'pods');
-    return admitAlone(this.checkable(config, pod, namespace), request, this.environment);
+    return admitNew(this.checkable(config, pod, namespace), request, this.environment);
   }
 
   async readmit(pod: Pod, namespace: ScannedNamespace): Promise<ReadmittedPod> {

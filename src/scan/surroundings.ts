@@ -64,9 +64,7 @@ export async function readSurroundings(
 ): Promise<Surroundings> {
   return {
     budgets: await readByNamespace(lister, 'poddisruptionbudgets.policy', namespace, budgetsIn),
-    limitRanges: forOutdated
-      ? await readByNamespace(lister, 'limitranges', namespace, ({ spec }) => [{ spec }])
-      : undefined,
+    limitRanges: await readByNamespace(lister, 'limitranges', namespace, ({ spec }) => [{ spec }]),
     otherMutators: forOutdated ? await readOtherMutators(lister, modes) : undefined,
   };
 }

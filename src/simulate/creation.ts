@@ -132,7 +132,8 @@ function underLimitRanges(
   };
 }
 
-function admitNew(config: Config, sent: AdmissionRequest, environment: Environment): Admission {
+/** As `admitAlone`, for an object that has yet to get a LimitRange's defaults. */
+export function admitNew(config: Config, sent: AdmissionRequest, environment: Environment): Admission {
   const { request, admit } = underLimitRanges(sent, environment);
   return { role: 'object', path: [], request, verdict: admit(config, request.object ?? {}) };
 }

@@ -50,7 +50,7 @@ describeWithCluster("a LimitRange's defaults", () => {
   beforeAll(async () => {
     cluster = await startControlPlane();
     namespace = await cluster.namespace({ labels: ENFORCE });
-    for (const object of [LIMIT_RANGE, ...WORKLOADS]) await cluster.create(object, namespace);
+    for (const object of [LIMIT_RANGE, ...WORKLOADS, PODS[0]]) await cluster.create(object, namespace);
     config = cluster.folder.write('patchbay.yaml', configDocument(STEPS));
     webhook = await installWebhook(cluster, config);
   });
@@ -119,7 +119,9 @@ describeWithCluster("a LimitRange's defaults", () => {
       '-o',
       'json',
     ]);
+    const { recreated } = JSON.parse(stdout);
+    expect(verdictsIn(recreated, 'Pod')).toEqual({ 'too-high': false });
     // One that no step changes is not listed.
-    expect({ 'own-limit': true, ...verdictsIn(JSON.parse(stdout).recreated, 'Deployment') }).toEqual(EXPECTED);
+    expect({ 'own-limit': true, ...verdictsIn(recreated, 'Deployment') }).toEqual(EXPECTED);
   });
 });
