@@ -54,7 +54,12 @@ function followDataSource(claim: Claim, present: string | undefined, options: Op
   else warnIfOtherDriver(claim, context);
 }
 
-const ADDS_VARIABLES = ['[cC]ontainers', '\\benv\\b'].map((matches) => ({ anyOf: ['defaults'], matches }));
+/** An expression that stands for a container, or for a part of the object that holds one. */
+const COMPUTES_CONTAINERS = String.raw`^"|"(spec|template|jobTemplate)":"|[cC]ontainers":(\[(.*\},)?)?"\$\{\{`;
+const ADDS_VARIABLES = ['[cC]ontainers', String.raw`\benv\b`].map((word) => ({
+  anyOf: ['defaults'],
+  matches: `${word}|${COMPUTES_CONTAINERS}`,
+}));
 const SETS_CLASS = [
   { anyOf: ['apiResources'], includes: ['persistentvolumeclaims'] },
   { anyOf: [...SECTIONS, 'remove'], matches: 'storageClassName|\\$\\{\\{' },
