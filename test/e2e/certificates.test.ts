@@ -164,7 +164,7 @@ describeWithCluster(
         await expectIssued(release, 1);
         const data = await release.secretData();
         expect(Object.keys(data)).toEqual(['ca.crt', 'ca.key', 'tls.crt', 'tls.key']);
-        expect(await release.bundles()).toEqual(Array(5).fill(decode(data['ca.crt'])));
+        expect(await release.bundles()).toEqual(Array(6).fill(decode(data['ca.crt'])));
 
         const hosts = leaf.subjectAltName.replaceAll('DNS:', '').split(', ');
         const expired = await renew({ hosts }, { certLifetime: 60_000, caLifetime: 60_000 }, Date.now() - 120_000);

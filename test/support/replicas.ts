@@ -81,7 +81,7 @@ export async function prepareRelease(cluster, name, steps) {
   async function configurations(address = `${name}/${name}`) {
     const { stdout, stderr } = await patchbay(['registration', '-c', configFile, '--name', name, '--service', address]);
     if (stderr) throw new Error(stderr);
-    return parseYaml(stdout, 'registration').map(({ value }) => value);
+    return parseYaml(stdout, 'registration').flatMap(({ value }) => (value.webhooks ? [value] : []));
   }
 
   return { name, configurations, secretPath: `/api/v1/namespaces/${name}/secrets/${name}`, startReplica };
