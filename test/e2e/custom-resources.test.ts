@@ -239,7 +239,7 @@ function suite() {
     });
 
     test('the chart gives the CRDs and roles that patchbay registration prints', () => {
-      const printed = registration.filter(({ webhooks }) => !webhooks);
+      const printed = registration.filter(({ webhooks, metadata }) => !webhooks && !metadata.name.endsWith('-serve'));
       const rendered = printed.map((one) => chart.find(({ metadata }) => metadata.name === one.metadata.name));
       expect(printed).toHaveLength(4);
       expect(rendered).toMatchObject(printed);

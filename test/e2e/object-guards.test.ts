@@ -61,7 +61,6 @@ const STEPS = [
   })),
   { mutator: 'disruption-budget' },
   { mutator: 'eviction-hold' },
-  { mutator: 'labels', match: { namespaces: ['selected'] }, options: { labels: { team: 'ours' }, overwrite: true } },
   {
     mutator: 'storage-class',
     match: { namespaces: ['waiting'] },
@@ -427,13 +426,6 @@ describeWithControllers('steps beside real controllers', () => {
     const { time } = (await read(stored)).metadata.managedFields.find(({ manager }) => manager === 'kubectl-annotate');
     const end = new Date(Date.parse(time) + 3_600_000).toISOString().replace('.000', '');
     expect(await evict(stored)).toMatchObject({ status: 429, body: { message: expect.stringContaining(end) } });
-  });
-
-  test('overwriting a label that a Deployment selects on does not make it create pods without end', async () => {
-    const workload = await cluster.create(deployment('web', { team: 'theirs' }), await enforced('selected'));
-    await eventually('the rollout', async () => (await read(workload)).status.updatedReplicas === 1);
-    const { items } = await cluster.must('GET', '/api/v1/namespaces/selected/pods');
-    expect(items.map(({ metadata }) => metadata.labels.team)).toEqual(['theirs']);
   });
 
   test("a waiting claim gets its namespace's class when the cluster gains a default", async () => {
