@@ -1,8 +1,9 @@
 // Finds what a pod asks of its node that no node can have along with what the step requires.
-import { jsonEqual, own } from '../../src/kube/json.ts';
+import { countKeys, jsonEqual, own } from '../../src/kube/json.ts';
+import { isEmptyTerm, setRequiredTerms } from '../../src/kube/node-affinity.ts';
 import type { PodSpec, StringMap } from '../../src/kube/objects.ts';
 import { OS_LABELS } from '../shared/containers.ts';
-import { effectiveTerms, type NodeRequirement } from './affinity.ts';
+import { effectiveTerms, missingRequirements, type NodeRequirement } from './affinity.ts';
 
 export interface Contradiction {
   readonly key: string;
@@ -44,6 +45,42 @@ function byKey(requirements: readonly NodeRequirement[]): Map<string, NodeRequir
   return groups;
 }
 
+function requirementsByKey(selector: StringMap, affinity: readonly NodeRequirement[]): Map<string, NodeRequirement[]> {
+  return byKey([...Object.entries(selector).map(([key, value]) => equals(key, value)), ...affinity]);
+}
+
+/** Removes each pair and requirement of `stored` that contradicts the step by itself, and returns those. */
+export function removeContradicting(
+  spec: PodSpec,
+  stored: PodSpec,
+  selector: StringMap,
+  affinity: readonly NodeRequirement[],
+): NodeRequirement[] {
+  const required = requirementsByKey(selector, affinity);
+  const contradicts = (asked: NodeRequirement): boolean =>
+    required.has(asked.key) && !canAllHold([asked, ...required.get(asked.key)!]);
+  const removed = Object.entries(spec.nodeSelector ?? {})
+    .filter(([key, value]) => own(stored.nodeSelector, key) === value)
+    .map(([key, value]) => equals(key, value))
+    .filter(contradicts);
+  for (const { key } of removed) delete spec.nodeSelector?.[key];
+  if (removed.length > 0 && countKeys(spec.nodeSelector ?? {}) === 0) delete spec.nodeSelector;
+
+  // The step adds a requirement to every term, so one that only some terms have is the author's.
+  const stale = ((effectiveTerms(stored)[0]?.matchExpressions ?? []) as NodeRequirement[]).filter(
+    (asked) => contradicts(asked) && [stored, spec].every((one) => missingRequirements(one, [asked]).length === 0),
+  );
+  if (stale.length === 0) return removed;
+  const terms = effectiveTerms(spec).map(({ matchExpressions = [], ...rest }) => {
+    const kept = matchExpressions.filter((asked) => !stale.some((entry) => jsonEqual(entry, asked)));
+    return kept.length > 0 ? { ...rest, matchExpressions: kept } : rest;
+  });
+  // A term that is left without a requirement fits any node, but an empty one would fit none.
+  if (terms.some(isEmptyTerm)) delete spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+  else setRequiredTerms(spec, terms);
+  return [...removed, ...stale];
+}
+
 /**
  * Empty if a node can fit, for which one affinity term is enough. A selector that gives one of `selector`'s keys another
  * value is not reported: that is a conflict, which has a message of its own.
@@ -55,7 +92,7 @@ export function contradictionsOf(
 ): Contradiction[] {
   if (affinity.length === 0 && !spec.affinity && !spec.os) return [];
   const pairs = Object.entries(selector).filter(([key, value]) => (own(spec.nodeSelector, key) ?? value) === value);
-  const requiredByKey = byKey([...pairs.map(([key, value]) => equals(key, value)), ...affinity]);
+  const requiredByKey = requirementsByKey(Object.fromEntries(pairs), affinity);
   const against = (field: Contradiction['field'], key: string, all: NodeRequirement[]): Contradiction[] => {
     const required = requiredByKey.get(key);
     if (!required || canAllHold([...all, ...required])) return [];

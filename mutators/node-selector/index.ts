@@ -1,5 +1,6 @@
 import { podCreation, podUpdate, type Handle, type OptionTest } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
+import { recordedNames } from '../../src/engine/record.ts';
 import { jsonEqual, own, setOwn } from '../../src/kube/json.ts';
 import { withFreeText } from '../../src/kube/model/embedded.ts';
 import {
@@ -14,7 +15,7 @@ import { listSome, quote } from '../../src/kube/text.ts';
 import { ASK_ADMINISTRATOR, isFieldFromAdmission } from '../shared/authorship.ts';
 import { entryForNamespace } from '../shared/by-namespace.ts';
 import { missingRequirements, showRequirements } from './affinity.ts';
-import { contradictionsOf } from './contradictions.ts';
+import { contradictionsOf, removeContradicting } from './contradictions.ts';
 import { NODE_SELECTOR_ANNOTATION, optionsSchema, parseNodeSelector, type Options } from './options.ts';
 
 interface DaemonSet extends KubeObject {
@@ -154,6 +155,22 @@ function missingPairs(spec: PodSpec, required: StringMap): [string, string][] {
   return Object.entries(required).filter(([key]) => own(spec.nodeSelector, key) === undefined);
 }
 
+/** A DaemonSet's template keeps what the step once required, which its manifest lacks and so cannot take back. */
+function dropFormerPlacement(
+  spec: PodSpec,
+  required: StringMap,
+  { affinity }: Options,
+  context: Context<Subject>,
+): void {
+  const { oldObject } = context;
+  const stored = oldObject && recordedNames(oldObject).length > 0 && podSpecOf(oldObject, context);
+  const removed = stored ? removeContradicting(spec, stored, required, affinity) : [];
+  if (removed.length > 0)
+    context.warn(
+      `its pods leave ${showRequirements(removed)}, which namespace ${quote(context.namespaceName)} no longer allows`,
+    );
+}
+
 function addAffinity(
   object: Subject,
   spec: PodSpec,
@@ -222,6 +239,7 @@ export default defineMutator({
     const spec = podSpecOf(object, context);
     if (!spec || !isWanted(options, context) || !bringsNewPods(context)) return;
     const required = namespaceSelector(options, context);
+    dropFormerPlacement(spec, required, options, context);
     const pairs = newPairs(spec, context);
     if (describeConflict(pairs, required, context))
       context.deny(problemsWith(pairs, required, options, context).join('; '));

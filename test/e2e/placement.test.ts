@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { parseYaml } from '../../src/yaml/read.ts';
 import { describeWithCluster, ENFORCE, startControlPlane, testFrom } from '../support/control-plane.ts';
 import { caseObjects, CASES } from '../support/corpus.ts';
+import { pathOf } from '../support/objects.ts';
 import { eventually, freePort, patchbay, ROOT } from '../support/processes.ts';
 import { configDocument, IMAGE, pod } from '../support/requests.ts';
 import { installWebhook, register, withWebhook } from '../support/webhook.ts';
@@ -16,7 +17,7 @@ const STEPS = [
   { mutator: 'resources', options: { ...DEFAULTS, max: { cpu: '4' } } },
   {
     mutator: 'node-selector',
-    options: { default: 'pool=apps', allowedByNamespace: { '*': 'pool=apps,disk=ssd' } },
+    options: { default: 'pool=apps', allowedByNamespace: { '*': 'pool=apps,disk=ssd', moving: {} } },
   },
   {
     mutator: 'tolerations',
@@ -143,6 +144,21 @@ describeWithCluster('placing pods', () => {
     const replaced = await cluster.must('PUT', `/apis/apps/v1/namespaces/${namespace}/daemonsets/agent`, daemonSet);
     expect(replaced.metadata.generation).toBe(1);
     expect((await cluster.dryRun(daemonPod, namespace)).warnings).toEqual([expect.stringContaining('stays Pending')]);
+  });
+
+  test("a DaemonSet follows its namespace's new pool with its next rollout", async () => {
+    const [daemonSet] = caseObjects('38');
+    const namespace = await cluster.namespace({ name: 'moving', labels: ENFORCE });
+    const stored = await cluster.create(daemonSet, namespace);
+    const annotations = { 'scheduler.alpha.kubernetes.io/node-selector': 'pool=other' };
+    await cluster.must('PATCH', `/api/v1/namespaces/${namespace}`, { metadata: { annotations } });
+    const restart = { spec: { template: { metadata: { annotations: { restarted: 'now' } } } } };
+    const { body, warnings } = await eventually('the new pool', async () => {
+      const answer = await cluster.request('PATCH', `${pathOf(stored)}?dryRun=All`, restart);
+      return answer.body.spec.template.spec.nodeSelector.pool !== 'apps' && answer;
+    });
+    expect(body.spec.template.spec.nodeSelector).toEqual({ pool: 'other' });
+    expect(warnings).toContainEqual(expect.stringContaining('its pods leave "pool=apps"'));
   });
 
   test('an old DaemonSet is narrowed only with its next rollout', async () => {
