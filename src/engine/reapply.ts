@@ -11,10 +11,12 @@ import { withDefaults } from '../kube/model/stored-form.ts';
 import { rootTypeOf } from '../kube/model/types.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
+import { listSome, quote } from '../kube/text.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
 import { COPYING_COST } from './budgets.ts';
 import type { Plan } from './config.ts';
+import type { Notice } from './notices.ts';
 import { APPLIED_ANNOTATION, RECORD_ANNOTATIONS, recordedNames } from './record.ts';
 import { originOfName, type Step } from './step.ts';
 
@@ -49,10 +51,27 @@ interface Write {
   readonly isFromManifest: (change: Change) => boolean;
   /** A client-side apply of the very manifest that was applied last. */
   readonly repeatsManifest: boolean;
+  /** Whether the manifest has another value than the last one had. Undefined where the request does not show that. */
+  readonly isEdited: (change: Change) => boolean | undefined;
+}
+
+/** The values that a client-side apply changes in its manifest, or undefined for any other update. */
+function editsOfManifest(updated: KubeObject, stored: KubeObject, budget: WorkBudget): Change[] | undefined {
+  const [now, before] = [updated, stored].map((object) => annotationOf(object, LAST_APPLIED));
+  if (now === undefined || before === undefined || now === before) return undefined;
+  const [manifest, former] = [JSON.parse(now) as KubeObject, JSON.parse(before) as KubeObject];
+  const edits: Change[] = [];
+  withStoredValues('', { updated: manifest, stored: former, reference: {} }, (edit) => !edits.push(edit), budget);
+  return edits;
+}
+
+/** Whether the update gives the field another value than the stored one, rather than adding or removing it. */
+function setsOtherValue({ isImmutable, isOrder, updated, stored }: Change): boolean {
+  return !isImmutable && !isOrder && updated !== undefined && stored !== undefined;
 }
 
 /** `registration/reapply.ts` has the API server send the same updates. */
-function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObject): Write {
+function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObject, budget: WorkBudget): Write {
   const isRecorded = annotationOf(stored, APPLIED_ANNOTATION) !== undefined;
   // A manifest lacks the record, so a replace drops it. A client-side apply notes each new manifest.
   const isReplace = annotationOf(updated, APPLIED_ANNOTATION) === undefined;
@@ -65,11 +84,20 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
   // A manifest's empty list has no manager, and yet clears the stored one.
   const isReapplied = ({ managers }: Change): boolean =>
     managers.length > 0 ? managers.some(isRequester) : repeatsManifest;
+  let edits: Change[] | undefined;
   return {
     isRecorded,
     isFromManifest: (change) =>
       isRecorded && !stored.metadata?.deletionTimestamp && (isReplace || isNewManifest || isReapplied(change)),
     repeatsManifest,
+    isEdited({ path, type, updated: value, managers }) {
+      if (repeatsManifest) return false;
+      edits ??= editsOfManifest(updated, stored, budget);
+      budget.spend(edits?.length ?? 0);
+      if (edits) return edits.some((edit) => edit.path === path && isSame(edit.updated, value, type));
+      // A replace brings the API server's defaults too, and a server-side apply only what the manifest has.
+      return !isReplace && managers.length === 0 ? true : undefined;
+    },
   };
 }
 
@@ -82,22 +110,44 @@ function withoutMetadata(object: KubeObject): KubeObject {
   return { ...object, metadata: undefined, status: undefined };
 }
 
-function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, updated: KubeObject): KubeObject {
+/** @param overridden gains the paths whose value is kept, although the manifest may have a new one */
+function restore(
+  plan: Plan,
+  create: (plan: Plan) => KubeObject | undefined,
+  updated: KubeObject,
+  overridden: Set<string>,
+): KubeObject {
   const { attributes, steps, budgets } = plan;
   const stored = attributes.request.oldObject ?? {};
   // A budget of its own, so that this never costs the update's own steps their room.
   const separate = budgets.forSeparateStage(budgets.limit);
-  const { isRecorded, isFromManifest, repeatsManifest } = writeOf(attributes, updated, stored);
+  const { isRecorded, isFromManifest, repeatsManifest, isEdited } = writeOf(
+    attributes,
+    updated,
+    stored,
+    separate.enforced,
+  );
   const apiResource = formatApiResource(attributes.request.resource);
 
-  const merged = (reference: KubeObject, mayRestore: (change: Change) => boolean): KubeObject =>
-    withStoredValues(
+  const editedPaths = new Set<string>();
+  const merged = (reference: KubeObject, mayRestore: (change: Change) => boolean): KubeObject => {
+    overridden.clear();
+    return withStoredValues(
       apiResource,
       { updated, stored, reference },
       (change) => {
+        // A step for creation has no say in a value that the author changes later.
+        const isNew = setsOtherValue(change) && isEdited(change);
+        if (isNew) {
+          editedPaths.add(change.path);
+          return false;
+        }
         if (!isContent(change) || !(change.isImmutable || mayRestore(change))) return false;
         if (change.isImmutable && repeatsManifest) return true;
-        if (isSame(change.reference, change.stored, change.type)) return true;
+        if (isSame(change.reference, change.stored, change.type)) {
+          if (isNew === undefined) overridden.add(change.path);
+          return true;
+        }
         // The config or the requester may have been another, so what admission added need not be what it would add now.
         if (change.updated !== undefined || change.managers.length > 0 || !hasManagedFields(stored)) return false;
         if (change.isImmutable) return isRecorded || change.reference !== undefined;
@@ -105,6 +155,7 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
       },
       separate.enforced,
     );
+  };
 
   // Most updates undo nothing that could be restored, whatever the steps would do.
   if (merged(stored, isFromManifest) === updated) return updated;
@@ -119,10 +170,17 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
     created = withMergedLabelKeys(withoutMergedLabelKeys(created as Pod), attributes.kubeVersion);
   const restored = merged(created, isFromManifest);
   // A part of the steps' edits may be invalid without the rest, as a mount is without its volume.
-  const isWhole = [stored, created].some((version) =>
-    isSame(withoutMetadata(restored), withoutMetadata(version), rootTypeOf(stored)),
-  );
+  const isWhole = [stored, created].some((version) => {
+    const versions = { updated: restored, stored: version, reference: version };
+    const unedited = withStoredValues(apiResource, versions, ({ path }) => editedPaths.has(path), separate.enforced);
+    return isSame(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
+  });
   return isWhole ? restored : merged(created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+}
+
+interface Reapplied {
+  readonly object: KubeObject;
+  readonly notices: readonly Notice[];
 }
 
 /**
@@ -130,12 +188,16 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
  *
  * @param create gives the object that a plan results in
  */
-export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject | undefined): KubeObject | undefined {
+export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject | undefined): Reapplied | undefined {
   const { object } = plan.attributes.request;
   if (!object) return undefined;
   try {
-    const restored = restore(plan, create, object);
-    return restored !== object && annotationsFit(restored.metadata?.annotations ?? {}) ? restored : undefined;
+    const overridden = new Set<string>();
+    const restored = restore(plan, create, object, overridden);
+    if (restored === object || !annotationsFit(restored.metadata?.annotations ?? {})) return undefined;
+    const text = (): string =>
+      `${listSome([...overridden].map(quote))} keeps the value that a step set on creation; to change it, use kubectl patch or edit`;
+    return { object: restored, notices: overridden.size > 0 ? [{ type: 'edit-left-out', text }] : [] };
   } catch {
     // An update that is malformed, or past the budget, is left for the API server to judge as it was sent.
     return undefined;

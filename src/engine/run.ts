@@ -20,6 +20,8 @@ export interface PlanResult extends StageResult {
   readonly attributes: Attributes;
   /** Set if a stage has edited on the client's behalf. The later runs, and the object, are then in decoded form. */
   readonly handover?: Handover;
+  /** Those that are about no step. */
+  readonly notices: Plan['notices'];
 }
 
 /** A malformed pod stays as it is, so that the step which stumbles over it is the one that fails. */
@@ -42,14 +44,16 @@ export function validateMutated(plan: Plan, stage: Stage, attributes: Attributes
 
 /** Steps get a second apply as if the client had sent what they did on creation. */
 function withReapplied(plan: Plan): Plan {
-  const object = plan.asCreation && withCreationEdits(plan, (creation) => run(creation).object);
-  if (!object) return plan;
-  const request = { ...plan.attributes.request, object };
-  return { ...plan, attributes: { ...plan.attributes, request, size: sizeOfRequest(request) } };
+  const reapplied = plan.asCreation && withCreationEdits(plan, (creation) => run(creation).object);
+  if (!reapplied) return plan;
+  const request = { ...plan.attributes.request, object: reapplied.object };
+  const attributes = { ...plan.attributes, request, size: sizeOfRequest(request) };
+  return { ...plan, attributes, notices: [...plan.notices, ...reapplied.notices] };
 }
 
 export function run(planned: Plan): PlanResult {
   const plan = withReapplied(planned);
+  const { notices } = plan;
   let { attributes } = plan;
   let object = subjectOf(attributes.request);
   let runs: readonly Run[] = [];
@@ -63,7 +67,7 @@ export function run(planned: Plan): PlanResult {
       object = withOwnValuesReconciled(stage, attributes, object, plan.budgets);
     const result = runStage(stage, attributes, object);
     runs = runs.concat(result.runs);
-    if (!result.object) return { runs, attributes, handover };
+    if (!result.object) return { runs, attributes, handover, notices };
     if (!stage.actsForClient) {
       object = withRecord(plan, runs, result.object);
       if (plan.phases === 'mutate') object = withTokenMounts(stage, attributes, result.runs, object);
@@ -74,5 +78,5 @@ export function run(planned: Plan): PlanResult {
       attributes = { ...attributes, request, size: sizeOfRequest(request) };
     }
   }
-  return { runs, object, attributes, handover };
+  return { runs, object, attributes, handover, notices };
 }

@@ -78,7 +78,7 @@ function verdictOf(planned: Plan, result: PlanResult, audited: Audit | undefined
     allowed: !denying[0],
     code: denying[0] && denialCode(denying[0].result),
     message: denying[0] && lines.join('; '),
-    notices: steps.flatMap(noticesOfStep).concat(planned.notices),
+    notices: steps.flatMap(noticesOfStep).concat(result.notices),
     steps,
     original,
     object: (edited && result.handover?.resultAsWritten(edited)) ?? edited ?? original,

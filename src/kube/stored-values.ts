@@ -26,6 +26,8 @@ export interface Change extends Versions<unknown> {
   /** As `IMMUTABLE` spells it. */
   readonly path: string;
   readonly isImmutable: boolean;
+  /** The values are the keys of a list's entries, whose order is all that differs. */
+  readonly isOrder?: boolean;
   /** The positions in the stored object's `managedFields` of those who wrote the field. What admission adds has none. */
   readonly managers: readonly number[];
 }
@@ -127,7 +129,7 @@ export function withStoredValues(
       merged.size === stored.size &&
       keys.every((key) => merged.has(key)) &&
       ((written.size > 0 && orderOf(updated) === orderOf(stored)) || jsonEqual([...reference.keys()], keys));
-    const order = { updated: [...merged.keys()], stored: keys, reference: keys };
+    const order = { updated: [...merged.keys()], stored: keys, reference: keys, isOrder: true };
     if (keepsOrder && !jsonEqual(order.updated, keys) && isTaken(order, place))
       return keys.map((key) => merged.get(key));
     return [...merged.values()];
