@@ -8,9 +8,16 @@ import { forbiddenLabelKeys, withoutMergedLabelKeys } from '../src/kube/match-la
 import { isLabelKey, isLabelValue } from '../src/kube/names.ts';
 import type { KubeObject, Pod, StringMap } from '../src/kube/objects.ts';
 import { annotationMap, labelMap, mustHold, textThatIs } from '../src/kube/schemas.ts';
-import { listSome } from '../src/kube/text.ts';
+import { listSome, quote } from '../src/kube/text.ts';
 import { annotationProblem } from './shared/annotations.ts';
-import { chosenResourceOptions, chosenResources, selectorReads, skipHousekeeping } from './shared/chosen-resources.ts';
+import {
+  chosenResourceOptions,
+  chosenResources,
+  defaultUpdate,
+  selectorReads,
+  skipHousekeeping,
+} from './shared/chosen-resources.ts';
+import { CHANGES_LABELS } from './shared/updates.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const DIGEST_LENGTH = 10;
@@ -83,6 +90,16 @@ function setLabels(object: KubeObject, wanted: StringMap, overwrite: boolean, co
   }
 }
 
+/** Undoes an update's change of a label that has the step's value. An older object gains none. */
+function keepLabels(object: KubeObject, wanted: StringMap, context: Context): void {
+  for (const [key, value] of Object.entries(wanted)) {
+    if (own(context.oldObject?.metadata?.labels, key) !== value || own(object.metadata?.labels, key) === value)
+      continue;
+    ((object.metadata ??= {}).labels ??= {})[key] = value;
+    context.warn(`label ${key} stays ${quote(value)}; to change it, ask for an exception`);
+  }
+}
+
 function setAnnotations(object: KubeObject, wanted: StringMap, overwrite: boolean, context: Context): void {
   const annotations = object.metadata?.annotations;
   const changes = Object.entries(wanted).filter(([key, value]) => {
@@ -102,11 +119,20 @@ function setAnnotations(object: KubeObject, wanted: StringMap, overwrite: boolea
   }
 }
 
+const OVERWRITES_LABELS = [{ anyOf: ['overwrite'] }, { anyOf: ['labels', 'fromNamespace'] }];
+
 export default defineMutator({
   name: 'labels',
-  handles: chosenResources,
+  handles: [
+    ...chosenResources,
+    {
+      ...defaultUpdate,
+      onlyIf: OVERWRITES_LABELS,
+      callIf: `!has(oldObject.metadata.deletionTimestamp) && ${CHANGES_LABELS}`,
+    },
+  ],
   needs: ['namespace'],
-  reads: selectorReads({ anyOf: ['overwrite'] }, { anyOf: ['labels', 'fromNamespace'] }),
+  reads: selectorReads(...OVERWRITES_LABELS),
   restrictsLabels: true,
   options: z.strictObject({
     labels: labelMap.optional().describe('Labels to set. A computed value is made legal.'),
@@ -130,6 +156,12 @@ export default defineMutator({
       .describe("Keys of the namespace's labels to copy. `*` is any run of characters, and `!glob` leaves keys out."),
     overwrite: z.boolean().default(false).describe('Whether a value that the object already has is replaced.'),
     ...chosenResourceOptions,
+    operations: chosenResourceOptions.operations
+      .unwrap()
+      .optional()
+      .describe(
+        'The requests that the step acts on. By default creations; with `overwrite`, no update can change its labels.',
+      ),
   }),
 
   mendComputed(value, [option, key]) {
@@ -138,9 +170,10 @@ export default defineMutator({
     return isRecord(value) ? mapValues(value, (entry) => asMetadataValue(entry, option)) : value;
   },
 
-  mutate(object, { labels, annotations, fromNamespace, overwrite }, context) {
+  mutate(object, { labels, annotations, fromNamespace, overwrite, operations }, context) {
     skipHousekeeping(context);
     const wanted = fromNamespace ? { ...inheritedLabels(fromNamespace, context), ...labels } : labels;
+    if (context.oldObject && !operations) return keepLabels(object, (overwrite && wanted) || {}, context);
     if (wanted) setLabels(object, wanted, overwrite, context);
     if (annotations) setAnnotations(object, annotations, overwrite, context);
   },

@@ -3,7 +3,13 @@ import type { Handle } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/kinds.ts';
 import type { KubeObject } from '../src/kube/objects.ts';
-import { chosenCreation, chosenResourceOptions, chosenUpdate, resourcesOption } from './shared/chosen-resources.ts';
+import {
+  chosenCreation,
+  chosenResourceOptions,
+  chosenUpdate,
+  defaultUpdate,
+  resourcesOption,
+} from './shared/chosen-resources.ts';
 import { IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
 
 const options = z.strictObject({
@@ -27,11 +33,7 @@ const options = z.strictObject({
 });
 
 /** Where `operations` is not written, an update is judged too: on the final object, and as `engine/guard.ts` says. */
-const finalUpdate: Handle = {
-  resources: resourcesOption,
-  operations: { option: 'operations', default: ['UPDATE'], among: ['UPDATE'] },
-  phase: 'validate',
-};
+const finalUpdate: Handle = { ...defaultUpdate, phase: 'validate' };
 const updates: Handle[] = [{ ...chosenUpdate, phase: 'mutate' }, finalUpdate];
 
 const SCALABLE = BUILT_IN_RESOURCES.filter(({ scalable }) => scalable).map(formatApiResource);

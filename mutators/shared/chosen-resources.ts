@@ -28,6 +28,11 @@ const operations = { option: 'operations', default: ['CREATE'] } as const;
 
 export const chosenCreation: Handle = { resources: resourcesOption, operations: { ...operations, among: ['CREATE'] } };
 export const chosenUpdate: Handle = { resources: resourcesOption, operations: { ...operations, among: ['UPDATE'] } };
+/** For a restriction, which also takes updates if `operations` is not written. */
+export const defaultUpdate: Handle = {
+  resources: resourcesOption,
+  operations: { ...operations, default: ['UPDATE'], among: ['UPDATE'] },
+};
 export const chosenResources: Handle[] = [chosenCreation, { ...chosenUpdate, callIf: IS_NOT_HOUSEKEEPING }];
 
 /** Holds for a step whose `apiResources` has this one. */

@@ -12,7 +12,8 @@ const CHANGES_SECTION = [
   "oldObject.exists(k, k != 'status' && !(k in object))",
 ].join(' || ');
 
-const CHANGES_LABELS_OR_ANNOTATIONS = `${metadataDiffersCel('labels', '{}')} || ${metadataDiffersCel('annotations', '{}')}`;
+export const CHANGES_LABELS = metadataDiffersCel('labels', '{}');
+const CHANGES_LABELS_OR_ANNOTATIONS = `${CHANGES_LABELS} || ${metadataDiffersCel('annotations', '{}')}`;
 
 /** The update changes a label, an annotation, or anything outside `metadata` and `status`. */
 export const CHANGES_CONTENT = `${CHANGES_LABELS_OR_ANNOTATIONS} || ${CHANGES_SECTION}`;

@@ -11,7 +11,7 @@ import { PATCH_LIMIT_MIB } from './budgets.ts';
 import { RunContext, withCopies } from './context.ts';
 import { produce } from './draft.ts';
 import { LIMIT_MESSAGES, limitBehind, PatchTooLarge, StepFailure, type Limit } from './failure.ts';
-import { whyUpdateIsNotJudged } from './guard.ts';
+import { failsOnStoredObjectToo, whyUpdateIsNotJudged } from './guard.ts';
 import type { Phase } from './handles.ts';
 import { exemption, isForOtherNamespaces, mismatch } from './match.ts';
 import { computedMessage } from './options.ts';
@@ -148,6 +148,7 @@ function leavesMatch({ match }: Step, scope: Scope): boolean {
 function isAdmittedDespiteFailure(step: Step, scope: Scope, limit: Limit | undefined): boolean {
   const { attributes, object, oldObject } = scope;
   const { request } = attributes;
+  if (!limit && failsOnStoredObjectToo(step, scope)) return true;
   if (request.subResource) return request.subResource === 'eviction';
   // An expression may read what only the real pods have, and the step judges each of those.
   if (standsForItsPods(step, scope)) return true;

@@ -51,7 +51,7 @@ const CASES = {
     }),
   ],
   labels: [
-    { mutator: 'labels', options: { labels: { team: 'shop', tier: 'web' }, overwrite: true } },
+    { mutator: 'labels', options: { labels: { team: 'shop', tier: 'web' }, overwrite: true, operations: ['CREATE'] } },
     barePod({}, { labels: { team: 'other' } }),
   ],
   job: [
@@ -176,6 +176,46 @@ describeWithCluster('a manifest that is sent again', () => {
       expect((await send('apply', job('a'), namespace)).spec.suspend).toBe(true);
       expect((await queue(suspended, { spec: { suspend: false } })).spec.suspend).toBe(false);
       expect((await send('apply', job('a'), namespace)).spec.suspend).toBe(false);
+    });
+  });
+
+  test("a manifest's new value takes effect, where a step overrode the old one on creation", async () => {
+    const overrides = {
+      spec: { replicas: 2, minReadySeconds: 5, ...inTemplate(container({ workingDir: '/a' })).spec },
+    };
+    await withWebhook(cluster, [patch('deployments.apps', { podTemplate: true, overrides })], async () => {
+      const manifest = (fields) => {
+        const { spec, ...rest } = deployment('web');
+        const template = { ...spec.template, spec: container({ workingDir: '/own' }) };
+        return { ...rest, spec: { ...spec, template, ...fields } };
+      };
+      const sendChanged = async (command, fields) => {
+        const namespace = await enforcing();
+        await send(command, manifest(), namespace);
+        const { stdout, stderr } = await kubectl(command, manifest(fields), namespace);
+        const { replicas, minReadySeconds, template } = JSON.parse(stdout).spec;
+        return { values: [replicas, minReadySeconds, template.spec.containers[0].workingDir], stderr };
+      };
+      expect(await sendChanged('apply', { replicas: 3 })).toEqual({ values: [3, 5, '/a'], stderr: '' });
+      expect(await sendChanged('apply', { minReadySeconds: 9 })).toEqual({ values: [2, 9, '/a'], stderr: '' });
+      expect(await sendChanged('apply --server-side', { replicas: 3, minReadySeconds: 9 })).toEqual({
+        values: [2, 9, '/a'],
+        stderr: expect.stringMatching(/"spec.replicas".* keeps the value that a step set on creation/),
+      });
+    });
+  });
+
+  test('overwrite holds on later writes, and an older object stays editable', async () => {
+    const namespace = await enforcing();
+    const older = await send('create', pod({}, { name: 'older', labels: { team: 'own' } }), namespace);
+    const labels = { team: 'shop', owner: '${{ object.metadata.annotations.owner }}' };
+    await withWebhook(cluster, [{ mutator: 'labels', options: { labels, overwrite: true } }], async () => {
+      const created = await send('create', pod({}, { annotations: { owner: 'ann' } }), namespace);
+      const relabel = (stored, changes) => cluster.request('PATCH', pathOf(stored), { metadata: { labels: changes } });
+      const { body, warnings } = await relabel(created, { team: 'forged', owner: null, own: 'yes' });
+      expect(body.metadata.labels).toEqual({ team: 'shop', owner: 'ann', own: 'yes' });
+      expect(warnings).toEqual([expect.stringContaining('team stays "shop"'), expect.stringContaining('owner stays')]);
+      expect((await relabel(older, { team: 'other' })).body.metadata.labels).toEqual({ team: 'other' });
     });
   });
 

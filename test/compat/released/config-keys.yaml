@@ -65,7 +65,7 @@ keys:
   config.steps(labels).options.fromNamespace: array; string; optional
   config.steps(labels).options.overwrite: default false; boolean; optional
   config.steps(labels).options.apiResources: array; default ["pods"]; string; optional
-  config.steps(labels).options.operations: array; default ["CREATE"]; is CREATE; is UPDATE; optional
+  config.steps(labels).options.operations: array; is CREATE; is UPDATE; optional
   config.steps(node-selector).options: object; optional
   config.steps(node-selector).options.default: object; string; optional
   config.steps(node-selector).options.default.*: string
