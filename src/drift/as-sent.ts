@@ -127,7 +127,9 @@ export function podAsSent(
 ): Pod {
   const created = withoutLaterMetadata(podAsCreated(stored));
   if (!recordsAuthorship(stored)) return created;
-  const tree = sentPart(treeOf(created), template && treeOf(template), fieldSetsOf(stored)) as Branch;
+  // A field that someone wrote later is as in the template, or was not sent. Without one, its new value is the best guess.
+  const fieldSets = fieldSetsOf(stored).filter((fields) => !template || isFromCreator(fields));
+  const tree = sentPart(treeOf(created), template && treeOf(template), fieldSets) as Branch;
   const sent = withDefaults(withTree(created, tree));
   const suffix = tokenVolumeOf(stored.spec)?.split('-').at(-1) ?? PLACEHOLDERS.suffix;
   const received = withRuntimeClass(afterBuiltInAdmission(sent, { ...PLACEHOLDERS, suffix }), cluster);

@@ -26,6 +26,7 @@ import {
 import { contentOf, editorsOf, matches, replayAsSent } from './replay.ts';
 import { tenantStepsFor } from './tenant-steps.ts';
 import { countOf, givesSameResult, versionsOf, type Versions } from './versions.ts';
+import { hasWorkOf } from './work-done.ts';
 
 export interface Evidence {
   readonly pod: Pod;
@@ -46,6 +47,13 @@ export interface Evidence {
 export interface Finding extends StepResult {
   /** If not, it may be another webhook's doing, which recreation would only repeat. */
   readonly isCertain: boolean;
+}
+
+export interface PodDrift {
+  /** What recreation would change, by step. */
+  readonly findings: readonly Finding[];
+  /** The steps that would still change the pod, though it has their work. */
+  readonly done: readonly string[];
 }
 
 const WRITES_LESS = 'no longer write something that it wrote';
@@ -107,6 +115,9 @@ function certaintyOfGone(name: string, step: Step | undefined, known: Case): Cer
   const now = versions.get(name)?.now;
   if (then.conditions !== now?.conditions || !entries.some(mayReadObject)) return 'certain';
   if (then.namespace !== now.namespace && entries.some(({ namespaceSelector }) => namespaceSelector)) return 'certain';
+  const keys = entries.flatMap(({ annotations = {} }) => Object.keys(annotations));
+  if (!known.template && keys.some((key) => wasEditedLater(known.pod, ['metadata', 'annotations', key])))
+    return undefined;
   return entries.some(hasUndigestedClauses) ? certainIf(isAlone) : undefined;
 }
 
@@ -117,6 +128,13 @@ function knowsOverwritten({ pod, template }: Evidence): boolean {
 
 function lacksOverwritten({ then, now }: Versions, known: Evidence): boolean {
   return now.replaced < then.replaced && !knowsOverwritten(known);
+}
+
+/** Whether a step, or a later edit such as a resize, may have overwritten a value of the creator's that nothing else tells. */
+function mayLackSentValue(known: Case): boolean {
+  if ([...known.versions.values()].some((versions) => lacksOverwritten(versions, known))) return true;
+  const editable = [['spec'], ['metadata', 'labels'], ['metadata', 'annotations']];
+  return !knowsOverwritten(known) && editable.some((path) => wasEditedLater(known.pod, path));
 }
 
 /** Whether the step would now leave out something that it wrote. */
@@ -152,6 +170,9 @@ function findingsOfStep(step: Step, values: readonly OlderValue[], known: Case):
 
   const versions = known.versions.get(name);
   if (!versions || !comparison) {
+    // Only a later edit has made the step match, and a new pod would not have that.
+    if (isAlone && comparison && knowsOverwritten(known) && !matches(comparison.run, name) && values.length === 0)
+      return [];
     const isNew = !!recorded && !recorded.has(name) && (!comparison || matches(comparison.run, name));
     return finding(certainIf(isAlone || isNew));
   }
@@ -165,7 +186,7 @@ function findingsOfStep(step: Step, values: readonly OlderValue[], known: Case):
     return hasSameInputs ? [] : finding('unsure');
   const isLess = writesLess(versions, comparison, known);
   // A replay that lacks one of the creator's values may differ in any step, whatever has changed.
-  if (hasSameInputs && [...known.versions.values()].some((other) => lacksOverwritten(other, known))) return [];
+  if (hasSameInputs && mayLackSentValue(known)) return [];
   if (hasSameInputs && restsOnRead) return finding('unsure', isLess ? WRITES_LESS : shown);
   if (hasSameInputs) return isAlone || step.isModule ? finding('unsure') : [];
 
@@ -202,8 +223,8 @@ function olderValues(config: Config, comparison: Comparison, known: Case): [Olde
   return [values, taken.filter(({ step }) => ran(step))];
 }
 
-/** What recreation would change, by step. Call it inside `given.cluster.resolve()`. */
-export function driftOf(config: Config, evidence: Evidence, given: Environment): Finding[] {
+/** Call it inside `given.cluster.resolve()`. */
+export function driftOf(config: Config, evidence: Evidence, given: Environment): PodDrift {
   const { pod, template, limitRanges } = evidence;
   const created = withDefaults(withoutLaterMetadata(podAsCreated(pod)));
   const sent = podAsSent(pod, given.cluster, template, limitRanges);
@@ -223,7 +244,7 @@ export function driftOf(config: Config, evidence: Evidence, given: Environment):
   // A manifest from `preview -o yaml` or a backup brings its own annotation, and all that it speaks of.
   const inherited = recordsAuthorship(pod) ? recordedNames(sent) : [];
   const steps = new Map([...(tenantSteps ?? []), ...config.steps].map((step) => [step.name, step]));
-  return [...new Set([...steps.keys(), ...applied, ...values.map(({ step }) => step)])].flatMap((name) => {
+  const findings = [...new Set([...steps.keys(), ...applied, ...values.map(({ step }) => step)])].flatMap((name) => {
     const step = steps.get(name);
     const hasRun = !!recorded?.get(name)?.edits || (applied.includes(name) && !inherited.includes(name));
     const why = hasRun && !isUnknown(name) && whyNoLongerRun(name, step, known);
@@ -240,4 +261,8 @@ export function driftOf(config: Config, evidence: Evidence, given: Environment):
     }
     return step ? findingsOfStep(step, own, known) : [];
   });
+  const done = evidence.readmitted.flatMap(({ name, outcome }) =>
+    outcome === 'changed' && comparison && hasWorkOf(name, versions.get(name), config, comparison) ? name : [],
+  );
+  return { findings, done };
 }

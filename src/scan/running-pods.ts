@@ -8,7 +8,7 @@ import {
   withoutLaterMetadata,
 } from '../drift/as-sent.ts';
 import { dependsOnCreator, stepsRefusing, type Readmission } from '../drift/missed-steps.ts';
-import { driftOf, type Finding } from '../drift/pod-drift.ts';
+import { driftOf, type PodDrift } from '../drift/pod-drift.ts';
 import { Templates } from '../drift/templates.ts';
 import { readmitWithTenant, trustingCreatorOf, whyTenantUnchecked, withoutTenantSteps } from '../drift/tenant-steps.ts';
 import type { Config } from '../engine/config.ts';
@@ -64,8 +64,8 @@ export class RunningPods {
   private readonly unsure: Drifts | undefined;
   private readonly isAlone: boolean;
   private readonly templates = new Templates();
-  /** The findings of the last pod. Pods are listed by name, so replicas follow each other. */
-  private last?: { readonly fingerprint: string; readonly findings: Finding[] };
+  /** The drift of the last pod. Pods are listed by name, so replicas follow each other. */
+  private last?: { readonly fingerprint: string; readonly drift: PodDrift };
 
   constructor(
     private readonly config: Config,
@@ -121,7 +121,7 @@ export class RunningPods {
     return { pod, namespace, allowed, steps: [...steps, ...results] };
   }
 
-  private findDrift({ pod, namespace, steps: readmitted }: ReadmittedPod): Finding[] {
+  private findDrift({ pod, namespace, steps: readmitted }: ReadmittedPod): PodDrift {
     const config = this.withCheckableTenant(this.config, pod, namespace);
     const { limitRanges } = this.settings.surroundings;
     const unchecked = config.steps.filter((step) => whyUnchecked(step, pod, namespace));
@@ -152,36 +152,41 @@ export class RunningPods {
     return driftOf({ ...config, steps }, evidence, this.environment);
   }
 
-  private async findingsOf(readmitted: ReadmittedPod): Promise<Finding[]> {
+  private async cachedDrift(readmitted: ReadmittedPod): Promise<PodDrift> {
     const fingerprint = fingerprintOf(readmitted);
     if (this.last?.fingerprint !== fingerprint)
-      this.last = { fingerprint, findings: await this.environment.cluster.resolve(() => this.findDrift(readmitted)) };
-    return this.last.findings;
+      this.last = { fingerprint, drift: await this.environment.cluster.resolve(() => this.findDrift(readmitted)) };
+    return this.last.drift;
   }
 
   /**
-   * Beside other webhooks, a step that ran on the pod would change it again if one of those has undone its work. Its owner
-   * can edit the record, so a step that refuses the pod as it is counts whatever that says.
+   * A step that ran on the pod would change it again if it has come to write more, or another webhook has undone its work.
+   * The pod's owner can edit the record, so a step that refuses the pod as it is counts whatever that says.
    */
-  private async withoutUndone(missed: StepResult[], readmitted: ReadmittedPod): Promise<StepResult[]> {
+  private async withoutStepsThatRan(missed: StepResult[], readmitted: ReadmittedPod): Promise<StepResult[]> {
     const { pod, namespace } = readmitted;
-    const ran = [...(recordedRevisions(pod)?.keys() ?? (this.outdated ? recordedNames(pod) : []))];
-    const doubtful = missed.filter(({ name, outcome }) => outcome === 'changed' && ran.includes(name));
-    if (this.isAlone || doubtful.length === 0) return missed;
-    const certain = (await this.findingsOf(readmitted)).flatMap(({ name, isCertain }) => (isCertain ? name : []));
+    const applied = recordedNames(pod);
+    const ran = this.isAlone ? [] : [...(recordedRevisions(pod)?.keys() ?? (this.outdated ? applied : []))];
+    const doubtful = missed.filter(({ name, outcome }) => outcome === 'changed' && [...ran, ...applied].includes(name));
+    if (doubtful.length === 0) return missed;
+    const { findings, done } = await this.cachedDrift(readmitted);
+    const certain = findings.flatMap(({ name, isCertain }) => (isCertain ? name : []));
+    const excused = [...done, ...ran.filter((name) => !certain.includes(name))];
     const refusing = await this.environment.cluster.resolve(() =>
       stepsRefusing(this.checkable(this.config, pod, namespace), pod, this.environment),
     );
-    return missed.filter((step) => !doubtful.includes(step) || [...certain, ...refusing].includes(step.name));
+    return missed.filter(
+      (step) => !doubtful.includes(step) || !excused.includes(step.name) || refusing.includes(step.name),
+    );
   }
 
   /** @param isDenied for a pod whose owner has no template to judge */
   async add(readmitted: ReadmittedPod, isDenied: boolean): Promise<void> {
     const { pod, steps } = readmitted;
     const missed = steps.filter(({ outcome }) => outcome === 'changed' || outcome === 'denied');
-    this.missed.add(pod, await this.withoutUndone(missed, readmitted), isDenied);
+    this.missed.add(pod, await this.withoutStepsThatRan(missed, readmitted), isDenied);
     if (!this.outdated) return;
-    const findings = await this.findingsOf(readmitted);
+    const { findings } = await this.cachedDrift(readmitted);
     const certain = findings.filter(({ isCertain }) => isCertain);
     const others = this.settings.surroundings.otherMutators ?? [];
     if (certain.length > 0 && others.length > 0)
