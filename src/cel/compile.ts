@@ -1,4 +1,5 @@
 // The entry point of the CEL interpreter: from an expression's text to a program.
+import type { Path } from '../kube/json.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import { check } from './check.ts';
 import { COST } from './cost.ts';
@@ -6,7 +7,17 @@ import { buildEvaluator } from './evaluate.ts';
 import { flowsOf, type Flows } from './flows.ts';
 import { parse } from './parse.ts';
 import { compilePattern } from './regex.ts';
-import { childrenOf, hasBranches, nodesOf, pathsRead, pathsTested, textOf, type Node } from './syntax.ts';
+import {
+  childrenOf,
+  hasBranches,
+  indexedPathOf,
+  nodesOf,
+  pathOf,
+  pathsRead,
+  pathsTested,
+  textOf,
+  type Node,
+} from './syntax.ts';
 import { formatType } from './types.ts';
 import { CelError, type Value } from './values.ts';
 
@@ -22,6 +33,8 @@ export interface Program {
   readonly reads: readonly string[][];
   /** The paths whose presence it tests, with `has()` or `?`. */
   readonly tests: readonly string[][];
+  /** `reads` and `tests`, followed through literal list indexes. It parses the source again, as `flowsOf` does. */
+  readonly indexedPaths: () => { reads: Path[]; tests: Path[] };
   readonly literals: readonly string[];
   /** It parses the source again, so that no program holds on to its tree. */
   readonly flowsOf: (variable: string) => Flows;
@@ -37,8 +50,13 @@ export function compile(source: string, variables: readonly string[]): Program {
   const evaluate = buildEvaluator(root, variables, checked);
   return {
     type: formatType(checked.typeOf(root)),
-    reads: pathsRead(root).filter(([name = '']) => variables.includes(name)),
-    tests: pathsTested(root),
+    reads: pathsRead(root, pathOf).filter(([name = '']) => variables.includes(name)),
+    tests: pathsTested(root, pathOf),
+    indexedPaths() {
+      const tree = parse(source);
+      const reads = pathsRead(tree, indexedPathOf).filter(([name]) => variables.includes(String(name)));
+      return { reads, tests: pathsTested(tree, indexedPathOf) };
+    },
     literals: nodesOf(root).flatMap((node) => textOf(node) ?? []),
     flowsOf(variable) {
       const tree = parse(source);

@@ -1,4 +1,5 @@
 // Turns a checked syntax tree into a tree of closures. Each closure charges the budget before it does its work.
+import type { Path } from '../kube/json.ts';
 import { WorkBudget } from '../kube/work-budget.ts';
 import { BuiltMap } from './built-map.ts';
 import { noOverloadMessage, type CheckResult } from './check.ts';
@@ -7,7 +8,7 @@ import { CONVERSION_NAMES } from './library/conversions.ts';
 import type { Overload } from './overload.ts';
 import {
   childrenOf,
-  pathOf,
+  indexedPathOf,
   type Access,
   type Binding,
   type Call,
@@ -76,14 +77,14 @@ function keyText(key: Value): string {
   return typeof key === 'object' ? String(wholeNumber(key)) : String(key);
 }
 
-function failMissingKey(container: Value, key: Value, path: string[] | undefined): never {
+function failMissingKey(container: Value, key: Value, path: Path | undefined): never {
   if (container instanceof List) fail(`index ${keyText(key)} is out of range, in a list of ${container.size}`);
   throw new MissingKey(`No such key: ${keyText(key)}`, path);
 }
 
 /** @param isMidPath whether a further field or index follows */
 function accessEvaluator(node: Access, operand: Evaluator, keyOf: Evaluator, isMidPath: boolean): Evaluator {
-  const [{ mode }, path] = [node, pathOf(node)];
+  const [{ mode }, path] = [node, indexedPathOf(node)];
   return (frame) => {
     frame.budget.spend(COST.step);
     const outer = operand(frame);

@@ -1,7 +1,7 @@
 // Follows the parts of one variable through an expression, to tell which reach its result and which are used as text.
 import type { Path } from '../kube/json.ts';
 import type { CheckResult } from './check.ts';
-import { childrenOf, pathsRead, textOf, type Call, type Node } from './syntax.ts';
+import { childrenOf, pathOf, pathsRead, textOf, type Call, type Node } from './syntax.ts';
 import { formatType } from './types.ts';
 
 /** A step of a path: one key or index, or a test for those that are known only on a request. */
@@ -53,7 +53,7 @@ export function flowsOf(root: Node, variable: string, { typeOf }: CheckResult): 
   /** An object's fields have no type here, but its names, labels and annotations are always text. */
   const isText = (node: Node): boolean =>
     /^(list\()?string/.test(formatType(typeOf(node))) ||
-    pathsRead(node).some(
+    pathsRead(node, pathOf).some(
       ([name, ...path]) => name !== variable && path.some((key) => /^(name|namespace|labels|annotations)$/.test(key)),
     );
 

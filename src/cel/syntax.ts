@@ -1,4 +1,5 @@
 // An expression's syntax tree, and the queries that need no types.
+import type { Path } from '../kube/json.ts';
 import type { Value } from './values.ts';
 
 /** Operators are calls too, named by their symbol. A method's target is its first argument. */
@@ -79,19 +80,30 @@ export function pathOf(node: Node): string[] | undefined {
   return parent && key !== undefined ? [...parent, key] : undefined;
 }
 
+/** Like `pathOf`, but it goes on through a list's literal index, as in `containers[0].image`. */
+export function indexedPathOf(node: Node): Path | undefined {
+  if (!('operand' in node)) return pathOf(node);
+  const index = node.key.kind === 'literal' && typeof node.key.value === 'bigint' ? Number(node.key.value) : undefined;
+  const [parent, key] = [indexedPathOf(node.operand), textOf(node.key) ?? index];
+  return parent && key !== undefined ? [...parent, key] : undefined;
+}
+
+type PathFinder<P> = (node: Node) => P | undefined;
+
 /** The paths that a node reads. A macro's variable shadows an outer one, as in `containers.all(container, …)`. */
-export function pathsRead(node: Node): string[][] {
-  const path = pathOf(node);
+export function pathsRead<P extends Path>(node: Node, find: PathFinder<P>): P[] {
+  const path = find(node);
   if (path) return [path];
-  if (!('body' in node)) return childrenOf(node).flatMap(pathsRead);
-  const inside = childrenOf(node).slice(1).flatMap(pathsRead);
-  return [...pathsRead(node.over), ...inside.filter(([name = '']) => !node.variables.includes(name))];
+  const readBy = (child: Node): P[] => pathsRead(child, find);
+  if (!('body' in node)) return childrenOf(node).flatMap(readBy);
+  const inside = childrenOf(node).slice(1).flatMap(readBy);
+  return [...readBy(node.over), ...inside.filter(([name]) => !node.variables.includes(String(name)))];
 }
 
 /** The paths that may be missing without an error: those inside `has()` or after a `?`. */
-export function pathsTested(root: Node): string[][] {
+export function pathsTested<P extends Path>(root: Node, find: PathFinder<P>): P[] {
   const tests = nodesOf(root).filter((node) => 'operand' in node && node.mode !== 'required');
-  return tests.map(pathOf).filter((path) => path !== undefined);
+  return tests.map(find).filter((path) => path !== undefined);
 }
 
 /** Whether some part of it may go unevaluated, or have its error absorbed. */

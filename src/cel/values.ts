@@ -1,4 +1,5 @@
 // The values of a running expression. An int is a bigint, and a double is a number.
+import type { Path } from '../kube/json.ts';
 import { quote } from '../kube/text.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 
@@ -11,7 +12,7 @@ export class MissingKey extends CelError {
   /** @param path from a variable to the key, if all of it is written out */
   constructor(
     message: string,
-    readonly path: readonly string[] | undefined,
+    readonly path: Path | undefined,
   ) {
     super(message);
   }

@@ -75,7 +75,7 @@ function restlessAmong(steps: readonly Step[], { attributes, object, budget }: S
  * Whether a sample for this entry tells if the step applies. A namespace that is matched by its name may well have
  * the label that exempts it from another step.
  */
-function isDecidedBy(entry: MatchEntry, { match, except = [] }: Step): boolean {
+export function isDecidedBy(entry: MatchEntry, { match, except = [] }: Step): boolean {
   const isDecided = (other: MatchEntry): boolean => CLAUSES.every((clause) => !other[clause] || entry[clause]);
   return (match?.some(isDecided) ?? true) && except.every((other) => other.origin ?? isDecided(other));
 }

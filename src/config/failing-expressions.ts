@@ -19,9 +19,25 @@ const WORK = 100_000;
 /** The subresources whose requests carry the object itself. */
 const WHOLE_OBJECT = [undefined, 'ephemeralcontainers', 'resize'];
 
-function isConstant({ reads }: Expression): boolean {
+export function isConstant({ reads }: Expression): boolean {
   return reads.every(([variable]) => variable === 'values');
 }
+
+const KIND_FIELDS = ['group', 'version', 'kind'];
+const RESOURCE_FIELDS = ['group', 'version', 'resource'];
+
+/** The structs of an AdmissionRequest, which the model lacks: no API server's OpenAPI has it. */
+const REQUEST_FIELDS: Record<string, readonly string[]> = {
+  request: [
+    ...['uid', 'kind', 'resource', 'subResource', 'requestKind', 'requestResource', 'requestSubResource'],
+    ...['name', 'namespace', 'operation', 'userInfo', 'object', 'oldObject', 'dryRun', 'options'],
+  ],
+  'request.kind': KIND_FIELDS,
+  'request.requestKind': KIND_FIELDS,
+  'request.resource': RESOURCE_FIELDS,
+  'request.requestResource': RESOURCE_FIELDS,
+  'request.userInfo': ['username', 'uid', 'groups', 'extra'],
+};
 
 function attempt(evaluate: () => unknown): { value?: unknown; error?: unknown } {
   try {
@@ -39,10 +55,20 @@ function typesOfVariable(variable: PropertyKey | undefined, { targets }: Step): 
   return targets.map(({ resource }) => typeOfResource(resource));
 }
 
+function notAField(path: Path, known: readonly string[]): string {
+  const remedy = suggest(String(path.at(-1)), known);
+  return `${formatPath(path)} is not a field; ${remedy} (a field that is newer than Patchbay is read with .?)`;
+}
+
 /** Why no request has the last key of this path, if that is so. */
 function whyAbsent(path: Path, step: Step, values: JsonRecord): string | undefined {
-  const [variable, ...fields] = path.slice(0, -1);
-  const key = String(path.at(-1));
+  const key = path.at(-1);
+  if (typeof key !== 'string') return undefined;
+  const parentPath = path.slice(0, -1);
+  const ofRequest = own(REQUEST_FIELDS, formatPath(parentPath));
+  if (ofRequest) return ofRequest.includes(key) ? undefined : notAField(path, ofRequest);
+  const isRequestsObject = path[0] === 'request' && (path[1] === 'object' || path[1] === 'oldObject');
+  const [variable, ...fields] = parentPath.slice(isRequestsObject ? 1 : 0);
   if (variable === 'values') {
     const parent = valueAt(values, fields);
     if (isRecord(parent) && own(parent, key) !== undefined) return undefined;
@@ -55,12 +81,12 @@ function whyAbsent(path: Path, step: Step, values: JsonRecord): string | undefin
   const parents = typesOfVariable(variable, step).map((type) => fields.reduce<Type>(typeAt, type));
   const [parent] = parents;
   if (!parent || !parents.every((type) => lacksField(type, key))) return undefined;
-  const remedy = suggest(key, [...(fieldsOf(parent)?.keys() ?? [])]);
-  return `${formatPath(path)} is not a field; ${remedy} (a field that is newer than Patchbay is read with .?)`;
+  return notAField(path, [...(fieldsOf(parent)?.keys() ?? [])]);
 }
 
 /** The paths that the expression is known to fail on if they are missing, with their parents first. */
-function neededPaths({ reads, tests, hasBranches }: Expression, { missingPath }: ExpressionFailure): Path[] {
+function neededPaths({ indexedPaths, hasBranches }: Expression, { missingPath }: ExpressionFailure): Path[] {
+  const { reads, tests } = indexedPaths();
   // A macro's variable may have the name of one of ours.
   const missing = missingPath && reads.some((read) => isWithin(read, missingPath)) ? [missingPath] : [];
   const always = hasBranches ? [] : reads.flatMap((read) => read.map((_, index) => read.slice(0, index + 1)).slice(1));
@@ -73,7 +99,9 @@ function faultOf(expression: Expression, step: Step, scope: Scope, values: JsonR
   // A condition of the step may make sure of a field that the model lacks.
   const isGuarded = (path: Path): boolean =>
     path[0] !== 'values' &&
-    entriesOf(step).some(({ when }) => when !== expression && when?.tests.some((tested) => isWithin(tested, path)));
+    entriesOf(step).some(
+      ({ when }) => when !== expression && when?.indexedPaths().tests.some((tested) => isWithin(tested, path)),
+    );
   const absence = neededPaths(expression, error)
     .map((path) => !isGuarded(path) && whyAbsent(path, step, values))
     .find(Boolean);

@@ -16,10 +16,13 @@ import { examine, findingsError, problemsIn, type Finding } from '../yaml/findin
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
+import { conflictsIn } from './conflicting-steps.ts';
 import { reportEndlessChains } from './endless-chains.ts';
 import { reportFailingExpressions } from './failing-expressions.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
 import { findMutator } from './find-mutator.ts';
+import { reportInvalidLabels } from './invalid-labels.ts';
+import { misspeltVolumesIn } from './misspelt-volumes.ts';
 import { configSchema, JOINED_KEYS, workloadsOf } from './schema.ts';
 import { respeltKeys, respeltValues, unreadValues } from './value-uses.ts';
 import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
@@ -201,6 +204,7 @@ export async function parseConfigFiles(
   const values = overrides.map(valuesIn);
   const shared = sharedBy(parts, values);
   const { steps, versionedFields, reporters } = await compileSteps(parts, shared, compileModuleStep);
+  for (const [step, report] of reporters) reportInvalidLabels(step, report);
   const extensions = await compileCustomKinds(parts, shared);
   throwIfAny([...problems, ...problemsOf(parts)]);
 
@@ -220,6 +224,9 @@ export async function parseConfigFiles(
   // The steps are tried last, since any other mistake may be why one fails.
   for (const [step, report] of reporters) reportFailingExpressions(step, shared.values, report);
   reportEndlessChains(reporters);
+  throwIfAny(problemsOf(parts));
+  for (const { step, message, isCertain } of [...conflictsIn(config), ...misspeltVolumesIn(steps)])
+    if (isCertain) reporters.get(step)?.([], message);
   throwIfAny(problemsOf(parts));
   return { ...config, suspectKeys: [...ownValues.flatMap(respeltKeys), ...unreadValues(config, overrides)] };
 }

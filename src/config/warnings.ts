@@ -10,6 +10,8 @@ import { matchesAnyGlob } from '../kube/glob.ts';
 import { formatPath, isWithin, type JsonRecord, type Path } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
 import { formatTime } from '../kube/time.ts';
+import { conflictsIn } from './conflicting-steps.ts';
+import { misspeltVolumesIn } from './misspelt-volumes.ts';
 import { missingValues } from './values.ts';
 
 const CONTROLLER = {
@@ -167,6 +169,10 @@ export function warningsOfConfig(config: Config, now: Date): { file?: string; me
       message: `step ${step.name}: ${warning}`,
     })),
   );
+  const conflicts = [...conflictsIn(config), ...misspeltVolumesIn(config.steps)].map(({ step, message }) => ({
+    file: step.file,
+    message: `step ${step.name}: ${message}`,
+  }));
   const ofKinds = customKindsOf(config).flatMap((kind) => [...customKindWarnings(kind, config)]);
-  return [...topLevel, ...ofKinds.map((message) => ({ message })), ...inSteps];
+  return [...topLevel, ...ofKinds.map((message) => ({ message })), ...inSteps, ...conflicts];
 }

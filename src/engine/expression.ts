@@ -17,6 +17,7 @@ export interface Expression {
   readonly reads: readonly Path[];
   /** Those of the paths, or their parents, that it asks for with `has()` or `?`. */
   readonly tests: readonly Path[];
+  readonly indexedPaths: Cel.Program['indexedPaths'];
   readonly literals: readonly string[];
   /** The config's, to which it is bound. */
   readonly values?: JsonRecord;

@@ -25,7 +25,7 @@ export interface PlanResult extends StageResult {
 }
 
 /** A malformed pod stays as it is, so that the step which stumbles over it is the one that fails. */
-function decoded(pod: KubeObject): KubeObject {
+export function decoded(pod: KubeObject): KubeObject {
   try {
     return withDefaults(pod);
   } catch {

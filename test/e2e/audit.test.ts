@@ -16,7 +16,12 @@ const PODS_PER_CHAIN = 8;
 
 /** Restrictions that turn on what other steps add. */
 const STRICT = [
-  { mutator: 'resources', options: { max: { cpu: 1 }, maxLimitRequestRatio: { memory: 4 } } },
+  // Without an exception, it would not load beside a generated sidecar that is above the maximum.
+  {
+    mutator: 'resources',
+    except: { namespaces: ['exempt'] },
+    options: { max: { cpu: 1 }, maxLimitRequestRatio: { memory: 4 } },
+  },
   {
     mutator: 'require',
     options: { that: '${{ size(object.spec.?volumes.orValue([])) < 4 }}', message: 'too many volumes' },

@@ -22,14 +22,17 @@ const POLICIES = {
   'defaults-of-another-step': resources({ requests: { cpu: '10m' }, limits: { cpu: 1 } }, { ...BOUNDS, ...RATIO }),
 };
 
+/** A restriction that denies a sidecar wherever it is added does not load. */
+const withException = (step) => ({ ...step, except: { namespaces: ['exempt'] } });
+
 /** The steps of each namespace. */
 const CHAINS = {
   ...POLICIES,
   memory: resources({ requests: { memory: '128Mi' }, limits: { memory: '512Mi' }, max: { memory: '4Gi' } }),
-  'greedy-agent': [agent({ resources: { limits: { cpu: 3 } } }), ...POLICIES.max],
+  'greedy-agent': [agent({ resources: { limits: { cpu: 3 } } }), ...POLICIES.max.map(withException)],
   'foreign-agent': [
     agent({ image: 'other.example/agent' }),
-    { mutator: 'images', options: { allowed: [IMAGE.split('/')[0]] } },
+    withException({ mutator: 'images', options: { allowed: [IMAGE.split('/')[0]] } }),
   ],
   'bad-rewrite': [
     { mutator: 'images', options: { rewrite: [{ from: '*', to: 'cache.example' }], allowed: ['ok.example'] } },

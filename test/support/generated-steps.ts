@@ -9,7 +9,8 @@ import { PLATFORM_STEPS } from './platform-steps.ts';
 import { IMAGE } from './requests.ts';
 
 const FIXED_STEPS = [
-  ...PLATFORM_STEPS,
+  // Without an exception, a maximum would not load beside a generated sidecar that is above it.
+  ...PLATFORM_STEPS.map((step) => (step.options?.max ? { ...step, except: { namespaces: ['exempt'] } } : step)),
   {
     mutator: 'resources',
     options: {

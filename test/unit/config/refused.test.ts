@@ -50,6 +50,14 @@ describe('expressions', () => {
     [label('object.metadata.lables.team'), /object\.metadata\.lables is not a field; did you mean "labels"\?/],
     [label('namespaceObject.labels.team'), /namespaceObject\.labels is not a field/],
     [when('object.spec.template.spec.hostNetwork'), /object\.spec\.template is not a field/],
+    [label('request.namspace'), /request\.namspace is not a field; did you mean "namespace"\?/],
+    [label('request.userinfo.username'), /request\.userinfo is not a field; did you mean "userInfo"\?/],
+    [when('request.dryRun && request.userInfo.usrname == "a"'), /usrname is not a field; did you mean "username"\?/],
+    [label('request.requestKind.knid'), /request\.requestKind\.knid is not a field/],
+    [label('request.object.metadata.lables.team'), /request\.object\.metadata\.lables is not a field/],
+    [label('object.spec.containers[0].imge'), /containers\[0\]\.imge is not a field; did you mean "image"\?/],
+    [label('object.spec.initContainers[1].ports[0].nmae'), /ports\[0\]\.nmae is not a field/],
+    [when('request.dryRun && object.spec.containers[0].imge == "a"'), /imge is not a field/],
     [when('oldObject.spec.hostname == "a"'), /oldObject is null on CREATE/],
   ])('%j is refused', async (step, expected) => expect(await problemsOf(step)).toMatch(expected));
 
@@ -71,6 +79,13 @@ describe('expressions', () => {
     label('object.metadata.labels.team'),
     label('object.spec.nodeSelector.pool'),
     label('object.status.phase'),
+    ...['subResource', 'requestSubResource', 'requestKind.kind', 'requestResource.resource', 'options.fieldManager']
+      .concat('userInfo.uid', 'userInfo.extra.scopes[0]', 'userInfo.groups[5]', '?newer.orValue("a")')
+      .map((field) => label(`request.${field}`)),
+    label('object.spec.containers[1].image'),
+    label('object.spec.containers[0].resources.limits.cpu'),
+    label('object.spec.containers[0].?newer.orValue("a") + object.metadata.labels.team'),
+    label('object.spec.containers[0].newer', { match: { when: 'has(object.spec.containers[0].newer)' } }),
     label('object.spec.?newer.orValue("a")'),
     label('object.spec.newer', { match: { when: 'has(object.spec.newer)' } }),
     label('object.spec.type', {}, { apiResources: ['pods', 'services'] }),
@@ -87,6 +102,32 @@ describe('expressions', () => {
     const config = await configOf([label('values.zone', { match: { when: 'has(values.zone)' } })]);
     expect(warningsOfConfig(config, new Date())).toEqual([]);
   });
+});
+
+describe('labels in a patch', () => {
+  const patching = (defaults, options = {}) => ({ mutator: 'patch', options: { defaults, ...options } });
+  const custom = { apiResources: ['widgets.example.com'] };
+  const template = { apiResources: ['deployments.apps'], podTemplate: true };
+
+  test.each([
+    [
+      patching({ metadata: { labels: { team: 'a b' } } }),
+      /defaults\.metadata\.labels\.team: "a b" is not a valid label/,
+    ],
+    [patching({ metadata: { labels: { 'a b': '${{ request.name }}' } } }), /"a b" is not a valid key/],
+    [patching({ metadata: { annotations: { 'a/b/c': 'a' } } }), /"a\/b\/c" is not a valid key/],
+    [patching({ spec: { nodeSelector: { pool: 'a,b' } } }), /nodeSelector\.pool: "a,b" is not a valid label value/],
+    [patching({ metadata: { labels: { team: 'a b' } } }, custom), /not a valid label value/],
+    [patching({ spec: { template: { metadata: { labels: { team: '-' } } } } }, template), /not a valid label value/],
+  ])('%j is refused', async (step, expected) => expect(await problemsOf(step)).toMatch(expected));
+
+  test.each([
+    patching({ metadata: { labels: { team: '' }, annotations: { 'Example.com/Note': 'a b' } } }),
+    patching({ metadata: { labels: { team: '${{ request.userInfo.username }}' } } }),
+    patching({ spec: { nodeSelector: '${{ object.metadata.labels }}' } }),
+    { mutator: 'patch', options: { overrides: { spec: { nodeSelector: { $patch: 'replace', pool: 'a' } } } } },
+    patching({ spec: { nodeSelector: { pool: 'a b' }, metadata: { labels: { team: 'a b' } } } }, custom),
+  ])('%j loads', async (step) => expect(await problemsOf(step)).toBe('none'));
 });
 
 describe('chains', () => {
@@ -150,6 +191,76 @@ describe('chains', () => {
       [label('object.metadata.name', { name: 'a' }, { overwrite: true }), label('"b"', {}, { overwrite: true })],
     ],
   ])('%s loads', async (_, steps) => expect(await problemsOf(...steps)).toBe('none'));
+});
+
+describe('steps that deny what others add', () => {
+  const step = (mutator, options, fields = {}) => ({ mutator, options, ...fields });
+  const proxy = { name: 'proxy', image: 'quay.io/proxy:1', resources: { limits: { memory: '2Gi' } } };
+  const sidecar = (fields, container = {}) => step('sidecar', { containers: [{ ...proxy, ...container }] }, fields);
+  const capped = (fields, options = {}) => step('resources', { max: { memory: '1Gi' }, ...options }, fields);
+  const allowing = (fields) => step('images', { allowed: ['registry.example.com'] }, fields);
+  const mirror = (fields) =>
+    step('images', { rewrite: [{ from: 'quay.io', to: 'registry.example.com/quay' }] }, { name: 'mirror', ...fields });
+  const pool = (name, options = {}) => step('node-selector', { default: { pool: name }, ...options }, { name });
+  const fixed = { namespaceAnnotation: false };
+  const inShop = { match: { namespaces: ['shop'] } };
+  const byLabel = { namespaceSelector: { matchLabels: { region: 'eu' } } };
+  const mounting = (names, fields) => {
+    const volumeMounts = names.map((name) => ({ name, mountPath: `/${name}` }));
+    const spec = { volumes: [{ name: 'certs', emptyDir: {} }], containers: [{ name: '*', volumeMounts }] };
+    return step('patch', { defaults: { spec } }, fields);
+  };
+  const warningsOf = async (steps, fields) =>
+    warningsOfConfig(await configOf(steps, fields), new Date()).map(({ message }) => message);
+
+  test.each([
+    ['a limit above the maximum', [sidecar(), capped()], /steps\[0\]: every pod .* by step resources .*"proxy".*2Gi/],
+    ['an image that is not allowed', [allowing(), sidecar()], /steps\[1\]: every pod .* by step images .*quay\.io/],
+    ['the same under one match', [sidecar(inShop), allowing(inShop)], /every pod/],
+    ['the same from values', [sidecar({}, { image: 'quay.io/${{ values.region }}' }), allowing()], /every pod/],
+    ['the same twice', [sidecar(), sidecar({ name: 'b' }, { name: 'b' }), allowing()], /every pod/],
+    ['two pools', [pool('a', fixed), pool('b', fixed)], /every pod .*pool=a/],
+    ['a misspelt volume', [mounting(['cetrs'])], /"cetrs", which no step adds.*did you mean "certs"\?/],
+  ])('%s is refused', async (_, steps, expected) => expect(await problemsOf(...steps)).toMatch(expected));
+
+  test.each([
+    ["two pools that a namespace's annotation replaces", [pool('a'), pool('b')]],
+    ['two pools by namespace', [pool('a', { ...fixed, byNamespace: { shop: 'pool=b' } }), pool('b', fixed)]],
+    ['a sidecar in one namespace', [sidecar(inShop), allowing()]],
+    ['a restriction in one namespace', [sidecar(), allowing(inShop)]],
+    ['a restriction with an exception', [sidecar(), allowing({ except: byLabel })]],
+    ['a mirror in some namespaces', [sidecar(), allowing(), mirror({ match: byLabel })]],
+    ['an image from the request', [sidecar({}, { image: 'quay.io/${{ request.namespace }}' }), allowing()]],
+    [
+      'a default that a pod may replace',
+      [step('resources', { limits: { memory: '2Gi' } }, { name: 'defaults' }), capped()],
+    ],
+    ['a volume that chosen pods may have', [mounting(['cetrs'], { match: { annotations: { certs: '*' } } })]],
+    ['a volume beside the one that is added', [mounting(['certs', 'certs2'])]],
+  ])('check warns of %s', async (_, steps) =>
+    expect(await warningsOf(steps)).toContainEqual(expect.stringMatching(/would be (denied|refused)/)),
+  );
+
+  test('check warns where a StepException may lift the restriction', async () =>
+    expect(await warningsOf([sidecar(), allowing()], { exceptions: { namespace: 'patchbay' } })).toEqual([
+      expect.stringMatching(/a plain pod/),
+    ]));
+
+  test.each([
+    ['an image that a later step rewrites', [sidecar(), allowing(), mirror()]],
+    ['an image that another webhook fills in', [sidecar({}, { image: 'auto' }), allowing()]],
+    ['a limit that is lowered', [sidecar(), capped({}, { onViolation: 'fix' })]],
+    ['a restriction that is audited', [sidecar(), allowing({ mode: 'audit' })]],
+    ['a sidecar that is audited', [sidecar({ mode: 'audit' }), allowing()]],
+    ['steps for different namespaces', [sidecar(inShop), allowing({ match: { namespaces: ['bank'] } })]],
+    ['an exception for the pods with the sidecar', [sidecar({ match: byLabel }), allowing({ except: byLabel })]],
+    [
+      'denials for what the client sent',
+      [sidecar({}, { image: 'registry.example.com/a:1' }), allowing(), requiring('has(object.spec.os)')],
+    ],
+    ["a pod's own volume", [mounting(['data'])]],
+    ["another step's volume", [mounting(['cetrs']), step('sidecar', { volumes: [{ name: 'cetrs', emptyDir: {} }] })]],
+  ])('check is silent on %s', async (_, steps) => expect(await warningsOf(steps)).toEqual([]));
 });
 
 describe('a misspelt value', () => {

@@ -125,7 +125,7 @@ describe('what follows from an audited edit', () => {
         [AGENT, { ...ALLOWED, mode: 'audit', enforceIn: { namespaces: ['*'] } }],
       ],
     ])('the denial by %s is the one that enforcing brings', async (_, steps) => {
-      const enforced = await verdictOn([ALLOWED, { ...AGENT, mode: 'enforce' }]);
+      const enforced = await verdictOn([ALLOWED, { ...AGENT, enforceIn: { namespaces: ['*'] } }]);
       expect(enforced.message).toMatch(/^step images: .*other\.example\.org/);
       const verdict = await verdictOn(steps, { phase });
       expect(verdict).toMatchObject({ allowed: true, patch: [] });

@@ -177,7 +177,9 @@ describe('no false refusal', () => {
         const root = deployment({ containers: [{ ...proxy, securityContext: { privileged: true } }] });
         expect(await heard([step, PRIVILEGED], root)).toMatchObject({ result: 'refused', denying: ['privileged'] });
         const injected = deployment({ containers: [proxy] });
-        expect(await heard([SIDECAR, IMAGES], injected)).toMatchObject({ message: expect.stringContaining('/agent') });
+        expect(await heard([{ ...SIDECAR, match: { namespaces: ['*'] } }, IMAGES], injected)).toMatchObject({
+          message: expect.stringContaining('/agent'),
+        });
       });
     },
   );
