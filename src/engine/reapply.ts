@@ -55,14 +55,21 @@ interface Write {
   readonly isEdited: (change: Change) => boolean | undefined;
 }
 
+function changesBetween(updated: KubeObject, stored: KubeObject, budget: WorkBudget): Change[] {
+  const changes: Change[] = [];
+  const takesNone = (change: Change): boolean => {
+    changes.push(change);
+    return false;
+  };
+  withStoredValues('', { updated, stored, reference: {} }, takesNone, budget);
+  return changes;
+}
+
 /** The values that a client-side apply changes in its manifest, or undefined for any other update. */
 function editsOfManifest(updated: KubeObject, stored: KubeObject, budget: WorkBudget): Change[] | undefined {
   const [now, before] = [updated, stored].map((object) => annotationOf(object, LAST_APPLIED));
   if (now === undefined || before === undefined || now === before) return undefined;
-  const [manifest, former] = [JSON.parse(now) as KubeObject, JSON.parse(before) as KubeObject];
-  const edits: Change[] = [];
-  withStoredValues('', { updated: manifest, stored: former, reference: {} }, (edit) => !edits.push(edit), budget);
-  return edits;
+  return changesBetween(JSON.parse(now) as KubeObject, JSON.parse(before) as KubeObject, budget);
 }
 
 /** Whether the update gives the field another value than the stored one, rather than adding or removing it. */
@@ -110,13 +117,13 @@ function withoutMetadata(object: KubeObject): KubeObject {
   return { ...object, metadata: undefined, status: undefined };
 }
 
-/** @param overridden gains the paths whose value is kept, although the manifest may have a new one */
-function restore(
-  plan: Plan,
-  create: (plan: Plan) => KubeObject | undefined,
-  updated: KubeObject,
-  overridden: Set<string>,
-): KubeObject {
+interface Restored {
+  readonly object: KubeObject;
+  /** The paths whose stored value is kept, although the manifest may have a new one. */
+  readonly overridden?: readonly string[];
+}
+
+function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, updated: KubeObject): Restored {
   const { attributes, steps, budgets } = plan;
   const stored = attributes.request.oldObject ?? {};
   // A budget of its own, so that this never costs the update's own steps their room.
@@ -129,7 +136,7 @@ function restore(
   );
   const apiResource = formatApiResource(attributes.request.resource);
 
-  const editedPaths = new Set<string>();
+  const [editedPaths, overridden] = [new Set<string>(), new Set<string>()];
   const merged = (reference: KubeObject, mayRestore: (change: Change) => boolean): KubeObject => {
     overridden.clear();
     return withStoredValues(
@@ -158,13 +165,17 @@ function restore(
   };
 
   // Most updates undo nothing that could be restored, whatever the steps would do.
-  if (merged(stored, isFromManifest) === updated) return updated;
+  if (merged(stored, isFromManifest) === updated) return { object: updated };
   separate.enforced.spend(COPYING_COST * attributes.size);
   // Tenants' steps pass over a pod that has the record.
   const creation = plan.asCreation?.(withRecordOf({}, updated), stepsBehind(stored, steps));
-  if (!creation?.stages.some((stage) => stage.steps.length > 0)) return updated;
-  const stages = creation.stages.map((stage) => ({ ...stage, budgets: separate, canDeny: false }));
-  let created = withRecordOf(stored, withDefaults(create({ ...creation, stages }) ?? updated));
+  if (!creation?.stages.some((stage) => stage.steps.length > 0)) return { object: updated };
+  const resultOf = (tried: Plan): KubeObject => {
+    const mutating = tried.stages.filter(({ phase }) => phase === 'mutate');
+    const stages = mutating.map((stage) => ({ ...stage, budgets: separate, canDeny: false }));
+    return create({ ...tried, stages, asCreation: undefined }) ?? updated;
+  };
+  let created = withRecordOf(stored, withDefaults(resultOf(creation)));
   // A step's label may have gone into the pod's selectors.
   if (apiResource === 'pods')
     created = withMergedLabelKeys(withoutMergedLabelKeys(created as Pod), attributes.kubeVersion);
@@ -175,7 +186,15 @@ function restore(
     const unedited = withStoredValues(apiResource, versions, ({ path }) => editedPaths.has(path), separate.enforced);
     return isSame(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
   });
-  return isWhole ? restored : merged(created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+  const result = isWhole
+    ? restored
+    : merged(created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+  // What the update's own steps would set anyway, such as an image's mirror, is not kept against the manifest.
+  const differences = overridden.size > 0 ? changesBetween(resultOf(plan), stored, separate.enforced) : [];
+  return {
+    object: result,
+    overridden: [...new Set(differences.map(({ path }) => path))].filter((path) => overridden.has(path)),
+  };
 }
 
 interface Reapplied {
@@ -192,12 +211,11 @@ export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject
   const { object } = plan.attributes.request;
   if (!object) return undefined;
   try {
-    const overridden = new Set<string>();
-    const restored = restore(plan, create, object, overridden);
+    const { object: restored, overridden = [] } = restore(plan, create, object);
     if (restored === object || !annotationsFit(restored.metadata?.annotations ?? {})) return undefined;
     const text = (): string =>
-      `${listSome([...overridden].map(quote))} keeps the value that a step set on creation; to change it, use kubectl patch or edit`;
-    return { object: restored, notices: overridden.size > 0 ? [{ type: 'edit-left-out', text }] : [] };
+      `${listSome(overridden.map(quote))} keeps the value that a step set on creation; to change it, use kubectl patch or edit`;
+    return { object: restored, notices: overridden.length > 0 ? [{ type: 'edit-left-out', text }] : [] };
   } catch {
     // An update that is malformed, or past the budget, is left for the API server to judge as it was sent.
     return undefined;

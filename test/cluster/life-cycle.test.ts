@@ -370,18 +370,17 @@ step('helm uninstall leaves nothing', async () => {
 describe("from the last release's chart, with steps that need new rights and rules", () => {
   const env = ['OWN', 'OTHER'].map((name) => ({ name, value: 'platform' }));
   const steps = [
-    ...stepsWith('1'),
     { mutator: 'sidecar', name: 'variables', options: { env } },
     { mutator: 'labels', name: 'team', options: { labels: { team: 'shop' }, overwrite: true } },
     { mutator: 'node-selector', options: { default: { 'kubernetes.io/os': 'linux' } } },
     { mutator: 'require', options: { that: '${{ !has(object.spec.hostname) }}', message: 'no hostname, please' } },
   ];
-  const values = { config: { steps } };
+  const values = (revision) => ({ config: { steps: [...stepsWith(revision), ...steps] } });
   const app = { ...unscheduled.spec.containers[0], envFrom: [{ configMapRef: { name: 'settings' } }] };
   const reading = pod({ ...unscheduled.spec, containers: [app] }, { ...unscheduled.metadata, labels: { team: 'own' } });
 
   step('no creation fails through the upgrade, after which the reads work, nor through a rollback', async () => {
-    await installReleased(values);
+    await installReleased(values('1'));
     await kubectl(`label namespace ${ENFORCED} patchbay.k8s/mode=enforce --overwrite`);
     await create(ENFORCED, {
       apiVersion: 'v1',
@@ -391,12 +390,12 @@ describe("from the last release's chart, with steps that need new rights and rul
     });
     await patiently('the sidecar', async () => (await dryRun(reading)).spec.initContainers);
 
-    await expectUndisturbed([1], () => upgrade(values).then(settled), reading);
+    await expectUndisturbed([1, 2], () => upgrade(values('2')).then(settled), reading);
     expect((await dryRun(reading)).spec.containers[0].env).toEqual([env[1]]);
     expect(await kubectl(`logs -n ${RELEASE} deployment/${RELEASE}`)).not.toContain('rights are missing');
 
     const rollBack = () => helm(`rollback ${RELEASE} --wait --timeout=${PATIENCE}s`).then(settled);
-    await expectUndisturbed([1], rollBack, reading);
+    await expectUndisturbed([1, 2], rollBack, reading);
     await helm(`uninstall ${RELEASE} --wait`);
   });
 });
