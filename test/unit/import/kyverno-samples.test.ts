@@ -41,7 +41,13 @@ function contains(whole, part) {
     if (failures.length > 0) return;
 
     for (const { inputs, expect: expectations } of JSON.parse(readFileSync(join(FOLDER, name, 'cases.json')))) {
-      const outputs = await previewed(config, inputs);
+      // Without its pod's account, the output leaves a pull secret to the webhook.
+      const accounts = [...new Set(inputs.map(({ metadata }) => metadata.namespace))].map((namespace) => ({
+        apiVersion: 'v1',
+        kind: 'ServiceAccount',
+        metadata: { name: 'default', namespace },
+      }));
+      const outputs = await previewed(config, [...inputs, ...accounts]);
       for (const { mode, object } of expectations) {
         const index = inputs.findIndex(
           ({ kind, metadata }) => kind === object.kind && metadata.name === object.metadata.name,
