@@ -5,7 +5,7 @@ import { suppliedByAdmission } from '../kube/authorship.ts';
 import { copyJson, countKeys, isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
 import { keyOfEntry } from '../kube/list-alignment.ts';
 import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged, managedPart } from '../kube/managed-fields.ts';
-import { requirementsIn } from '../kube/model/availability.ts';
+import { fieldAvailability, requirementsIn } from '../kube/model/availability.ts';
 import { totalRequest } from '../kube/model/overlay/defaults.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
@@ -80,15 +80,22 @@ function asSent(pod: Pod, notInjected: ReadonlySet<string>): Pod {
 }
 
 /** Puts the newer fields that `value` lacks back from `ours`. */
-function restoreNewerFields(value: unknown, ours: unknown, type: Type): void {
+function restoreNewerFields(
+  value: unknown,
+  ours: unknown,
+  type: Type,
+  isKept: (type: Type, key: string) => boolean,
+): void {
   if (Array.isArray(value) && Array.isArray(ours)) {
     const keyOf = (entry: unknown, index: number): unknown => keyOfEntry(entry) ?? index;
     const entries = new Map<unknown, unknown>(ours.map((entry, index) => [keyOf(entry, index), entry]));
-    value.forEach((entry, index) => restoreNewerFields(entry, entries.get(keyOf(entry, index)), typeAt(type, index)));
+    value.forEach((entry, index) =>
+      restoreNewerFields(entry, entries.get(keyOf(entry, index)), typeAt(type, index), isKept),
+    );
   } else if (isRecord(value) && isRecord(ours)) {
     for (const [key, field] of Object.entries(ours)) {
-      if (own(value, key) !== undefined) restoreNewerFields(value[key], field, typeAt(type, key));
-      else if (isNewer(typeAt(type, key))) restoreField(value, key, field, type);
+      if (own(value, key) !== undefined) restoreNewerFields(value[key], field, typeAt(type, key), isKept);
+      else if (isNewer(typeAt(type, key)) && isKept(type, key)) restoreField(value, key, field, type);
     }
   }
 }
@@ -169,7 +176,10 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
   const sent = asSent(pod, namesNotInjected(trial, scopeOf(attributes, pod, budget)));
   const ours = withDefaults((runAsCreation(trial, attributes, sent).object as Pod | undefined) ?? sent);
   const result = { ...pod, spec: copyJson(pod.spec) };
-  if (mayLackFields) restoreNewerFields(result.spec, ours.spec, POD_SPEC);
+  // A pod with a uid has been stored, and then the API server itself may have dropped what is behind a feature gate.
+  const isKept = (type: Type, key: string): boolean =>
+    !pod.metadata?.uid || fieldAvailability(type, key, attributes.kubeVersion) === 'available';
+  if (mayLackFields) restoreNewerFields(result.spec, ours.spec, POD_SPEC, isKept);
   if (hasConflict) resolveConflicts(result, ours, podLevel, wasEdited);
   return jsonEqual(result.spec, pod.spec) ? pod : result;
 }

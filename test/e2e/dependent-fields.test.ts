@@ -234,7 +234,8 @@ const UPDATES = Object.entries({
 });
 
 describeWithCluster('fields that depend on each other', () => {
-  const cases = [...CREATIONS, ...UPDATES];
+  // A replica whose config is too new for the cluster does not get ready.
+  const cases = [...CREATIONS.filter(isServed), ...UPDATES];
   const nameOf = (title) => `case-${cases.findIndex(([other]) => other === title)}`;
   let cluster;
   let webhook;
