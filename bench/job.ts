@@ -11,9 +11,11 @@ export const CONFIG = jobFile('reference-config.yaml');
 export const [POD] = objectsIn(jobFile('reference-pod.yaml'));
 export const REVIEW = JSON.parse(readFileSync(jobFile('reference-review.json'), 'utf8'));
 
-/** Leaves out each server's own bookkeeping, and the token volume's random name. */
+/** Leaves out each server's own bookkeeping, the autoscaler's annotation that only Patchbay adds, and the token volume's random name. */
 function comparable({ metadata, spec }) {
-  const annotations = Object.entries(metadata.annotations).filter(([key]) => !/patchbay\.k8s|pepr\.dev/.test(key));
+  const annotations = Object.entries(metadata.annotations).filter(
+    ([key]) => !/patchbay\.k8s|pepr\.dev|safe-to-evict/.test(key),
+  );
   const text = JSON.stringify({ labels: metadata.labels, annotations: Object.fromEntries(annotations), spec });
   return JSON.parse(text.replace(/kube-api-access-\w+/g, 'kube-api-access'));
 }
