@@ -4,7 +4,7 @@ import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { suppliedByAdmission } from '../src/kube/authorship.ts';
 import { own } from '../src/kube/json.ts';
 import { hasManagedFields } from '../src/kube/managed-fields.ts';
-import { availabilityOf, requirementsIn } from '../src/kube/model/availability.ts';
+import { availabilityOf, versionRequirementsIn } from '../src/kube/model/availability.ts';
 import { withFreeText } from '../src/kube/model/embedded.ts';
 import { structType, typeAt } from '../src/kube/model/types.ts';
 import { isExtendedResource } from '../src/kube/names.ts';
@@ -14,8 +14,8 @@ import { runningContainers } from '../src/kube/pod.ts';
 import { parseQuantity } from '../src/kube/quantity.ts';
 import { listSome, quote } from '../src/kube/text.ts';
 import {
-  BUILT_IN_SECONDS,
-  covers,
+  coversToleration,
+  DEFAULT_TOLERATION_SECONDS,
   isComparison,
   matchesNoExecute,
   noExecuteToleration,
@@ -43,7 +43,7 @@ const options = z.strictObject({
     .min(1, {
       error:
         "is ambiguous when empty; leave it out to allow every toleration, or allow none of the pod's own with " +
-        `[{key: ${NOT_READY}, operator: Exists, effect: NoExecute, tolerationSeconds: ${BUILT_IN_SECONDS}}]`,
+        `[{key: ${NOT_READY}, operator: Exists, effect: NoExecute, tolerationSeconds: ${DEFAULT_TOLERATION_SECONDS}}]`,
     })
     .optional()
     .describe("Each of a pod's tolerations must be covered by one of these."),
@@ -60,7 +60,7 @@ const TOLERATIONS = typeAt(structType('PodSpec'), 'tolerations');
 /** The API server would refuse every pod of the namespace, and say nothing of the annotation. */
 function tooNew(tolerations: Toleration[], { kubeVersion }: Context<Pod>): string | undefined {
   if (!tolerations.some(isComparison)) return undefined;
-  const requirements = [...requirementsIn(tolerations, TOLERATIONS, [])];
+  const requirements = [...versionRequirementsIn(tolerations, TOLERATIONS, [])];
   const absent = requirements.find((requirement) => availabilityOf(requirement, kubeVersion) === 'absent');
   return absent && `entry ${Number(absent.path[0]) + 1} has no valid operator for Kubernetes ${kubeVersion}`;
 }
@@ -80,7 +80,7 @@ function annotated(option: 'add' | 'allowed', options: Options, context: Context
 }
 
 function looksBuiltIn(key: string, entry: Toleration | undefined): boolean {
-  return entry?.key === key && entry.operator === 'Exists' && entry.tolerationSeconds === BUILT_IN_SECONDS;
+  return entry?.key === key && entry.operator === 'Exists' && entry.tolerationSeconds === DEFAULT_TOLERATION_SECONDS;
 }
 
 /**
@@ -128,7 +128,7 @@ function newTolerations(pod: Pod, oldPod: Pod | undefined): Toleration[] {
 }
 
 function notCoveredBy(allowed: readonly Toleration[], list: Toleration[]): Toleration[] {
-  return list.filter((entry) => !allowed.some((wide) => covers(wide, entry)));
+  return list.filter((entry) => !allowed.some((wide) => coversToleration(wide, entry)));
 }
 
 /**
@@ -161,7 +161,7 @@ const mayRestrict: OptionTest[] = [{ anyOf: ['namespaceAnnotation'], orUnset: tr
 /** The two tolerations that every pod gets are always allowed, so a pod with no others needs no validating call. */
 const hasOwnTolerations =
   `object.spec.?tolerations.orValue([]).exists(t, !(t.?key.orValue('') in ['${NOT_READY}', '${UNREACHABLE}']) || ` +
-  `t.?tolerationSeconds.orValue(${BUILT_IN_SECONDS + 1}) > ${BUILT_IN_SECONDS})`;
+  `t.?tolerationSeconds.orValue(${DEFAULT_TOLERATION_SECONDS + 1}) > ${DEFAULT_TOLERATION_SECONDS})`;
 
 /** `managedFields` has one owner for the whole list, so in a list that the client began, only known additions show. */
 function notWritten(
@@ -219,13 +219,14 @@ export default defineMutator({
       }
     }
     for (const addition of additions) {
-      if (!spec.tolerations?.some((entry) => covers(entry, addition))) (spec.tolerations ??= []).push(addition);
+      if (!spec.tolerations?.some((entry) => coversToleration(entry, addition)))
+        (spec.tolerations ??= []).push(addition);
     }
   },
 
   validate(pod, options, context) {
     const automatic = NODE_FAILURES.map(({ key, option }) =>
-      noExecuteToleration(key, Math.max(BUILT_IN_SECONDS, options[option] ?? 0)),
+      noExecuteToleration(key, Math.max(DEFAULT_TOLERATION_SECONDS, options[option] ?? 0)),
     );
     const chosen = notCoveredBy(automatic, newTolerations(pod, context.oldObject));
     if (chosen.length === 0) return;

@@ -5,7 +5,13 @@ import type { Context } from '../../src/engine/mutator.ts';
 import { copyJson, jsonEqual, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
-import { conflictsIn, giveWay, leaveToPod, podLevelConflicts, type Side } from '../../src/kube/resource-conflicts.ts';
+import {
+  giveWay,
+  leaveToPod,
+  podLevelConflicts,
+  requestLimitConflicts,
+  type Side,
+} from '../../src/kube/resource-conflicts.ts';
 import { quote } from '../../src/kube/text.ts';
 import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
 import { findInEnvFrom } from '../shared/env-from.ts';
@@ -117,7 +123,7 @@ export class ContainerEdits {
     for (const container of this.resized) {
       const isNew = (side: Side, name: string): boolean => original(container).resources?.[side]?.[name] == null;
       leaveToPod(container, podLevel, isNew);
-      for (const name of conflictsIn(container)) {
+      for (const name of requestLimitConflicts(container)) {
         if (isNew('limits', name) !== isNew('requests', name))
           giveWay(container, name, isNew('limits', name) ? 'limits' : 'requests');
       }

@@ -16,15 +16,15 @@ import {
   type NodeTerm,
 } from '../../src/kube/node-affinity.ts';
 import type { KubeObject, Pod, PodSpec, RuntimeClass } from '../../src/kube/objects.ts';
-import { DERIVED } from '../../src/kube/pod.ts';
+import { DERIVED_POD_FIELDS } from '../../src/kube/pod.ts';
 import { quote } from '../../src/kube/text.ts';
-import { covers, type Toleration } from '../../src/kube/toleration.ts';
+import { coversToleration, type Toleration } from '../../src/kube/toleration.ts';
 import { tryRead } from '../shared/reads.ts';
 import { reaching } from './options.ts';
 
-/** @param before the values of the fields in `DERIVED` before this step */
+/** @param before the values of the fields in `DERIVED_POD_FIELDS` before this step */
 export function dropStaleFields(spec: JsonRecord, before: readonly unknown[], sent: KubeObject): void {
-  DERIVED.forEach(([source, derived], index) => {
+  DERIVED_POD_FIELDS.forEach(([source, derived], index) => {
     if (spec[source] === before[index]) return;
     const received = valueAt(sent, ['spec', source]);
     // Admission would only put it back.
@@ -71,7 +71,7 @@ export const runtimeClassRead: DeclaredRead = {
 };
 
 function isAmong(list: readonly Toleration[] | undefined, entry: Toleration): boolean {
-  return !!list?.some((other) => covers(other, entry) && covers(entry, other));
+  return !!list?.some((other) => coversToleration(other, entry) && coversToleration(entry, other));
 }
 
 /** Removes a class's entries. One that another step wants as well comes back in the next round. */

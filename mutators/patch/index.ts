@@ -5,7 +5,7 @@ import { LIMIT_RANGES_READ } from '../../src/engine/zero-requests.ts';
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { isRecord, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Claim, Container, KubeObject, Pod } from '../../src/kube/objects.ts';
-import { DERIVED, newContainers } from '../../src/kube/pod.ts';
+import { DERIVED_POD_FIELDS, newContainers } from '../../src/kube/pod.ts';
 import { choosing, chosenResources, chosenTypes, selectorReads, skipHousekeeping } from '../shared/chosen-resources.ts';
 import { classForClaim, sourceReads, warnIfOtherDriver } from '../shared/data-source.ts';
 import { configMapRead } from '../shared/env-from.ts';
@@ -144,7 +144,7 @@ export default defineMutator({
     const { request } = context;
     const isPod = request.resource.resource === 'pods' && !request.resource.group;
     const spec = !context.oldObject && isRecord(object.spec) ? object.spec : undefined;
-    const before = DERIVED.map(([source]) => spec?.[source]);
+    const before = DERIVED_POD_FIELDS.map(([source]) => spec?.[source]);
     const className = spec?.storageClassName;
 
     const edits = new ContainerEdits(isPod ? (object as Pod) : undefined, options.containerTypes, context);

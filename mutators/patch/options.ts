@@ -1,7 +1,7 @@
 // A step's options, and the parts of an object that they may not reach.
 import * as z from 'zod';
 import { isRecord, own, parsePointer, valueAt, type Path, type Pointer } from '../../src/kube/json.ts';
-import { WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
+import { BUILT_IN_WORKLOADS, type Workload } from '../../src/kube/model/overlay/workloads.ts';
 import { typeAt, typeOfResource, type Type } from '../../src/kube/model/types.ts';
 import { DESPITE_UNKNOWNS } from '../../src/kube/schemas.ts';
 import { NOT_READY, UNREACHABLE } from '../../src/kube/toleration.ts';
@@ -47,7 +47,7 @@ export function reaching(section: string, field: string): string {
 }
 
 function workloadNamed(resource: string): Workload | undefined {
-  return Object.values(WORKLOADS).find(({ apiResource }) => apiResource === resource);
+  return Object.values(BUILT_IN_WORKLOADS).find(({ apiResource }) => apiResource === resource);
 }
 
 export function podTemplatePathOf(resource: string): readonly string[] | undefined {

@@ -2,13 +2,13 @@
 import type { Context } from '../../src/engine/mutator.ts';
 import { jsonEqual, valueAt } from '../../src/kube/json.ts';
 import type { Pod, PodSpec } from '../../src/kube/objects.ts';
-import { DERIVED } from '../../src/kube/pod.ts';
+import { DERIVED_POD_FIELDS } from '../../src/kube/pod.ts';
 import { editRunningPod } from '../shared/running-pod.ts';
 
 /** Drops what admission derived from a field that the policy has changed. Admission then derives it again. */
 function withoutStaleFields(before: Pod, after: Pod): Pod {
   const isKept = (field: string): boolean => jsonEqual(valueAt(before.spec, [field]), valueAt(after.spec, [field]));
-  const stale = DERIVED.flatMap(([source, derived]) => (isKept(source) ? [] : derived.filter(isKept)));
+  const stale = DERIVED_POD_FIELDS.flatMap(([source, derived]) => (isKept(source) ? [] : derived.filter(isKept)));
   if (stale.length === 0 || !after.spec) return after;
   const fields = Object.entries(after.spec).filter(([field]) => !stale.includes(field));
   return { ...after, spec: Object.fromEntries(fields) as PodSpec };

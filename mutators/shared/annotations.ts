@@ -1,6 +1,6 @@
 // The annotations that the API server validates, most of them against a field that has replaced them.
 import type { V1SeccompProfile } from '@kubernetes/client-node';
-import { APPARMOR_PREFIX, asAnnotation, BETA_CLASS_ANNOTATION } from '../../src/kube/annotations.ts';
+import { APPARMOR_PREFIX, BETA_CLASS_ANNOTATION, profileAsAnnotation } from '../../src/kube/annotations.ts';
 import { own, valueAt } from '../../src/kube/json.ts';
 import type { Container, KubeObject, Pod } from '../../src/kube/objects.ts';
 import { MIRROR_ANNOTATION, runningContainers } from '../../src/kube/pod.ts';
@@ -15,7 +15,7 @@ export function isSeccompAnnotation(key: string): boolean {
 
 function contradicts(annotation: string | undefined, profile: V1SeccompProfile | undefined): boolean {
   if (annotation === undefined || !profile) return false;
-  return annotation.replace(/^docker\/default$/, 'runtime/default') !== asAnnotation(profile);
+  return annotation.replace(/^docker\/default$/, 'runtime/default') !== profileAsAnnotation(profile);
 }
 
 /** The key of an annotation that gives this container another profile than its own field does, which a new pod may not. */

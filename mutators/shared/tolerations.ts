@@ -3,14 +3,14 @@ import * as z from 'zod';
 import { formatPath, isRecord } from '../../src/kube/json.ts';
 import { isLabelKey, isLabelValue } from '../../src/kube/names.ts';
 import { LABEL_VALUE, mustHold, textThatIs } from '../../src/kube/schemas.ts';
-import { integerIn, isComparison, secondsOf, type Toleration } from '../../src/kube/toleration.ts';
+import { isComparison, parseInt64, secondsOf, type Toleration } from '../../src/kube/toleration.ts';
 
 /** A toleration that the API server accepts. */
 export const toleration = z
   .strictObject({
     key: textThatIs('a valid taint key', (key) => key === '' || isLabelKey(key)).optional(),
     operator: z.enum(['Equal', 'Exists', 'Gt', 'Lt', '']).optional(),
-    value: textThatIs(LABEL_VALUE, (value) => isLabelValue(value) || integerIn(value) !== undefined).optional(),
+    value: textThatIs(LABEL_VALUE, (value) => isLabelValue(value) || parseInt64(value) !== undefined).optional(),
     effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute', '']).optional(),
     tolerationSeconds: z.int().optional(),
   })
@@ -26,12 +26,12 @@ export const toleration = z
       ['value'],
     ),
     mustHold(
-      (entry) => !isComparison(entry) || integerIn(entry.value) !== undefined,
+      (entry) => !isComparison(entry) || parseInt64(entry.value) !== undefined,
       'must be a whole number with operator: Gt or Lt, in quotes and without leading zeros',
       ['value'],
     ),
     mustHold(
-      (entry) => isComparison(entry) || (integerIn(entry.value) ?? 0n) >= 0n,
+      (entry) => isComparison(entry) || (parseInt64(entry.value) ?? 0n) >= 0n,
       'can be negative only with operator: Gt or Lt',
       ['value'],
     ),

@@ -3,7 +3,13 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { ConfigPaths } from '../config/files.ts';
 import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
 import { quote, suggest } from '../kube/text.ts';
-import { isAtLeast, NEWEST_VERSION, OLDEST_VERSION, parseKubeVersion, type KubeVersion } from '../kube/version.ts';
+import {
+  DEFAULT_KUBE_VERSION,
+  isAtLeast,
+  OLDEST_VERSION,
+  parseKubeVersion,
+  type KubeVersion,
+} from '../kube/version.ts';
 import { UsageError } from './exit.ts';
 
 const DEFAULT_CONFIG = ['patchbay.yaml'];
@@ -39,7 +45,9 @@ function kubeVersion(text: string): KubeVersion {
 }
 
 export function kubeVersionFlag(description = "the cluster's version of Kubernetes"): Option {
-  return new Option('--kube-version <version>', `${description} (default: ${NEWEST_VERSION})`).argParser(kubeVersion);
+  return new Option('--kube-version <version>', `${description} (default: ${DEFAULT_KUBE_VERSION})`).argParser(
+    kubeVersion,
+  );
 }
 
 export function integerBetween(least: number, most: number): (text: string) => number {

@@ -5,7 +5,7 @@ import { ExpressionFailure, type Expression } from '../engine/expression.ts';
 import { mayReadObject, type MatchEntry } from '../engine/match.ts';
 import { compileTemplate, ComputedOption } from '../engine/template.ts';
 import { formatPath, type JsonRecord, type Path } from '../kube/json.ts';
-import { builtInResourceOf, formatApiResource, groupVersionOf, pluralOf, workloadOf } from '../kube/kinds.ts';
+import { apiResourceOfObject, builtInResourceOf, workloadOf } from '../kube/kinds.ts';
 import { fieldsOf, hasForm, lacksField, typeAt, typeOfResource, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import { bareNamespace, type KubeObject } from '../kube/objects.ts';
 import { annotationKey, apiResource, dnsLabel, dnsSubdomain, labelKey, type Report } from '../kube/schemas.ts';
@@ -79,13 +79,8 @@ function isByNamespace(entry: MatchEntry): boolean {
   return !users && !groups && !mayReadObject({ ...entry, when: undefined }) && !(when && foreignVariable(when));
 }
 
-function apiResourceOf(manifest: KubeObject): string {
-  const guess = { group: groupVersionOf(manifest).group, resource: pluralOf(String(manifest.kind)) };
-  return formatApiResource(builtInResourceOf(manifest) ?? guess);
-}
-
 function checkManifest(manifest: KubeObject, written: Written, report: Report): void {
-  const [kind, usual] = [String(manifest.kind), apiResourceOf(manifest)];
+  const [kind, usual] = [String(manifest.kind), apiResourceOfObject(manifest)];
   const builtIn = builtInResourceOf(manifest);
   if (builtIn?.namespaced === false) report(['manifest', 'kind'], `a ${kind} is in no namespace; apply it yourself`);
   else if (usual === 'pods' || workloadOf(manifest))
@@ -177,7 +172,7 @@ function compileObject(
       if (problem) report(['manifest', ...path], problem);
     }
     const { apiVersion, kind, metadata } = manifest;
-    const resource = written.apiResource ?? apiResourceOf({ apiVersion, kind });
+    const resource = written.apiResource ?? apiResourceOfObject({ apiVersion, kind });
     compiled = { ...common, target: { apiResource: resource, apiVersion, kind, name: metadata.name }, template };
     checkFields(template.tree, typeOfResource(resource), ['manifest'], report);
   } else {

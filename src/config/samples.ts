@@ -9,10 +9,10 @@ import type { AdmissionRequest } from '../kube/admission.ts';
 import type { JsonRecord } from '../kube/json.ts';
 import { builtInResourceNamed, parseApiResource } from '../kube/kinds.ts';
 import type { Requirement } from '../kube/label-selector.ts';
-import { WORKLOADS } from '../kube/model/overlay/workloads.ts';
+import { BUILT_IN_WORKLOADS } from '../kube/model/overlay/workloads.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { bareNamespace, type Container, type KubeObject, type StringMap } from '../kube/objects.ts';
-import { NEWEST_VERSION } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION } from '../kube/version.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 
 const NAME = 'sample';
@@ -47,7 +47,7 @@ function labelsMeeting(requirements: readonly Requirement[] = []): StringMap {
 /** Where an object of this resource has its pod or its pod template, if it has one. */
 export function podPathOf(resource: string): readonly string[] | undefined {
   if (resource === 'pods') return [];
-  return Object.values(WORKLOADS).find(({ apiResource }) => apiResource === resource)?.templates[0];
+  return Object.values(BUILT_IN_WORKLOADS).find(({ apiResource }) => apiResource === resource)?.templates[0];
 }
 
 /** The part of an object that holds its containers, if it has any. */
@@ -93,5 +93,5 @@ export function sampleScope(
     list: () => [],
   });
   const [key, size] = [keyOf(request), sizeOfRequest(request)];
-  return scopeOf({ request, key, now: new Date(), kubeVersion: NEWEST_VERSION, cluster, size }, object, budget);
+  return scopeOf({ request, key, now: new Date(), kubeVersion: DEFAULT_KUBE_VERSION, cluster, size }, object, budget);
 }

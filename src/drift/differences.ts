@@ -7,7 +7,7 @@ import { fieldAvailability } from '../kube/model/availability.ts';
 import type { Pod } from '../kube/objects.ts';
 import { printable, quote, shorten } from '../kube/text.ts';
 import { isTokenVolumeName } from '../kube/token-volume.ts';
-import { NEWEST_VERSION } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION } from '../kube/version.ts';
 import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { wasEditedLater } from './as-sent.ts';
 import {
@@ -42,7 +42,7 @@ export interface OlderValue {
 
 /** Whether a difference is the work of a later edit, or of the API server. */
 function isNotFromWebhook(path: FieldPath, comparison: Comparison): boolean {
-  const { pod, stored, run, knowsLimitRanges, kubeVersion = NEWEST_VERSION } = comparison;
+  const { pod, stored, run, knowsLimitRanges, kubeVersion = DEFAULT_KUBE_VERSION } = comparison;
   if (wasEditedLater(pod, path)) return true;
   const field = splitAtContainer(path)?.field[0];
   // Whether the token is mounted is up to the ServiceAccount.

@@ -1,6 +1,6 @@
 // A loaded config, and the plan that it makes for one request.
 import type { JsonRecord } from '../kube/json.ts';
-import type { Requirement } from '../kube/model/availability.ts';
+import type { VersionRequirement } from '../kube/model/availability.ts';
 import type { WorkloadKinds } from '../kube/model/overlay/workloads.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Problem } from '../yaml/input-error.ts';
@@ -42,7 +42,7 @@ export interface PlanExtension<Settings = unknown> {
 }
 
 /** A field in a step's options that not every cluster has. */
-export interface VersionedField extends Requirement {
+export interface VersionedField extends VersionRequirement {
   readonly place: Omit<Problem, 'message'>;
 }
 

@@ -1,6 +1,6 @@
 // Which steps run on a request, in which stages, and what has to be read first.
 import type { AdmissionRequest } from '../kube/admission.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
 import { keyOf, readNamespace, readParent } from './attributes.ts';
 import { Budgets, sizeOfRequest, WORK_LIMIT, type StageBudgets } from './budgets.ts';
 import type { Config, Phases, Plan } from './config.ts';
@@ -39,7 +39,12 @@ function prefetch({ steps, attributes, phases }: Plan): void {
 }
 
 export function plan(config: Config, request: AdmissionRequest, phases: Phases, environment: Environment): Plan {
-  const { cluster, budgets = new Budgets(WORK_LIMIT), now = new Date(), kubeVersion = NEWEST_VERSION } = environment;
+  const {
+    cluster,
+    budgets = new Budgets(WORK_LIMIT),
+    now = new Date(),
+    kubeVersion = DEFAULT_KUBE_VERSION,
+  } = environment;
   const { reads } = config;
   let planned: Plan = {
     attributes: { request, key: keyOf(request), now, kubeVersion, cluster, reads, size: sizeOfRequest(request) },

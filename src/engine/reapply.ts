@@ -7,10 +7,10 @@ import { formatApiResource } from '../kube/kinds.ts';
 import { fieldSetsOf, hasManagedFields, isManaged } from '../kube/managed-fields.ts';
 import { withMergedLabelKeys, withoutMergedLabelKeys } from '../kube/match-label-keys.ts';
 import { IMMUTABLE } from '../kube/model/overlay/immutable.ts';
-import { withDefaults } from '../kube/model/stored-form.ts';
+import { isSameOnceStored, withDefaults } from '../kube/model/stored-form.ts';
 import { rootTypeOf } from '../kube/model/types.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
-import { isSame, withStoredValues, type Change } from '../kube/stored-values.ts';
+import { withStoredValues, type FieldChange } from '../kube/stored-values.ts';
 import { listSome, quote } from '../kube/text.ts';
 import type { WorkBudget } from '../kube/work-budget.ts';
 import type { Attributes, Scope } from './attributes.ts';
@@ -48,16 +48,16 @@ function withRecordOf(source: KubeObject, object: KubeObject): KubeObject {
 interface Write {
   readonly isRecorded: boolean;
   /** Whether the change comes from a manifest. */
-  readonly isFromManifest: (change: Change) => boolean;
+  readonly isFromManifest: (change: FieldChange) => boolean;
   /** A client-side apply of the very manifest that was applied last. */
   readonly repeatsManifest: boolean;
   /** Whether the manifest has another value than the last one had. Undefined where the request does not show that. */
-  readonly isEdited: (change: Change) => boolean | undefined;
+  readonly isEdited: (change: FieldChange) => boolean | undefined;
 }
 
-function changesBetween(updated: KubeObject, stored: KubeObject, budget: WorkBudget): Change[] {
-  const changes: Change[] = [];
-  const takesNone = (change: Change): boolean => {
+function changesBetween(updated: KubeObject, stored: KubeObject, budget: WorkBudget): FieldChange[] {
+  const changes: FieldChange[] = [];
+  const takesNone = (change: FieldChange): boolean => {
     changes.push(change);
     return false;
   };
@@ -66,14 +66,14 @@ function changesBetween(updated: KubeObject, stored: KubeObject, budget: WorkBud
 }
 
 /** The values that a client-side apply changes in its manifest, or undefined for any other update. */
-function editsOfManifest(updated: KubeObject, stored: KubeObject, budget: WorkBudget): Change[] | undefined {
+function editsOfManifest(updated: KubeObject, stored: KubeObject, budget: WorkBudget): FieldChange[] | undefined {
   const [now, before] = [updated, stored].map((object) => annotationOf(object, LAST_APPLIED));
   if (now === undefined || before === undefined || now === before) return undefined;
   return changesBetween(JSON.parse(now) as KubeObject, JSON.parse(before) as KubeObject, budget);
 }
 
 /** Whether the update gives the field another value than the stored one, rather than adding or removing it. */
-function setsOtherValue({ isImmutable, isOrder, updated, stored }: Change): boolean {
+function setsOtherValue({ isImmutable, isOrder, updated, stored }: FieldChange): boolean {
   return !isImmutable && !isOrder && updated !== undefined && stored !== undefined;
 }
 
@@ -89,9 +89,9 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
   const applied = fieldSetsOf(stored).filter((_, index) => isRequester(index));
   const repeatsManifest = isRecorded && !isNewManifest && isManaged(applied, ['metadata', 'annotations', LAST_APPLIED]);
   // A manifest's empty list has no manager, and yet clears the stored one.
-  const isReapplied = ({ managers }: Change): boolean =>
+  const isReapplied = ({ managers }: FieldChange): boolean =>
     managers.length > 0 ? managers.some(isRequester) : repeatsManifest;
-  let edits: Change[] | undefined;
+  let edits: FieldChange[] | undefined;
   return {
     isRecorded,
     isFromManifest: (change) =>
@@ -101,7 +101,7 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
       if (repeatsManifest) return false;
       edits ??= editsOfManifest(updated, stored, budget);
       budget.spend(edits?.length ?? 0);
-      if (edits) return edits.some((edit) => edit.path === path && isSame(edit.updated, value, type));
+      if (edits) return edits.some((edit) => edit.path === path && isSameOnceStored(edit.updated, value, type));
       // A replace brings the API server's defaults too, and a server-side apply only what the manifest has.
       return !isReplace && managers.length === 0 ? true : undefined;
     },
@@ -109,7 +109,7 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
 }
 
 /** The steps' own finalizers and owners are for a controller to remove, which may be the one that created the object. */
-function isContent({ path }: Change): boolean {
+function isContent({ path }: FieldChange): boolean {
   return !path.startsWith('metadata') || /^metadata\.(labels|annotations)(\.|$)/.test(path);
 }
 
@@ -137,7 +137,7 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
   const apiResource = formatApiResource(attributes.request.resource);
 
   const [editedPaths, overridden] = [new Set<string>(), new Set<string>()];
-  const merged = (reference: KubeObject, mayRestore: (change: Change) => boolean): KubeObject => {
+  const merged = (reference: KubeObject, mayRestore: (change: FieldChange) => boolean): KubeObject => {
     overridden.clear();
     return withStoredValues(
       apiResource,
@@ -151,7 +151,7 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
         }
         if (!isContent(change) || !(change.isImmutable || mayRestore(change))) return false;
         if (change.isImmutable && repeatsManifest) return true;
-        if (isSame(change.reference, change.stored, change.type)) {
+        if (isSameOnceStored(change.reference, change.stored, change.type)) {
           if (isNew === undefined) overridden.add(change.path);
           return true;
         }
@@ -184,7 +184,7 @@ function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, upd
   const isWhole = [stored, created].some((version) => {
     const versions = { updated: restored, stored: version, reference: version };
     const unedited = withStoredValues(apiResource, versions, ({ path }) => editedPaths.has(path), separate.enforced);
-    return isSame(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
+    return isSameOnceStored(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
   });
   const result = isWhole
     ? restored

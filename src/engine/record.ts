@@ -15,7 +15,7 @@ import {
 import { workloadOf } from '../kube/kinds.ts';
 import { fieldSetsOf, isManaged } from '../kube/managed-fields.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
 import { withValueAt } from '../yaml/changes.ts';
 import { subjectOf } from './attributes.ts';
 import type { Plan } from './config.ts';
@@ -86,7 +86,7 @@ function ifRoom(recorded: KubeObject, version: KubeVersion): KubeObject | undefi
 }
 
 export function withAppliedSteps(object: KubeObject, steps: readonly Step[], changedBy: readonly string[]): KubeObject {
-  return ifRoom(withAnnotations(object, appliedText(object, steps, changedBy)), NEWEST_VERSION) ?? object;
+  return ifRoom(withAnnotations(object, appliedText(object, steps, changedBy)), DEFAULT_KUBE_VERSION) ?? object;
 }
 
 /** Only a pod that will be stored has a use for it. A manifest must not get one, since its pods would inherit it. */

@@ -5,7 +5,7 @@ import { suppliedByAdmission } from '../kube/authorship.ts';
 import { copyJson, countKeys, isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
 import { keyOfEntry } from '../kube/list-alignment.ts';
 import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged, managedPart } from '../kube/managed-fields.ts';
-import { fieldAvailability, requirementsIn } from '../kube/model/availability.ts';
+import { fieldAvailability, versionRequirementsIn } from '../kube/model/availability.ts';
 import { totalRequest } from '../kube/model/overlay/defaults.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
@@ -14,11 +14,11 @@ import { supportsPodLevelResources } from '../kube/pod-level-resources.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 import {
-  conflictsIn,
   giveWay,
   isHugePages,
   leaveToPod,
   podLevelConflicts,
+  requestLimitConflicts,
   type Side,
 } from '../kube/resource-conflicts.ts';
 import { scopeOf, type Attributes } from './attributes.ts';
@@ -42,7 +42,7 @@ const newerFieldWriters = new WeakMap<Step, boolean>();
 function writesNewerFields(step: Step): boolean {
   if (!newerFieldWriters.has(step)) {
     const requirements = (step.mutator.optionTypes?.(step.written) ?? []).flatMap(([option, type]) => [
-      ...requirementsIn(valueAt(step.written, [option]), type, []),
+      ...versionRequirementsIn(valueAt(step.written, [option]), type, []),
     ]);
     newerFieldWriters.set(
       step,
@@ -140,7 +140,7 @@ function resolveConflicts(pod: Pod, ours: Pod, exceeded: readonly string[], wasE
         wasEdited && stepsValue(['resources', side, name]) !== undefined;
 
       leaveToPod(container, podLevel, (side, name) => isOurAmount(side, name) || mayBeOurs(side, name));
-      for (const name of conflictsIn(container)) {
+      for (const name of requestLimitConflicts(container)) {
         const sides = ['limits', 'requests'] as const;
         const side = sides.find((one) => isOurAmount(one, name)) ?? sides.find((one) => mayBeOurs(one, name));
         if (side) giveWay(container, name, side);
@@ -162,7 +162,8 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
     (name) => supportsPodLevelResources(attributes.kubeVersion) && (!limits || own(limits, name) !== undefined),
   );
   const hasConflict =
-    podLevel.length > 0 || runningContainers(pod).some((one) => conflictsIn(one).length > 0 || forbidsWhatItHas(one));
+    podLevel.length > 0 ||
+    runningContainers(pod).some((one) => requestLimitConflicts(one).length > 0 || forbidsWhatItHas(one));
   const writers = stage.steps.filter(writesNewerFields);
   const mayLackFields =
     writers.length > 0 &&

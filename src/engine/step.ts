@@ -1,5 +1,5 @@
 import { own, valueAt } from '../kube/json.ts';
-import type { Requirement } from '../kube/model/availability.ts';
+import type { VersionRequirement } from '../kube/model/availability.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { daemonSetPodScope, readParent, type Scope } from './attributes.ts';
 import { mayRead, type Expression } from './expression.ts';
@@ -35,7 +35,7 @@ export interface Step extends Template {
   /** The config, and not only the mutator's own code, decides which fields of a pod's spec it looks at. */
   readonly readsAnyField: boolean;
   /** It makes no edit in a cluster that lacks this field. */
-  readonly newestField: Requirement | undefined;
+  readonly newestField: VersionRequirement | undefined;
   readonly targets: readonly Target[];
   /** The `targetKey`s of the targets. */
   readonly takes: Readonly<Record<Phase | 'withParent', ReadonlySet<string>>>;

@@ -25,7 +25,7 @@ export function annotationsFit(annotations: Readonly<StringMap>): boolean {
 export const APPARMOR_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
 
 /** A seccomp or AppArmor profile, which have the same fields, as its annotation spells it. */
-export function asAnnotation({ type, localhostProfile }: V1SeccompProfile): string {
+export function profileAsAnnotation({ type, localhostProfile }: V1SeccompProfile): string {
   if (type === 'Localhost') return `localhost/${localhostProfile}`;
   return type === 'Unconfined' ? 'unconfined' : 'runtime/default';
 }
@@ -36,7 +36,7 @@ function annotationsToCome(object: KubeObject, version: KubeVersion): StringMap 
   const pod = object as Pod;
   const entries = (pod.spec ? runningContainers(pod) : []).flatMap(({ name, securityContext }) => {
     const profile = securityContext?.appArmorProfile ?? pod.spec.securityContext?.appArmorProfile;
-    return profile ? [[APPARMOR_PREFIX + name, asAnnotation(profile)] as const] : [];
+    return profile ? [[APPARMOR_PREFIX + name, profileAsAnnotation(profile)] as const] : [];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -2,7 +2,7 @@
 import type { AdmissionRequest } from './admission.ts';
 import { isRecord, valueAt, type Path } from './json.ts';
 import type { LabelSelector } from './label-selector.ts';
-import { WORKLOADS } from './model/overlay/workloads.ts';
+import { BUILT_IN_WORKLOADS } from './model/overlay/workloads.ts';
 import type { KubeObject, Metadata, StringMap } from './objects.ts';
 import { labelSelector } from './schemas.ts';
 
@@ -17,7 +17,7 @@ export function isFromController({ userInfo }: AdmissionRequest, names: readonly
 }
 
 /** Those of Kubernetes' own controllers that create pods. */
-export const POD_CONTROLLERS = Object.values(WORKLOADS).flatMap(({ controller }) => controller ?? []);
+export const POD_CONTROLLERS = Object.values(BUILT_IN_WORKLOADS).flatMap(({ controller }) => controller ?? []);
 
 export type OwnerReference = NonNullable<Metadata['ownerReferences']>[number];
 

@@ -23,20 +23,20 @@ const CREDENTIAL_FLAG = new RegExp(`^${FLAG}$`, 'i');
 
 const QUOTED = `"(?:[^"\\\\\\n]|\\\\.){0,4096}"|'[^'\\n]{0,4096}'`;
 /** In each of these, the first group leads up to a credential, and the rest of the match is the credential. */
-export const IN_ANY_TEXT = [
+export const CREDENTIALS_IN_ANY_TEXT = [
   // `password=…`, `--password …` and `Authorization: Bearer …`.
   new RegExp(`(${NAME}=|${FLAG} (?!-)|authorization: ?\\w{1,20} )(${QUOTED}|[^\\s&;,]+)`, 'gi'),
   /(:\/\/)([^\s/@]+)(?=@)/g,
 ];
 /** Not for messages, where a colon follows a step's name. */
-export const IN_FILES = [
+export const CREDENTIALS_IN_FILES = [
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*)([^-]+)/g,
   // A block scalar of YAML, and then a value on the key's line in YAML, JSON or an INI file.
   new RegExp(`(${FIELD}: [|>][-+]?\\n( +)).*(?:\\n+\\2.*)*`, 'gi'),
   new RegExp(`(${FIELD}(?:["']:[ \\t]*|:[ \\t]+|[ \\t]{1,40}=[ \\t]*))(${QUOTED}|[^\\s|>{[].*)`, 'gi'),
 ];
 /** A switch, a reference to a variable, or the start of what another pattern has hidden. */
-export const HARMLESS = /^(true|false|\$\(\w+\)|\$\{\w+\}|\(hidden( \d+\))?)?$/i;
+export const HARMLESS_VALUE = /^(true|false|\$\(\w+\)|\$\{\w+\}|\(hidden( \d+\))?)?$/i;
 
 function sensitivityOf(record: JsonRecord, key: string, outer: Sensitivity): Sensitivity {
   const { kind, name } = record;
@@ -98,7 +98,7 @@ export function replaceCredentials(
   const replaceOne = (match: string, lead: string): string => {
     const value = match.slice(lead.length);
     const [, mark = '', secret = value] = /^(["'])(.*)\1$/.exec(value) ?? [];
-    return HARMLESS.test(secret) ? match : lead + mark + replace(secret) + mark;
+    return HARMLESS_VALUE.test(secret) ? match : lead + mark + replace(secret) + mark;
   };
   return patterns.reduce((rest, pattern) => rest.replace(pattern, replaceOne), text);
 }
@@ -107,7 +107,7 @@ export function isCredentialName(name: string): boolean {
   return CREDENTIAL_NAME.test(name);
 }
 
-const IN_ALL = [...IN_ANY_TEXT, ...IN_FILES];
+const IN_ALL = [...CREDENTIALS_IN_ANY_TEXT, ...CREDENTIALS_IN_FILES];
 
 export function holdsCredential(text: string): boolean {
   return IN_ALL.some((pattern) => text.search(pattern) >= 0);
@@ -117,7 +117,7 @@ export function holdsCredential(text: string): boolean {
 export function credentialsIn(value: unknown): Set<string> {
   const found = new Set<string>();
   textMapper((text, sensitivity) => {
-    if (sensitivity === 'credential' ? !HARMLESS.test(text) : holdsCredential(text)) found.add(text);
+    if (sensitivity === 'credential' ? !HARMLESS_VALUE.test(text) : holdsCredential(text)) found.add(text);
     return text;
   })(value);
   return found;

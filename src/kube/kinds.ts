@@ -58,6 +58,19 @@ export function groupKindOf(object: KubeObject): string {
   return group ? `${object.kind}.${group}` : String(object.kind);
 }
 
+/**
+ * An object's API resource, in kubectl's spelling.
+ *
+ * @param definitions custom kinds by kind and group. The plural of any other custom kind is guessed.
+ */
+export function apiResourceOfObject(
+  object: KubeObject,
+  definitions?: ReadonlyMap<string, { readonly plural: string }>,
+): string {
+  const resource = definitions?.get(groupKindOf(object))?.plural ?? pluralOf(String(object.kind ?? ''));
+  return formatApiResource({ group: groupVersionOf(object).group, resource });
+}
+
 export function builtInResourceOf(object: KubeObject): BuiltInResource | undefined {
   const { group } = groupVersionOf(object);
   return BUILT_IN_RESOURCES.find((known) => known.kind === object.kind && known.group === group);

@@ -5,7 +5,7 @@ import { copyJson, own } from './json.ts';
 import { fieldAvailability } from './model/availability.ts';
 import { structType } from './model/types.ts';
 import type { Pod } from './objects.ts';
-import { isAtLeast, NEWEST_VERSION, type KubeVersion } from './version.ts';
+import { DEFAULT_KUBE_VERSION, isAtLeast, type KubeVersion } from './version.ts';
 
 function selectingTerms(
   { spec }: Pod,
@@ -35,10 +35,15 @@ export function forbiddenLabelKeys(pod: Pod, version: KubeVersion): Set<string> 
 
 /** A stored pod without the requirements that the API server merged in. They come after all webhooks, so they are last. */
 export function withoutMergedLabelKeys(stored: Pod): Pod {
-  const hasKeys = selectingTerms(stored, NEWEST_VERSION).some((term) => term.matchLabelKeys ?? term.mismatchLabelKeys);
+  const hasKeys = selectingTerms(stored, DEFAULT_KUBE_VERSION).some(
+    (term) => term.matchLabelKeys ?? term.mismatchLabelKeys,
+  );
   if (!hasKeys) return stored;
   const pod = { ...stored, spec: copyJson(stored.spec) };
-  for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of selectingTerms(pod, NEWEST_VERSION)) {
+  for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of selectingTerms(
+    pod,
+    DEFAULT_KUBE_VERSION,
+  )) {
     const expressions = labelSelector?.matchExpressions ?? [];
     const takeBack = (keys: readonly string[], operator: string): void => {
       for (const key of keys.toReversed()) {

@@ -5,7 +5,7 @@ import { LATE_POD_LEVEL_DEFAULTS, podLevelRequests, totalRequest } from './model
 import { structType } from './model/types.ts';
 import type { KubeObject, Pod, PodSpec } from './objects.ts';
 import { runningContainers } from './pod.ts';
-import { exceeds } from './resource-conflicts.ts';
+import { exceeds } from './quantity.ts';
 import { isAtLeast, type KubeVersion } from './version.ts';
 
 export function supportsPodLevelResources(version: KubeVersion): boolean {

@@ -25,7 +25,7 @@ export function newContainers(pod: Pod, oldPod: Pod | undefined): Container[] {
 }
 
 /** What admission derives from a pod's field. It refuses stale values, and derives missing ones again after a patch. */
-export const DERIVED = Object.entries({
+export const DERIVED_POD_FIELDS = Object.entries({
   priorityClassName: ['priority', 'preemptionPolicy'],
   runtimeClassName: ['overhead'],
   serviceAccountName: ['serviceAccount'],

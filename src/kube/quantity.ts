@@ -52,6 +52,12 @@ export function parseQuantity(quantity: Quantity): bigint | undefined {
   return nanos;
 }
 
+/** Whether both quantities are given, and the left is the greater. */
+export function exceeds(left: Quantity | undefined, right: Quantity | undefined): boolean {
+  if (left == null || right == null || left === right) return false;
+  return (parseQuantity(left) ?? 0n) > (parseQuantity(right) ?? 0n);
+}
+
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const BINARY_SUFFIXES = ['', ...[...BINARY_PREFIXES].map((prefix) => `${prefix}i`)];
 

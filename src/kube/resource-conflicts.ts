@@ -4,7 +4,7 @@ import { totalRequest } from './model/overlay/defaults.ts';
 import { isExtendedResource } from './names.ts';
 import type { Container, Pod } from './objects.ts';
 import { QOS_RESOURCES, runningContainers } from './pod.ts';
-import { parseQuantity, type Quantity } from './quantity.ts';
+import { exceeds } from './quantity.ts';
 
 export type Side = 'requests' | 'limits';
 
@@ -14,13 +14,8 @@ export function isHugePages(name: string): boolean {
   return name.startsWith('hugepages-');
 }
 
-export function exceeds(left: Quantity | undefined, right: Quantity | undefined): boolean {
-  if (left == null || right == null || left === right) return false;
-  return (parseQuantity(left) ?? 0n) > (parseQuantity(right) ?? 0n);
-}
-
 /** The resources whose request is above their limit, or differs from it where it may not. */
-export function conflictsIn({ resources }: Container): string[] {
+export function requestLimitConflicts({ resources }: Container): string[] {
   const { requests, limits } = resources ?? {};
   if (!requests || !limits) return [];
   return Object.keys(limits).filter((name) => {

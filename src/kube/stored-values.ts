@@ -2,8 +2,8 @@
 import { countKeys, isRecord, jsonEqual, own, setOwn, type JsonRecord } from './json.ts';
 import { entryKeysOf, fieldSetsAt, fieldSetsOf, hasNoParts, type FieldSet, type Segment } from './managed-fields.ts';
 import { IMMUTABLE } from './model/overlay/immutable.ts';
-import { storedForm } from './model/stored-form.ts';
-import { fieldsOf, rootTypeOf, typeAt, UNKNOWN_TYPE, type Type } from './model/types.ts';
+import { isSameOnceStored } from './model/stored-form.ts';
+import { fieldsOf, rootTypeOf, typeAt, type Type } from './model/types.ts';
 import type { KubeObject } from './objects.ts';
 import type { WorkBudget } from './work-budget.ts';
 
@@ -21,7 +21,7 @@ export interface Versions<Value = KubeObject> {
 }
 
 /** A field or a list's entry that the update changes. A value is undefined where its version lacks the field. */
-export interface Change extends Versions<unknown> {
+export interface FieldChange extends Versions<unknown> {
   readonly type: Type;
   /** As `IMMUTABLE` spells it. */
   readonly path: string;
@@ -32,14 +32,8 @@ export interface Change extends Versions<unknown> {
   readonly managers: readonly number[];
 }
 
-interface Place extends Pick<Change, 'type' | 'path' | 'isImmutable'> {
+interface Place extends Pick<FieldChange, 'type' | 'path' | 'isImmutable'> {
   readonly owners: readonly (readonly [manager: number, fields: FieldSet])[];
-}
-
-/** Whether two values are equal once stored. */
-export function isSame(left: unknown, right: unknown, type: Type): boolean {
-  if (left === undefined || right === undefined || type === UNKNOWN_TYPE) return jsonEqual(left, right);
-  return jsonEqual(left, right) || jsonEqual(storedForm(left, type), storedForm(right, type));
 }
 
 /** Undefined if the entries cannot be told apart. */
@@ -59,7 +53,7 @@ function entriesByKey(list: unknown, { mergeKeys }: Type): Map<string, unknown> 
 export function withStoredValues(
   apiResource: string,
   versions: Versions,
-  takesStored: (change: Change) => boolean,
+  takesStored: (change: FieldChange) => boolean,
   budget: WorkBudget,
 ): KubeObject {
   const rules = own(IMMUTABLE, apiResource)?.fields;
@@ -156,7 +150,7 @@ export function withStoredValues(
       if (merged.length === sent.length && merged.every((entry, index) => entry === sent[index])) return updated;
       return merged.length > 0 ? merged : undefined;
     }
-    return !isPartial && !isSame(updated, stored, place.type) && isTaken(values, place) ? stored : updated;
+    return !isPartial && !isSameOnceStored(updated, stored, place.type) && isTaken(values, place) ? stored : updated;
   }
 
   const owners = fieldSetsOf(versions.stored).flatMap((fields, manager) =>

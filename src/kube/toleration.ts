@@ -5,7 +5,7 @@ export type Toleration = NonNullable<PodSpec['tolerations']>[number];
 export const NOT_READY = 'node.kubernetes.io/not-ready';
 export const UNREACHABLE = 'node.kubernetes.io/unreachable';
 /** For how long DefaultTolerationSeconds lets every pod tolerate those two taints. */
-export const BUILT_IN_SECONDS = 300;
+export const DEFAULT_TOLERATION_SECONDS = 300;
 
 export function noExecuteToleration(key: string, tolerationSeconds: number): Toleration {
   return { key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds };
@@ -27,7 +27,7 @@ export function isComparison({ operator }: Pick<Toleration, 'operator'>): boolea
 }
 
 /** Kubernetes takes one spelling of each 64-bit integer. */
-export function integerIn(value = ''): bigint | undefined {
+export function parseInt64(value = ''): bigint | undefined {
   const integer = /^(0|-?[1-9]\d{0,18})$/.test(value) ? BigInt(value) : undefined;
   return integer !== undefined && BigInt.asIntN(64, integer) === integer ? integer : undefined;
 }
@@ -36,12 +36,12 @@ function coversValues(wide: Toleration, narrow: Toleration): boolean {
   const [wideOperator, narrowOperator] = [wide.operator || 'Equal', narrow.operator || 'Equal'];
   if (wideOperator === narrowOperator && (wide.value ?? '') === (narrow.value ?? '')) return true;
   if (!isComparison(wide) || (narrowOperator !== 'Equal' && narrowOperator !== wideOperator)) return false;
-  const [bound, value] = [integerIn(wide.value), integerIn(narrow.value)];
+  const [bound, value] = [parseInt64(wide.value), parseInt64(narrow.value)];
   return bound !== undefined && value !== undefined && (wideOperator === 'Gt' ? value > bound : value < bound);
 }
 
 /** Whether `wide` tolerates every taint that `narrow` does, for at least as long. */
-export function covers(wide: Toleration, narrow: Toleration): boolean {
+export function coversToleration(wide: Toleration, narrow: Toleration): boolean {
   const anyValue = wide.operator === 'Exists';
   return (
     (wide.key ? wide.key === narrow.key : anyValue) &&

@@ -7,9 +7,9 @@ export type KubeVersion = `1.${number}`;
 
 export const OLDEST_VERSION = openApi.versions[0] as KubeVersion;
 /** The newest that the tests run on, and what is assumed where nothing says otherwise. */
-export const NEWEST_VERSION = openApi.versions.at(-1) as KubeVersion;
+export const DEFAULT_KUBE_VERSION = openApi.versions.at(-1) as KubeVersion;
 /** The newest that the model knows, with its overlay. */
-export const NEWEST_KNOWN_VERSION = NEWER_VERSIONS.at(-1) ?? NEWEST_VERSION;
+export const NEWEST_KNOWN_VERSION = NEWER_VERSIONS.at(-1) ?? DEFAULT_KUBE_VERSION;
 
 export function isAtLeast(version: KubeVersion, least: KubeVersion): boolean {
   // Numbers of as many digits are in the order of their texts.

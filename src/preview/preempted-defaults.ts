@@ -5,7 +5,13 @@ import { jsonEqual, own, valueAt } from '../kube/json.ts';
 import type { Pod, PodSpec } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
-import { BUILT_IN_SECONDS, NOT_READY, matchesNoExecute, noExecuteToleration, UNREACHABLE } from '../kube/toleration.ts';
+import {
+  DEFAULT_TOLERATION_SECONDS,
+  matchesNoExecute,
+  noExecuteToleration,
+  NOT_READY,
+  UNREACHABLE,
+} from '../kube/toleration.ts';
 import type { ObjectPreview } from './object-preview.ts';
 
 interface PodEdit {
@@ -46,7 +52,7 @@ function losesLimitRangeDefaults({ written, output }: PodEdit): boolean {
 function losesDefaultTolerations({ output, admitted }: PodEdit): boolean {
   return [NOT_READY, UNREACHABLE].some((key) => {
     const hasDefault = ({ tolerations }: Partial<PodSpec>): boolean =>
-      !!tolerations?.some((entry) => jsonEqual(entry, noExecuteToleration(key, BUILT_IN_SECONDS)));
+      !!tolerations?.some((entry) => jsonEqual(entry, noExecuteToleration(key, DEFAULT_TOLERATION_SECONDS)));
     return (
       hasDefault(admitted) && !hasDefault(output) && !!output.tolerations?.some((entry) => matchesNoExecute(key, entry))
     );
@@ -82,7 +88,7 @@ export class PreemptedDefaults {
       ),
       ...warning(
         this.withTolerations,
-        `an added toleration keeps the API server from adding its ${BUILT_IN_SECONDS} s ones, so the pod may stay on a failed node for longer`,
+        `an added toleration keeps the API server from adding its ${DEFAULT_TOLERATION_SECONDS} s ones, so the pod may stay on a failed node for longer`,
       ),
     ];
   }

@@ -1,8 +1,8 @@
 // Keeps credentials out of a report that more people read than may read the manifests. CI masks only its own log.
 import {
-  HARMLESS,
-  IN_ANY_TEXT,
-  IN_FILES,
+  CREDENTIALS_IN_ANY_TEXT,
+  CREDENTIALS_IN_FILES,
+  HARMLESS_VALUE,
   replaceCredentials,
   textMapper,
   textsIn,
@@ -44,7 +44,7 @@ export function secretsHider(written: unknown, versions: readonly unknown[], hid
   const decoded = [...all.Secret].map((text) => Buffer.from(text, 'base64').toString());
   // The password `postgres` is no reason to hide the image `postgres`, which would also give the password away.
   const identifiers = [...own.identifier].join('\n');
-  const isSearched = (text: string): boolean => !HARMLESS.test(text) && !identifiers.includes(text);
+  const isSearched = (text: string): boolean => !HARMLESS_VALUE.test(text) && !identifiers.includes(text);
   const secrets = spellingsOf([...all.Secret, ...decoded, ...all.credential]).filter(isSearched);
   const variables = hidesVariables ? own.variable : new Set<string>();
   const inVariables = spellingsOf([...variables, ...secrets]);
@@ -58,9 +58,9 @@ export function secretsHider(written: unknown, versions: readonly unknown[], hid
     copies.reduce((rest, secret) => rest.replaceAll(secret, marker), replaceCredentials(text, patterns, marker));
   const hide = (text: string, sensitivity: Sensitivity): string => {
     const isVariable = sensitivity === 'variable';
-    const isCredential = sensitivity === 'credential' && !HARMLESS.test(text);
+    const isCredential = sensitivity === 'credential' && !HARMLESS_VALUE.test(text);
     if (sensitivity === 'Secret' || isCredential || (isVariable && variables.has(text))) return marker(text);
-    return hideParts(text, [...IN_FILES, ...IN_ANY_TEXT], isVariable ? inVariables : secrets);
+    return hideParts(text, [...CREDENTIALS_IN_FILES, ...CREDENTIALS_IN_ANY_TEXT], isVariable ? inVariables : secrets);
   };
 
   // A message may quote any variable, and any part of a file.
@@ -68,11 +68,11 @@ export function secretsHider(written: unknown, versions: readonly unknown[], hid
   const quotable = (): string[] => {
     const inFiles: string[] = [];
     for (const text of [...all.variable, ...all.other])
-      replaceCredentials(text, IN_FILES, (secret) => (inFiles.push(secret), ''));
+      replaceCredentials(text, CREDENTIALS_IN_FILES, (secret) => (inFiles.push(secret), ''));
     return spellingsOf([...inVariables, ...inFiles.filter(isSearched)]);
   };
   return {
     inObject: textMapper(hide),
-    inMessage: (text) => hideParts(text, IN_ANY_TEXT, (inMessages ??= quotable())),
+    inMessage: (text) => hideParts(text, CREDENTIALS_IN_ANY_TEXT, (inMessages ??= quotable())),
   };
 }

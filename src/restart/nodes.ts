@@ -4,7 +4,7 @@ import { hasStatus, type ApiClient } from '../cluster/client.ts';
 import { listAll } from '../cluster/list.ts';
 import { valueAt } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { covers, type Toleration } from '../kube/toleration.ts';
+import { coversToleration, type Toleration } from '../kube/toleration.ts';
 import type { Skip } from './report.ts';
 
 type Taint = Pick<Toleration, 'key' | 'value' | 'effect'>;
@@ -41,7 +41,7 @@ export async function readTaints(client: ApiClient, name?: string): Promise<Tain
 export function nodeObstacle(node: string, tolerations: readonly Toleration[], taints: Taints): Skip | undefined {
   const taint = taints
     .get(node)
-    ?.find((one) => !tolerations.some((toleration) => covers(toleration, { ...one, tolerationSeconds: 0 })));
+    ?.find((one) => !tolerations.some((toleration) => coversToleration(toleration, { ...one, tolerationSeconds: 0 })));
   if (!taint) return undefined;
   const state = taint.key === CORDON.key ? 'is cordoned' : `has the taint ${taint.key}`;
   return { reason: 'node', message: `node ${node} ${state}, so a replacement may have nowhere to run` };

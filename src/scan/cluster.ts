@@ -11,10 +11,10 @@ import { failureAmong } from '../engine/reads.ts';
 import { Snapshot } from '../engine/snapshot.ts';
 import { controllerOf } from '../kube/controllers.ts';
 import { groupKindOf, workloadOf } from '../kube/kinds.ts';
-import { KNOWN_WORKLOADS, WORKLOADS, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
+import { BUILT_IN_WORKLOADS, KNOWN_WORKLOADS, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
 import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
 import { listSome, messageOf, quote } from '../kube/text.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
 import { cacheCustomResources } from './custom-resources.ts';
 import { Lister } from './lister.ts';
 import { readModes } from './modes.ts';
@@ -59,7 +59,7 @@ function isOptional(type: string, { kinds, handled, updated }: ScanScope): boole
   return (
     !!kind &&
     kind === KNOWN_WORKLOADS[type] &&
-    !WORKLOADS[type] &&
+    !BUILT_IN_WORKLOADS[type] &&
     ![handled, updated].some((set) => set.has(kind.apiResource))
   );
 }
@@ -147,8 +147,8 @@ async function readVersion(client: ApiClient): Promise<{ version: KubeVersion; c
   try {
     return { version: await askVersion(client) };
   } catch (error) {
-    const caveat = `Assumed Kubernetes ${NEWEST_VERSION}, since the cluster's version could not be read: ${messageOf(error)}`;
-    return { version: NEWEST_VERSION, caveat };
+    const caveat = `Assumed Kubernetes ${DEFAULT_KUBE_VERSION}, since the cluster's version could not be read: ${messageOf(error)}`;
+    return { version: DEFAULT_KUBE_VERSION, caveat };
   }
 }
 

@@ -10,8 +10,8 @@ import type { Claim, Container, KubeObject, Pod, PodSpec, RuntimeClass, ServiceA
 import { accountNameOf, MIRROR_ANNOTATION } from '../kube/pod.ts';
 import { mountsToken, setTokenVolume, suppliedTokenVolume, tokenMount, tokenVolumeOf } from '../kube/token-volume.ts';
 import {
-  BUILT_IN_SECONDS,
-  covers,
+  coversToleration,
+  DEFAULT_TOLERATION_SECONDS,
   matchesNoExecute,
   noExecuteToleration,
   NOT_READY,
@@ -62,7 +62,7 @@ function withToken(spec: PodSpec, suffix: string): PodSpec {
 
 function defaultTolerations({ tolerations = [] }: PodSpec): Toleration[] {
   const unchosen = [NOT_READY, UNREACHABLE].filter((key) => !tolerations.some((entry) => matchesNoExecute(key, entry)));
-  return unchosen.map((key) => noExecuteToleration(key, BUILT_IN_SECONDS));
+  return unchosen.map((key) => noExecuteToleration(key, DEFAULT_TOLERATION_SECONDS));
 }
 
 /**
@@ -119,7 +119,7 @@ export function withRuntimeClass(pod: Pod, cluster: Snapshot): Pod {
   if (!runtimeClass) return pod;
   const { overhead, scheduling: { nodeSelector, tolerations = [] } = {} } = runtimeClass;
   const { spec } = pod;
-  const missing = tolerations.filter((entry) => !spec.tolerations?.some((present) => covers(present, entry)));
+  const missing = tolerations.filter((entry) => !spec.tolerations?.some((present) => coversToleration(present, entry)));
   return {
     ...pod,
     spec: {

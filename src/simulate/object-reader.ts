@@ -1,16 +1,11 @@
 import type { Config } from '../engine/config.ts';
 import type { ListRead, ObjectRead, Reader } from '../engine/reader.ts';
-import { formatApiResource, groupKindOf, groupVersionOf, isClusterScoped, pluralOf } from '../kube/kinds.ts';
+import { apiResourceOfObject, isClusterScoped } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { definitionsIn, type Definitions } from './definitions.ts';
 import { namespaceOf } from './requests.ts';
 import { syncedIn } from './synced-objects.ts';
-
-export function apiResourceOfObject(object: KubeObject, definitions?: Definitions): string {
-  const resource = definitions?.get(groupKindOf(object))?.plural ?? pluralOf(object.kind ?? '');
-  return formatApiResource({ group: groupVersionOf(object).group, resource });
-}
 
 const collectionOf = ({ apiResource, namespace = '' }: ListRead): string => `${apiResource}/${namespace}`;
 

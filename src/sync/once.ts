@@ -13,7 +13,7 @@ import { BUILT_IN_RESOURCES, formatApiResource } from '../kube/kinds.ts';
 import type { LabelSelector } from '../kube/label-selector.ts';
 import type { KubeObject, Namespace } from '../kube/objects.ts';
 import { listSome, messageOf, quote } from '../kube/text.ts';
-import { NEWEST_VERSION } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION } from '../kube/version.ts';
 import { cacheCustomResources } from '../scan/custom-resources.ts';
 import { Lister } from '../scan/lister.ts';
 import { byIdentity, type Unread } from '../scan/report.ts';
@@ -236,7 +236,7 @@ export class SyncRun {
       const cluster = new Snapshot(
         new ClusterReader(cache, new LiveReads(client), { namespace: '', deadline: Infinity }),
       );
-      const kubeVersion = await askVersion(client).catch(() => NEWEST_VERSION);
+      const kubeVersion = await askVersion(client).catch(() => DEFAULT_KUBE_VERSION);
       const patches = new Patches(client, this.writer, config, { cluster, kubeVersion }, settings);
       for (const resource of resources) await this.reading(resource, () => this.patchAll(patches, resource));
       for (const [resource, { message }] of cluster.failures)

@@ -6,7 +6,7 @@ import { versionWarnings } from '../config/versions.ts';
 import type { Config } from '../engine/config.ts';
 import type { StepResult } from '../engine/report.ts';
 import { isRecord, valueAt } from '../kube/json.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
 import { stepResultsOf } from '../preview/effect.ts';
 import { isConfigOrTest } from '../simulate/manifests.ts';
 import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
@@ -60,7 +60,7 @@ function isMeantAsTest({ value }: YamlDocument): boolean {
 async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: ValuesSource): Promise<Config> {
   const config = await loadConfigFrom({ ...paths, kubeVersion: run.kubeVersion }, lastValues);
   for (const warning of keyWarnings(config)) run.warn?.(warning);
-  for (const warning of versionWarnings(config, run.kubeVersion ?? NEWEST_VERSION)) run.warn?.(warning);
+  for (const warning of versionWarnings(config, run.kubeVersion ?? DEFAULT_KUBE_VERSION)) run.warn?.(warning);
   return config;
 }
 

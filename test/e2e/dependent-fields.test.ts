@@ -1,5 +1,5 @@
 // Each rule of the API server that ties a field which a mutator writes to one which the client wrote.
-import { requirementsIn } from '../../src/kube/model/availability.ts';
+import { versionRequirementsIn } from '../../src/kube/model/availability.ts';
 import { structType } from '../../src/kube/model/types.ts';
 import {
   describeWithCluster,
@@ -62,7 +62,9 @@ const hasAgent = (fields) => gives({ spec: { initContainers: [{ name: 'agent', .
 
 /** A sidecar step's containers and volumes are named as a pod's are. */
 const isServed = ([, [{ options }, { spec }]]) =>
-  [options, spec].every((part) => pathsNotServed(requirementsIn(part, structType('PodSpec'), []), true).length === 0);
+  [options, spec].every(
+    (part) => pathsNotServed(versionRequirementsIn(part, structType('PodSpec'), []), true).length === 0,
+  );
 
 /** Patchbay goes by a version's default gates, and before 1.34 those merge only some `matchLabelKeys`, or none. */
 const isMerged = ([, [, object]]) => serverIsAtLeast('1.34') || !JSON.stringify(object).includes('matchLabelKeys');

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { ApiClient } from '../../src/cluster/client.ts';
 import { findKubeConfig } from '../../src/cluster/kubeconfig.ts';
-import { requirementsIn } from '../../src/kube/model/availability.ts';
+import { versionRequirementsIn } from '../../src/kube/model/availability.ts';
 import { structType } from '../../src/kube/model/types.ts';
 import { scanCluster } from '../../src/scan/cluster.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
@@ -35,7 +35,7 @@ const chosen = ({ containers, initContainers = [] }, all) =>
 /** Each edits a pod's spec. */
 const EDITS = {
   dropNewerFields(spec, { sent }) {
-    const newer = [...requirementsIn(spec, structType('PodSpec'), [])].filter(({ gate }) => !gate?.values);
+    const newer = [...versionRequirementsIn(spec, structType('PodSpec'), [])].filter(({ gate }) => !gate?.values);
     const kept = withoutParts(
       spec,
       newer.map(({ path }) => path),

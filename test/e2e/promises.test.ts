@@ -1,7 +1,7 @@
 // Generated pods through shuffled chains of built-in steps, with the API server as the judge of validity.
 import fc from 'fast-check';
 import { admit } from '../../src/engine/admit.ts';
-import { requirementsIn } from '../../src/kube/model/availability.ts';
+import { versionRequirementsIn } from '../../src/kube/model/availability.ts';
 import { structType } from '../../src/kube/model/types.ts';
 import {
   describeWithCluster,
@@ -113,7 +113,7 @@ describeWithCluster('promises 1 to 3', () => {
         }
         tally.accepted++;
         // Where the API server has dropped a field after admission, what it stores is not our result.
-        if (pathsNotServed(requirementsIn(pod, structType('Pod'), []), allGatesOn).length === 0) {
+        if (pathsNotServed(versionRequirementsIn(pod, structType('Pod'), []), allGatesOn).length === 0) {
           const { patch, message } = await admit(config, request(answer.body), options);
           if (message || patch.length > 0) faults.push({ fault: message ?? patch, chain, pod });
         }

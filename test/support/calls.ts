@@ -2,7 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { Snapshot } from '../../src/engine/snapshot.ts';
 import { decide } from '../../src/engine/verdict.ts';
-import { NEWEST_VERSION } from '../../src/kube/version.ts';
+import { DEFAULT_KUBE_VERSION } from '../../src/kube/version.ts';
 import { Call } from '../../src/server/handler.ts';
 import { Capacity, Ticket } from '../../src/server/ticket.ts';
 import { ObjectReader } from '../../src/simulate/object-reader.ts';
@@ -37,6 +37,6 @@ export function callOf(config, request, settings = {}) {
   }
   const ticket = new WatchedTicket(capacity, client, false);
   ticket.belongsTo(request.namespace);
-  const call = new Call(request, { config, otherConfigs, reader, kubeVersion: NEWEST_VERSION }, ticket, false);
+  const call = new Call(request, { config, otherConfigs, reader, kubeVersion: DEFAULT_KUBE_VERSION }, ticket, false);
   return Object.assign(call, { close: () => ticket.close() });
 }

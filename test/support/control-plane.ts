@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAtLeast, NEWEST_VERSION } from '../../src/kube/version.ts';
+import { DEFAULT_KUBE_VERSION, isAtLeast } from '../../src/kube/version.ts';
 import { connectTo } from './cluster-client.ts';
 import { restoreSnapshot, takeSnapshot } from './control-plane-reset.ts';
 import { exchange } from './http.ts';
@@ -17,7 +17,7 @@ export const AUDIT = { 'patchbay.k8s/mode': 'audit' };
 /** Flags for an API server that has its alpha and beta features on. */
 export const EVERY_FEATURE = ['--feature-gates=AllAlpha=true,AllBeta=true', '--runtime-config=api/all=true'];
 /** The minor version of the API server that this run of the tests starts. */
-export const KUBE_VERSION = process.env.PATCHBAY_KUBE_VERSION ?? NEWEST_VERSION;
+export const KUBE_VERSION = process.env.PATCHBAY_KUBE_VERSION ?? DEFAULT_KUBE_VERSION;
 export const serverIsAtLeast = (version) => isAtLeast(KUBE_VERSION, version);
 /** `test`, or a skip on an API server that lacks what it is about. */
 export const testFrom = (version) => (serverIsAtLeast(version) ? test : test.skip);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parseConfig } from '../../src/config/load.ts';
 import { importFiles } from '../../src/import/read.ts';
 import { writeConfig } from '../../src/import/write.ts';
-import { NEWEST_VERSION } from '../../src/kube/version.ts';
+import { DEFAULT_KUBE_VERSION } from '../../src/kube/version.ts';
 import { PreviewRun, readInput } from '../../src/preview/run.ts';
 import { scratchFolder } from './processes.ts';
 
@@ -40,7 +40,7 @@ export async function previewFiles(config, files, options) {
 /** Each object as `preview -o yaml` would write it, or the message of its denial. */
 export function previewed(config, objects, user = {}) {
   return inFile(objects, async (file) => {
-    const given = { namespace: 'default', now: new Date(), kubeVersion: NEWEST_VERSION, user };
+    const given = { namespace: 'default', now: new Date(), kubeVersion: DEFAULT_KUBE_VERSION, user };
     const results = await previewFiles(config, [file], given);
     return results.map(({ effect, output }) => (effect.allowed ? output : effect.message));
   });

@@ -7,7 +7,7 @@ import { warningsOfConfig } from '../../config/warnings.ts';
 import { CUSTOM_KINDS, customKindOf } from '../../custom-resources/index.ts';
 import type { Config } from '../../engine/config.ts';
 import { count, listSome, printable } from '../../kube/text.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { manifestsIn, readManifests, type Manifests } from '../../simulate/manifests.ts';
 import { collecting, formatProblem, InputError, type Problem } from '../../yaml/input-error.ts';
 import { parseYaml } from '../../yaml/read.ts';
@@ -32,7 +32,7 @@ function checkVersion(
   fields: Pick<Config, 'versionedFields' | 'unknownFields'>,
   kubeVersion: KubeVersion | undefined,
 ): Problem[] {
-  const { errors, warnings } = versionProblems(fields, kubeVersion ?? NEWEST_VERSION);
+  const { errors, warnings } = versionProblems(fields, kubeVersion ?? DEFAULT_KUBE_VERSION);
   // Whoever names no version may run a newer one than the default.
   for (const problem of kubeVersion ? warnings : [...errors, ...warnings]) warn(problem);
   return kubeVersion ? errors : [];

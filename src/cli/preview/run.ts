@@ -7,7 +7,7 @@ import { namespaceConfig } from '../../custom-resources/namespace-config/index.t
 import type { Config } from '../../engine/config.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { listSome } from '../../kube/text.ts';
-import { NEWEST_VERSION, type KubeVersion } from '../../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { changesOf } from '../../preview/changes.ts';
 import { jsonEntry, writeYaml } from '../../preview/output.ts';
 import { PreemptedDefaults } from '../../preview/preempted-defaults.ts';
@@ -104,7 +104,7 @@ function print(run: PreviewRun, flags: PreviewFlags, stdout: BufferedOutput, std
 }
 
 export async function preview(paths: readonly string[], flags: PreviewFlags): Promise<void> {
-  const { namespace, namespaceFile, now = new Date(), kubeVersion = NEWEST_VERSION } = flags;
+  const { namespace, namespaceFile, now = new Date(), kubeVersion = DEFAULT_KUBE_VERSION } = flags;
   if (namespaceFile?.includes('-') && paths.includes('-')) {
     throw new UsageError('standard input can be the manifests or --namespace-file, but not both');
   }

@@ -6,7 +6,7 @@ import { watchedReadsOf } from '../../config/reads.ts';
 import { pastModelWarnings, requireVersion, versionProblems } from '../../config/versions.ts';
 import { customKindsOf } from '../../custom-resources/index.ts';
 import type { Config } from '../../engine/config.ts';
-import { isAtLeast, isPastModel, NEWEST_VERSION, OLDEST_VERSION, type KubeVersion } from '../../kube/version.ts';
+import { DEFAULT_KUBE_VERSION, isAtLeast, isPastModel, OLDEST_VERSION, type KubeVersion } from '../../kube/version.ts';
 import { admissionApp } from '../../server/app.ts';
 import { Drain } from '../../server/drain.ts';
 import { followFiles, loadFiles, type FileNames } from '../../server/files.ts';
@@ -82,7 +82,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const host = flags.host ?? (flags.inCluster ? undefined : '127.0.0.1');
   const selfSigned = !files.keyPair && !flags.tlsSecret;
   let cluster: ClusterConnection | undefined;
-  let kubeVersion = flags.kubeVersion ?? NEWEST_VERSION;
+  let kubeVersion = flags.kubeVersion ?? DEFAULT_KUBE_VERSION;
   if (!hasCluster(flags)) requireVersion(files.config.value, kubeVersion);
   // A replica that has been ready stays so, and skips the steps that its cluster has become too old for.
   let [wasReady, isTooNew] = [false, !!files.config.value.unknownFields && !isPastModel(kubeVersion)];

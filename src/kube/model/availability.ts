@@ -6,7 +6,7 @@ import type { Gate } from './overlay/gates.ts';
 import { typeAt, UNKNOWN_TYPE, type Type } from './types.ts';
 
 /** What a field, or the value that it has, needs of a cluster. */
-export interface Requirement {
+export interface VersionRequirement {
   readonly path: Path;
   /** The first version that has it, if only behind its gate. */
   readonly since?: KubeVersion;
@@ -24,25 +24,30 @@ function gatesOn(value: unknown, type: Type): readonly Gate[] {
 }
 
 /** The versions and feature gates that a value needs, outer fields first. A symbol is an unevaluated expression. */
-export function* requirementsIn(value: unknown, type: Type, path: Path, isInferred = false): Generator<Requirement> {
+export function* versionRequirementsIn(
+  value: unknown,
+  type: Type,
+  path: Path,
+  isInferred = false,
+): Generator<VersionRequirement> {
   const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
   for (const [key, part] of parts) {
     const [known, at] = [typeAt(type, key), [...path, key]];
     const gates = gatesOn(part, known);
-    const { since, removedIn } = known as Pick<Requirement, 'since' | 'removedIn'>;
+    const { since, removedIn } = known as Pick<VersionRequirement, 'since' | 'removedIn'>;
     for (const gate of gates) yield { path: at, since: gate.values?.since ?? since, removedIn, gate, isInferred };
     if (since && gates.length === 0) yield { path: at, since, removedIn, isInferred };
 
     // A custom kind's `spec` or `resources` is too easily taken for a pod's; its `containers` or `volumes` are not.
     const partType = Array.isArray(part) ? recognizeAt(type, key, part) : known;
-    if (key === 'unchecked') yield* requirementsIn(part, type, at, isInferred);
-    else yield* requirementsIn(part, partType, at, isInferred || known === UNKNOWN_TYPE);
+    if (key === 'unchecked') yield* versionRequirementsIn(part, type, at, isInferred);
+    else yield* versionRequirementsIn(part, partType, at, isInferred || known === UNKNOWN_TYPE);
   }
 }
 
 /** `gated`: the API server has it, but drops or refuses it unless the cluster has turned its gate on. */
 export function availabilityOf(
-  { since, removedIn, gate }: Pick<Requirement, 'since' | 'removedIn' | 'gate'>,
+  { since, removedIn, gate }: Pick<VersionRequirement, 'since' | 'removedIn' | 'gate'>,
   version: KubeVersion,
 ): 'absent' | 'gated' | 'available' {
   if ((since && !isAtLeast(version, since)) || (removedIn && isAtLeast(version, removedIn))) return 'absent';

@@ -1,9 +1,9 @@
 // What the API server makes of the values that it is sent.
 import { diff } from '../json-patch.ts';
-import { isRecord, setOwn, valueAt, type JsonRecord } from '../json.ts';
+import { isRecord, jsonEqual, setOwn, valueAt, type JsonRecord } from '../json.ts';
 import type { KubeObject } from '../objects.ts';
 import { divideUp, formatQuantity, NANOS_PER_MILLI, parseQuantity } from '../quantity.ts';
-import { isAtLeast, NEWEST_VERSION } from '../version.ts';
+import { DEFAULT_KUBE_VERSION, isAtLeast } from '../version.ts';
 import { LATE_POD_LEVEL_DEFAULTS } from './overlay/defaults.ts';
 import { fieldsOf, rootTypeOf, structType, typeAt, UNKNOWN_TYPE, type Type } from './types.ts';
 
@@ -55,7 +55,7 @@ function decode(value: unknown, type: Type, spell: QuantitySpelling, isInMap = f
  * A copy of the object as the API server has it once it is decoded, which is before any admission. Steps act on that: to
  * them a limit without a request has its request, and a field with a default is never unset.
  */
-export function withDefaults<T extends KubeObject>(object: T, version = NEWEST_VERSION): T {
+export function withDefaults<T extends KubeObject>(object: T, version = DEFAULT_KUBE_VERSION): T {
   const type = rootTypeOf(object);
   const spec = object.spec ?? (fieldsOf(type)?.has('spec') ? {} : undefined);
   const decoded = decode({ ...object, metadata: object.metadata ?? {}, spec }, type, asServerSpells) as T;
@@ -70,6 +70,11 @@ export function withDefaults<T extends KubeObject>(object: T, version = NEWEST_V
 /** For comparing: equal for two values that mean the same once the API server has stored them. */
 export function storedForm<T>(value: T, type: Type): T {
   return decode(value, type, (_text, nanos) => formatQuantity(nanos, false)) as T;
+}
+
+export function isSameOnceStored(left: unknown, right: unknown, type: Type): boolean {
+  if (left === undefined || right === undefined || type === UNKNOWN_TYPE) return jsonEqual(left, right);
+  return jsonEqual(left, right) || jsonEqual(storedForm(left, type), storedForm(right, type));
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

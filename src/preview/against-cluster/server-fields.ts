@@ -4,7 +4,7 @@ import { APPARMOR_PREFIX } from '../../kube/annotations.ts';
 import { copyJson, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord } from '../../kube/json.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
 import { totalRequest } from '../../kube/model/overlay/defaults.ts';
-import { WORKLOADS } from '../../kube/model/overlay/workloads.ts';
+import { BUILT_IN_WORKLOADS } from '../../kube/model/overlay/workloads.ts';
 import { storedText, withDefaults } from '../../kube/model/stored-form.ts';
 import { isAlternative, rootTypeOf, structType, typeAt, type Type } from '../../kube/model/types.ts';
 import type { Container, KubeObject, Pod, PodSpec, StringMap } from '../../kube/objects.ts';
@@ -25,7 +25,7 @@ const BOOKKEEPING = [
   ...['policies.kyverno.io/last-applied-patches', 'gatekeeper.sh/mutations', 'gatekeeper.sh/mutation-id'],
 ];
 
-const JOB_LABELS = Object.keys(WORKLOADS['Job.batch']!.podLabels!({ ...PLACEHOLDERS, name: '', part: '' }));
+const JOB_LABELS = Object.keys(BUILT_IN_WORKLOADS['Job.batch']!.podLabels!({ ...PLACEHOLDERS, name: '', part: '' }));
 
 /** Lists whose order means nothing, by their entries' type. */
 const UNORDERED = ['Volume', 'VolumeMount', 'Toleration', 'LocalObjectReference', 'ContainerPort'];

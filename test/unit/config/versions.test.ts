@@ -4,7 +4,7 @@ import { GATES } from '../../../src/kube/model/overlay/gates.ts';
 import { withDefaults } from '../../../src/kube/model/stored-form.ts';
 import { fieldsOf, structType } from '../../../src/kube/model/types.ts';
 import { withStoredPodResources } from '../../../src/kube/pod-level-resources.ts';
-import { covers } from '../../../src/kube/toleration.ts';
+import { coversToleration } from '../../../src/kube/toleration.ts';
 import { parseKubeVersion } from '../../../src/kube/version.ts';
 import { patchbay, scratchFolder } from '../../support/processes.ts';
 import { configDocument, configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';
@@ -236,11 +236,15 @@ describe('tolerations that compare', () => {
         const expected = [-3, -2, -1, 0, 1, 2, 3, 4].every(
           (taint) => !tolerates(narrow, taint) || tolerates(wide, taint),
         );
-        expect({ wide, narrow, covers: covers(wide, narrow) }).toEqual({ wide, narrow, covers: expected });
+        expect({ wide, narrow, coversToleration: coversToleration(wide, narrow) }).toEqual({
+          wide,
+          narrow,
+          coversToleration: expected,
+        });
       }
     }
-    expect(covers(toleration('Gt', '1'), toleration('Exists'))).toBe(false);
-    expect(covers(toleration('Gt', '1'), toleration('Equal', '02'))).toBe(false);
+    expect(coversToleration(toleration('Gt', '1'), toleration('Exists'))).toBe(false);
+    expect(coversToleration(toleration('Gt', '1'), toleration('Equal', '02'))).toBe(false);
   });
 
   test.each([

@@ -90,7 +90,7 @@ const SCHEDULED_JOB: CreatedKind = {
 };
 
 /** Kubernetes' own. */
-export const WORKLOADS: WorkloadKinds = {
+export const BUILT_IN_WORKLOADS: WorkloadKinds = {
   'Deployment.apps': {
     apiResource: 'deployments.apps',
     templates,
@@ -237,4 +237,4 @@ const CUSTOM_WORKLOADS: WorkloadKinds = {
 };
 
 /** All that need no declaration. A config has these and its own in `workloads.kinds`. */
-export const KNOWN_WORKLOADS: WorkloadKinds = { ...CUSTOM_WORKLOADS, ...WORKLOADS };
+export const KNOWN_WORKLOADS: WorkloadKinds = { ...CUSTOM_WORKLOADS, ...BUILT_IN_WORKLOADS };
