@@ -1,7 +1,7 @@
 // A cluster with 5,000 NamespaceConfigs, one in each of as many namespaces, against the same cluster with one.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conditionOf } from '../src/cluster/custom-resources/status.ts';
+import { wantedConditionOf } from '../src/cluster/custom-resources/status.ts';
 import { customKindOf } from '../src/custom-resources/index.ts';
 import { loadConfig } from '../src/config/load.ts';
 import { collectionPath, ENFORCE, startControlPlane } from '../test/support/control-plane.ts';
@@ -77,7 +77,7 @@ async function slowestEffect(cluster, replicas) {
 async function writeStatuses(cluster, replica, config) {
   await inParallel(NAMESPACES, (namespace) => {
     const object = configFor(namespace);
-    const { ready } = conditionOf(
+    const { ready } = wantedConditionOf(
       customKindOf(object),
       { ...object, metadata: { ...object.metadata, namespace } },
       config,

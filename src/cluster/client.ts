@@ -53,7 +53,7 @@ export function retryAfterMs(error: unknown): number | undefined {
   return Math.min(error.retryAfterSeconds * 1000, MAX_RETRY_WAIT_MS);
 }
 
-export interface Call {
+export interface ApiCall {
   readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
   readonly headers?: Readonly<Record<string, string | string[]>>;
@@ -110,7 +110,7 @@ export class ApiClient {
    * A GET unless `call` says otherwise, sent again when `Retry-After` asks for that and there is time. The caller
    * escapes the segments of `path`.
    */
-  async request<T>(path: string, call: Call = {}): Promise<T> {
+  async request<T>(path: string, call: ApiCall = {}): Promise<T> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, deadline = Infinity } = call;
     const lastRetryAt = Math.min(deadline, performance.now() + MAX_RETRY_WAIT_MS);
     for (let retries = 0; ; retries++) {
@@ -134,7 +134,7 @@ export class ApiClient {
     await this.request(path, { method: 'PATCH', query: { fieldManager: 'patchbay' }, headers, body });
   }
 
-  private async attempt<T>(path: string, call: Call, timeoutMs: number): Promise<T> {
+  private async attempt<T>(path: string, call: ApiCall, timeoutMs: number): Promise<T> {
     // A person's login is not the API server's time.
     if (this.kubeConfig.plugin?.mayPrompt) await this.kubeConfig.plugin.credential();
     const abort = new AbortController();
@@ -152,7 +152,7 @@ export class ApiClient {
   }
 
   /** Like `request`, but an object that does not exist is undefined. */
-  async find<T>(path: string, call?: Call): Promise<T | undefined> {
+  async find<T>(path: string, call?: ApiCall): Promise<T | undefined> {
     try {
       return await this.request<T>(path, call);
     } catch (error) {
@@ -162,7 +162,7 @@ export class ApiClient {
   }
 
   /** The body of a successful answer, still to be read. Only `signal` limits its time, and it is not retried. */
-  open(path: string, call: Call, signal: AbortSignal): Promise<IncomingMessage> {
+  open(path: string, call: ApiCall, signal: AbortSignal): Promise<IncomingMessage> {
     // Neither a credential plugin nor a proxy that is still connecting heeds the signal.
     const aborted = once(signal, 'abort').then(() => Promise.reject(signal.reason as Error));
     return Promise.race([this.exchange(path, call, signal), aborted]);
@@ -173,7 +173,7 @@ export class ApiClient {
     return Date.now() + this.clockSkewMs;
   }
 
-  private async exchange(path: string, call: Call, signal: AbortSignal): Promise<IncomingMessage> {
+  private async exchange(path: string, call: ApiCall, signal: AbortSignal): Promise<IncomingMessage> {
     const { method = 'GET', query = {}, headers, body } = call;
     const url = new URL(this.server + path);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));

@@ -6,7 +6,7 @@ import { builtInResourceNamed, parseApiResource } from '../kube/kinds.ts';
 import { listSome, messageOf, suggest } from '../kube/text.ts';
 import type { ApiClient } from './client.ts';
 
-export interface Served {
+export interface ServedResource {
   readonly name: string;
   readonly kind: string;
   readonly namespaced: boolean;
@@ -61,10 +61,10 @@ export class Discovery {
   }
 
   /** Those of each of the group's versions, in the API server's order of preference. */
-  async *resourcesOf(group: string): AsyncGenerator<Served> {
+  async *resourcesOf(group: string): AsyncGenerator<ServedResource> {
     const served = await this.findOnce<{ versions: { groupVersion: string }[] }>(`/apis/${group}`);
     for (const { groupVersion } of served?.versions ?? []) {
-      const list = await this.findOnce<{ resources: Served[] }>(`/apis/${groupVersion}`);
+      const list = await this.findOnce<{ resources: ServedResource[] }>(`/apis/${groupVersion}`);
       for (const { name, kind, namespaced } of list?.resources ?? []) yield { name, kind, namespaced, groupVersion };
     }
   }
@@ -73,7 +73,7 @@ export class Discovery {
    * Undefined if the cluster lacks the resource. It throws if the read has the wrong scope: it would find nothing, or the
    * objects of every namespace.
    */
-  async servedFor({ apiResource, version, scope }: ConfigRead): Promise<Served | undefined> {
+  async servedFor({ apiResource, version, scope }: ConfigRead): Promise<ServedResource | undefined> {
     const [{ group, resource }, builtIn] = [parseApiResource(apiResource), builtInResourceNamed(apiResource)];
     if (builtIn && !group)
       return (version ?? 'v1') === 'v1' ? { ...builtIn, name: resource, groupVersion: 'v1' } : undefined;

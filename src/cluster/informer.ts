@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Logger } from 'pino';
 import { valueAt } from '../kube/json.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { ApiError, hasStatus, retryAfterMs, type ApiClient, type Call } from './client.ts';
+import { ApiError, hasStatus, retryAfterMs, type ApiCall, type ApiClient } from './client.ts';
 import { listPages, namespacedNameOf, readItems } from './list.ts';
 import { backoffMs, pause, RetryLog } from './retry.ts';
 
@@ -125,7 +125,7 @@ export class Informer<T extends KubeObject> {
 
   private async list(): Promise<void> {
     const listed = this.settings.newStore?.() ?? new Map<string, T>();
-    const call: Call = {
+    const call: ApiCall = {
       query: { fieldSelector: this.fieldSelector, labelSelector: this.settings.labelSelector },
       read: (body) => readItems(body, (item) => this.store(item, listed)),
       timeoutMs: this.settings.pageTimeoutMs,

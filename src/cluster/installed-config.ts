@@ -40,7 +40,7 @@ function joined(files: readonly JsonRecord[]): JsonRecord {
 }
 
 /** Equal for a config's own files and for the chart's copy of them. */
-export function contentOf({ written = [], values = {} }: Config): JsonRecord {
+export function configContentOf({ written = [], values = {} }: Config): JsonRecord {
   return { ...joined(written), values };
 }
 
@@ -106,7 +106,7 @@ function isUnreadable(error: unknown): boolean {
  * still there, and one that is terminating answers on the connections that it has.
  */
 export async function isRollingOut(client: ApiClient, config: Config): Promise<boolean> {
-  const ours = contentOf(config);
+  const ours = configContentOf(config);
   try {
     for (const service of await webhookServices(client)) {
       const replicaSets = await replicaSetsOf(client, service);
@@ -126,7 +126,7 @@ export async function isRollingOut(client: ApiClient, config: Config): Promise<b
 
 /** Undefined if the config is installed, or if that is unknown: without the chart, or without the right to read it. */
 export async function compareWithInstalled(client: ApiClient, config: Config): Promise<InstalledConfig | undefined> {
-  const ours = contentOf(config);
+  const ours = configContentOf(config);
   let found: InstalledConfig | undefined;
   try {
     for (const service of await webhookServices(client)) {

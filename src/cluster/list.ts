@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '../kube/objects.ts';
-import { hasStatus, retryAfterMs, type ApiClient, type Call } from './client.ts';
+import { hasStatus, retryAfterMs, type ApiCall, type ApiClient } from './client.ts';
 import { backoffMs } from './retry.ts';
 
 const PAGE_SIZE = 250;
@@ -30,7 +30,7 @@ interface ListSettings {
 }
 
 /** The client heeds `Retry-After`. A gateway's 429 may come without, and is not worth losing a long list over. */
-async function readPage(client: ApiClient, path: string, call: Call): Promise<Page> {
+async function readPage(client: ApiClient, path: string, call: ApiCall): Promise<Page> {
   for (let retries = 0; ; retries++) {
     try {
       return await client.request<Page>(path, call);
@@ -42,7 +42,7 @@ async function readPage(client: ApiClient, path: string, call: Call): Promise<Pa
 }
 
 /** One snapshot of a collection. It fails with a 410 if etcd compacts meanwhile, by default every five minutes. */
-export async function* listPages(client: ApiClient, path: string, call: Call): AsyncGenerator<Page> {
+export async function* listPages(client: ApiClient, path: string, call: ApiCall): AsyncGenerator<Page> {
   let page: Page | undefined;
   do {
     const query = { limit: PAGE_SIZE, ...call.query, continue: page?.metadata.continue };

@@ -2,8 +2,8 @@
 import type { ConfigRead } from '../engine/reader.ts';
 import { Pool } from '../fairness/pool.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { ApiClient, Call } from './client.ts';
-import { Discovery, type Served } from './discovery.ts';
+import type { ApiCall, ApiClient } from './client.ts';
+import { Discovery, type ServedResource } from './discovery.ts';
 
 /** The time covers the queue and any retries. Two reads fit well inside the API server's usual ten seconds. */
 const LIMITS = { running: 32, timeoutMs: 3000 };
@@ -19,7 +19,7 @@ export interface Requester {
   /** It is one of Kubernetes' own controllers that create pods. */
   readonly isPodController?: boolean;
   /** Parses the answers that are for this requester alone. */
-  readonly read?: Call['read'];
+  readonly read?: ApiCall['read'];
 }
 
 /** Stops waiting for a read at the deadline. The read goes on, since others may share it. */
@@ -34,12 +34,19 @@ export function awaitUntil<T>(deadline: number, read: Promise<T>): Promise<T> {
 
 export class LiveReads {
   private readonly running = new Pool(LIMITS.running);
-  private readonly served = new Map<string, { readonly answer: Promise<Served | undefined>; readonly until: number }>();
+  private readonly served = new Map<
+    string,
+    { readonly answer: Promise<ServedResource | undefined>; readonly until: number }
+  >();
 
   constructor(private readonly client: ApiClient) {}
 
   /** Undefined if there is nothing at the path. */
-  async find(path: string, { namespace, deadline: neededBy }: Requester, call?: Call): Promise<KubeObject | undefined> {
+  async find(
+    path: string,
+    { namespace, deadline: neededBy }: Requester,
+    call?: ApiCall,
+  ): Promise<KubeObject | undefined> {
     const deadline = Math.min(performance.now() + LIMITS.timeoutMs, neededBy);
     if (!this.running.tryTake(namespace, 1)) await this.waitToRun(namespace, deadline - LIMITS.timeoutMs / 10);
     try {
@@ -50,7 +57,7 @@ export class LiveReads {
   }
 
   /** As `Discovery` has it. That a resource is not served is not kept: its definition may come with the next pod. */
-  servedFor(read: ConfigRead): Promise<Served | undefined> {
+  servedFor(read: ConfigRead): Promise<ServedResource | undefined> {
     const known = this.served.get(read.key);
     if (known && known.until > performance.now()) return known.answer;
     const lookup = new Discovery(this.client).servedFor(read);

@@ -6,12 +6,12 @@ import type { Config } from '../engine/config.ts';
 import type { ConfigRead, ListRead, MaybePromise, ObjectRead } from '../engine/reader.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { hasStatus, type ApiClient } from './client.ts';
-import type { Served } from './discovery.ts';
+import type { ServedResource } from './discovery.ts';
 import { Informer } from './informer.ts';
 import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 import type { Controller, Manager, Reconciled } from './manager.ts';
 import { READ_CACHE_LIMITS, ReadStore } from './read-store.ts';
-import { pathOf, versionOf, type Cache, type CachedResource } from './reader.ts';
+import { apiPathOf, servedVersionOf, type Cache, type CachedResource } from './reader.ts';
 
 const UPDATE_EVERY_MS = 250;
 /** For a missing right or definition, of which `serve` tells elsewhere. Requests ask the API server meanwhile. */
@@ -42,7 +42,7 @@ class ReadWatch implements Controller, CachedResource {
   private newest: ReadStore | undefined;
 
   /** @param bytesOfAll what the stores of all watches take */
-  constructor(read: ConfigRead, served: Served, bytesOfAll: () => number, { client, log }: Surroundings) {
+  constructor(read: ConfigRead, served: ServedResource, bytesOfAll: () => number, { client, log }: Surroundings) {
     const { apiResource, namespace, name, labelSelector } = read;
     this.task = `watch ${apiResource}`;
     let hasWarned = false;
@@ -57,7 +57,7 @@ class ReadWatch implements Controller, CachedResource {
       onFull,
     };
     const settings = {
-      path: pathOf({ apiResource, version: versionOf(served), namespace })!,
+      path: apiPathOf({ apiResource, version: servedVersionOf(served), namespace })!,
       name,
       labelSelector,
       newStore: () => (this.newest = new ReadStore(storeSettings)),

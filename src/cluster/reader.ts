@@ -2,8 +2,8 @@
 import type { ListRead, MaybePromise, ObjectRead, Reader } from '../engine/reader.ts';
 import { builtInResourceNamed, groupVersionOf, parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { Call } from './client.ts';
-import type { Served } from './discovery.ts';
+import type { ApiCall } from './client.ts';
+import type { ServedResource } from './discovery.ts';
 import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 
 /** What is kept of one API resource. A verb that it lacks goes to the API server. */
@@ -28,7 +28,7 @@ const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.
 export type Cache = Map<string, CachedResource>;
 
 /** Undefined where the read names nothing that could exist. A review is anyone's to send, so it picks no other path. */
-export function pathOf({
+export function apiPathOf({
   apiResource,
   version = 'v1',
   namespace,
@@ -44,7 +44,7 @@ export function pathOf({
   return segments.every(isSegment) ? `/${segments.map(encodeURIComponent).join('/')}` : undefined;
 }
 
-export function versionOf({ groupVersion }: Served): string {
+export function servedVersionOf({ groupVersion }: ServedResource): string {
   return groupVersionOf({ apiVersion: groupVersion }).version;
 }
 
@@ -59,12 +59,12 @@ export class ClusterReader implements Reader {
     const cached = this.cache.get(read.declared?.key ?? read.apiResource);
     // Never shared with a read that is under way: that one may predate an annotation which this request must see.
     const ask = (): MaybePromise<KubeObject | undefined> =>
-      pathOf(read) === undefined ? undefined : this.getLive(read);
+      apiPathOf(read) === undefined ? undefined : this.getLive(read);
     return cached?.get ? cached.get(read, this.requester, ask) : ask();
   }
 
   list(read: ListRead): MaybePromise<readonly KubeObject[]> {
-    const ask = (): MaybePromise<readonly KubeObject[]> => (pathOf(read) === undefined ? [] : this.listLive(read));
+    const ask = (): MaybePromise<readonly KubeObject[]> => (apiPathOf(read) === undefined ? [] : this.listLive(read));
     return this.cache.get(read.declared?.key ?? read.apiResource)?.list?.(read, this.requester, ask) ?? ask();
   }
 
@@ -72,7 +72,7 @@ export class ClusterReader implements Reader {
   private async versionsOf({ apiResource, version, declared }: ListRead): Promise<(string | undefined)[]> {
     if (declared) {
       const served = await awaitUntil(this.requester.deadline, this.live.servedFor(declared));
-      return served ? [versionOf(served)] : [];
+      return served ? [servedVersionOf(served)] : [];
     }
     const [known, { group }] = [builtInResourceNamed(apiResource), parseApiResource(apiResource)];
     if (version || !group || (known && !known.since)) return [version];
@@ -82,20 +82,20 @@ export class ClusterReader implements Reader {
 
   private async getLive(read: ObjectRead): Promise<KubeObject | undefined> {
     const versions = read.declared ? await this.versionsOf(read) : [read.version];
-    return versions.length > 0 ? this.find(pathOf({ ...read, version: versions[0] })!) : undefined;
+    return versions.length > 0 ? this.find(apiPathOf({ ...read, version: versions[0] })!) : undefined;
   }
 
   private async listLive(read: ListRead): Promise<KubeObject[]> {
     const { limit, labelSelector, metadataOnly } = read;
     const call = { query: { limit, labelSelector }, headers: metadataOnly ? { accept: METADATA_LIST } : undefined };
     let page: KubeObject | undefined;
-    for (const version of await this.versionsOf(read)) page ??= await this.find(pathOf({ ...read, version })!, call);
+    for (const version of await this.versionsOf(read)) page ??= await this.find(apiPathOf({ ...read, version })!, call);
     if (page?.metadata?.continue) throw new Error('there are too many');
     const type = { apiVersion: page?.apiVersion, kind: page?.kind?.replace(/List$/, '') };
     return ((page?.items ?? []) as KubeObject[]).map((item) => ({ ...type, ...item }));
   }
 
-  private find(path: string, call?: Call): Promise<KubeObject | undefined> {
+  private find(path: string, call?: ApiCall): Promise<KubeObject | undefined> {
     const { requester } = this;
     return awaitUntil(requester.deadline, this.live.find(path, requester, { ...call, read: requester.read }));
   }

@@ -3,7 +3,13 @@
 import { SIMULATED_CONTROLLER } from '../kube/admission.ts';
 import { controllerOf, selectorOf, type OwnerReference } from '../kube/controllers.ts';
 import { isRecord, jsonEqual, own, valueAt } from '../kube/json.ts';
-import { BUILT_IN_RESOURCES, formatApiResource, groupVersionOf, pluralOf, workloadOf } from '../kube/kinds.ts';
+import {
+  apiResourceOfObject,
+  BUILT_IN_RESOURCES,
+  formatApiResource,
+  groupVersionOf,
+  workloadOf,
+} from '../kube/kinds.ts';
 import { meetsRequirement, requirementsOf } from '../kube/label-selector.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
@@ -27,7 +33,7 @@ function readController(reference: OwnerReference, attributes: Attributes): Kube
   // These kinds have no selector, and their labels are known.
   if (workloadOf(reference)?.selectsInCode) return reference;
   const { group, version } = groupVersionOf(reference);
-  const apiResource = formatApiResource({ group, resource: pluralOf(reference.kind) });
+  const apiResource = apiResourceOfObject(reference);
   // The API server refuses a custom resource whose group has no dot.
   const isCustom = group.includes('.') && !BUILT_IN_RESOURCES.some((known) => known.group === group);
   if (!isCustom && !own(SELECTED_BY, formatApiResource(request.resource))?.includes(apiResource)) return undefined;

@@ -1,7 +1,7 @@
 // What one run tells the next, in a ConfigMap: that it has stopped, and which replacements are under way.
 import * as z from 'zod';
 import { hasStatus, type ApiClient } from '../cluster/client.ts';
-import { contentOf } from '../cluster/installed-config.ts';
+import { configContentOf } from '../cluster/installed-config.ts';
 import type { Config } from '../engine/config.ts';
 import { hashJson } from '../engine/revision/hash.ts';
 import { valueAt } from '../kube/json.ts';
@@ -63,7 +63,7 @@ export class State {
   /** @param force forgets what earlier runs have left */
   static async read(client: ApiClient, location: StateName, config: Config, force: boolean): Promise<State> {
     // Not `config.digest`, which follows the order of keys: a run by hand and the chart's must know each other's stops.
-    const digest = (hashJson(0, contentOf(config)) >>> 0).toString(36);
+    const digest = (hashJson(0, configContentOf(config)) >>> 0).toString(36);
     const subject = `the state in ConfigMap ${location.namespace}/${location.name}`;
     const object = await client.find<KubeObject>(pathOf(location)).catch((error: unknown) => {
       throw new StateError(`could not read ${subject}: ${messageOf(error)}`, { cause: error });

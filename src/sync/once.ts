@@ -1,5 +1,5 @@
 // One run of `patchbay sync`: the config's objects, what is left of removed entries, and then the empty patches.
-import { hasStatus, type ApiClient, type Call } from '../cluster/client.ts';
+import { hasStatus, type ApiCall, type ApiClient } from '../cluster/client.ts';
 import { compareWithInstalled, describeInstalled } from '../cluster/installed-config.ts';
 import { listAll, listPages, readItems } from '../cluster/list.ts';
 import { LiveReads } from '../cluster/live-reads.ts';
@@ -163,7 +163,7 @@ export class SyncRun {
     const stored = new Map<string | undefined, Stored>();
     const keep = (item: KubeObject): unknown =>
       stored.set(item.metadata?.namespace, summarize(item, target, this.settings.name));
-    const call: Call = {
+    const call: ApiCall = {
       query: { fieldSelector: `metadata.name=${target.name}` },
       read: (body) => readItems(body, keep),
     };

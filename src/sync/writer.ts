@@ -1,7 +1,7 @@
 // The writes of a sync, at a limited rate. Each holds only for the very object that was read, and otherwise gets a 409.
 import { STATUS_CODES } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, hasStatus, type ApiClient, type Call } from '../cluster/client.ts';
+import { ApiError, hasStatus, type ApiCall, type ApiClient } from '../cluster/client.ts';
 import { StepFailure } from '../engine/failure.ts';
 import type { JsonRecord } from '../kube/json.ts';
 import { groupVersionOf, parseApiResource } from '../kube/kinds.ts';
@@ -81,7 +81,7 @@ export class Writer {
     });
   }
 
-  private async send(path: string, type: string, call: Call, dryRun: boolean): Promise<KubeObject> {
+  private async send(path: string, type: string, call: ApiCall, dryRun: boolean): Promise<KubeObject> {
     if (!dryRun) {
       const waitMs = Math.max(this.nextWriteAt - performance.now(), 0);
       this.nextWriteAt = performance.now() + waitMs + 1000 / this.rate;

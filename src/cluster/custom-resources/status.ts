@@ -32,7 +32,12 @@ function notReady({ reason, message }: NotReady): WantedCondition {
   return { ready: { status: 'False', reason, message: printable(message) } };
 }
 
-export function conditionOf(kind: CustomKind, object: KubeObject, config: Config, now = new Date()): WantedCondition {
+export function wantedConditionOf(
+  kind: CustomKind,
+  object: KubeObject,
+  config: Config,
+  now = new Date(),
+): WantedCondition {
   const findings = findingsOf(kind, object, config);
   if (findings.length > 0) return notReady({ reason: 'Invalid', message: describeFindings(findings) });
   const [idle, end] = [whyIdle(kind, object, config, now), kind.endOf?.(object)];
@@ -113,7 +118,7 @@ export class StatusController implements Controller {
     if (known?.basis === basis && Date.now() < (known.validUntil ?? Infinity)) return known;
     const wanted = dropped
       ? notReady(dropped)
-      : conditionOf(collection.kind, { ...collection.objectOf(stored) }, config);
+      : wantedConditionOf(collection.kind, { ...collection.objectOf(stored) }, config);
     const task = { ...wanted, basis, writes: 0, failures: 0, notBefore: 0 };
     this.tasks.set(stored, task);
     return task;

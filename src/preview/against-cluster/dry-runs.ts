@@ -1,7 +1,7 @@
 // All that `preview --against-cluster` sends. Every request is a GET, or goes through `dryRun`.
-import { ApiError, hasStatus, type ApiClient, type Call } from '../../cluster/client.ts';
+import { ApiError, hasStatus, type ApiCall, type ApiClient } from '../../cluster/client.ts';
 import { LiveReads } from '../../cluster/live-reads.ts';
-import { ClusterReader, pathOf } from '../../cluster/reader.ts';
+import { apiPathOf, ClusterReader } from '../../cluster/reader.ts';
 import { askVersion } from '../../cluster/version.ts';
 import type { ListRead, MaybePromise, ObjectRead, Reader } from '../../engine/reader.ts';
 import type { AdmissionRequest } from '../../kube/admission.ts';
@@ -78,7 +78,7 @@ export class DryRuns implements Reader {
     return cluster;
   }
 
-  private dryRun(method: Call['method'], path: string, body: KubeObject): Promise<KubeObject> {
+  private dryRun(method: ApiCall['method'], path: string, body: KubeObject): Promise<KubeObject> {
     const { name, groups } = this.as;
     return this.client.request(path, {
       method,
@@ -145,7 +145,7 @@ export class DryRuns implements Reader {
   async send(operation: 'CREATE' | 'UPDATE', served: Served, object: KubeObject): Promise<Answer> {
     const { apiResource, version } = served;
     const { namespace, name } = operation === 'CREATE' ? { ...object.metadata, name: undefined } : object.metadata!;
-    const path = pathOf({ apiResource, version, namespace, name });
+    const path = apiPathOf({ apiResource, version, namespace, name });
     if (!path) return { refusal: { type: 'invalid', message: 'its namespace or name is not valid' } };
     try {
       return { object: await this.dryRun(operation === 'CREATE' ? 'POST' : 'PUT', path, object) };

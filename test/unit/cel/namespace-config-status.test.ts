@@ -1,5 +1,5 @@
 // A NamespaceConfig that is already stored is never validated again on apply, so its status has to carry the advice.
-import { conditionOf } from '../../../src/cluster/custom-resources/status.ts';
+import { wantedConditionOf } from '../../../src/cluster/custom-resources/status.ts';
 import { customKindOf } from '../../../src/custom-resources/index.ts';
 import { configOf } from '../../support/requests.ts';
 import { labelling, namespaceConfig } from '../../support/tenancy.ts';
@@ -12,7 +12,7 @@ test.each([
 ])('the Ready condition of a NamespaceConfig with %s gives the replacement', async (source, advice) => {
   const config = await configOf([], { tenants: { mutators: ['labels'] } });
   const stored = namespaceConfig('own', labelling({ a: `a-\${{ ${source} }}` }), 'shop');
-  expect(conditionOf(customKindOf(stored), stored, config).ready).toEqual({
+  expect(wantedConditionOf(customKindOf(stored), stored, config).ready).toEqual({
     status: 'False',
     reason: 'Invalid',
     message: expect.stringContaining(advice),

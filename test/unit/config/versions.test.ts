@@ -236,10 +236,10 @@ describe('tolerations that compare', () => {
         const expected = [-3, -2, -1, 0, 1, 2, 3, 4].every(
           (taint) => !tolerates(narrow, taint) || tolerates(wide, taint),
         );
-        expect({ wide, narrow, coversToleration: coversToleration(wide, narrow) }).toEqual({
+        expect({ wide, narrow, covers: coversToleration(wide, narrow) }).toEqual({
           wide,
           narrow,
-          coversToleration: expected,
+          covers: expected,
         });
       }
     }
