@@ -9,11 +9,6 @@ import { StepFailure } from './failure.ts';
 import { readNamesIn, readsIn, serviceAccountIn } from './reads.ts';
 import { workloadIn } from './workload.ts';
 
-const VARIABLES = ['object', 'oldObject', 'request', 'namespaceObject', 'container', 'workload'];
-/** Only the config's own expressions have these. A tenant's could copy out what only Patchbay may read. */
-const PLATFORM_VARIABLES = [...VARIABLES, 'values', 'reads', 'serviceAccount'];
-const POLICY_VARIABLES = [...PLATFORM_VARIABLES, 'variables', 'params'];
-
 export interface Expression {
   readonly source: string;
   /** In CEL's words; `dyn` if only a request can tell. */
@@ -63,18 +58,60 @@ function loadedCel(): typeof Cel {
   return cel;
 }
 
+/** What one evaluation takes its variables from. */
+interface Inputs {
+  readonly scope: Scope;
+  readonly container: Container | undefined;
+  /** A policy's. */
+  readonly variables: Value;
+  /** The keys of `reads` that the expression uses, or undefined for all. */
+  readonly readNames: string[] | undefined;
+}
+
+/** The variables of an expression, each with the function that gives its value. */
+type Variables = Readonly<Record<string, (inputs: Inputs) => Value>>;
+
+type Converters = Pick<typeof Cel, 'fromJson' | 'fromObject'>;
+
+/** @param values the config's. A tenant's expression gets none, and so cannot copy out what only Patchbay may read. */
+function variablesOf({ fromJson, fromObject }: Converters, values?: JsonRecord): Variables {
+  const ofRequest: Variables = {
+    object: ({ scope }) => fromObject(scope.object),
+    oldObject: ({ scope }) => fromObject(scope.oldObject),
+    request: ({ scope }) => fromJson(scope.attributes.request),
+    namespaceObject: ({ scope }) => fromObject(namespaceOf(scope)),
+    container: ({ container }) => fromJson(container),
+    workload: ({ scope }) => fromJson(workloadIn(scope)),
+  };
+  if (!values) return ofRequest;
+  const constants = loadedCel().fromPlainJson(values);
+  return {
+    ...ofRequest,
+    values: () => constants,
+    reads: ({ scope, readNames }) => fromJson(readsIn(scope, readNames)),
+    serviceAccount: ({ scope }) => fromObject(serviceAccountIn(scope)),
+  };
+}
+
 /** Throws unless the source can be compiled within the budget. */
 export function checkUntrustedExpression(source: string, budget: WorkBudget): void {
-  loadedCel().checkUntrusted(source, VARIABLES, budget);
+  loadedCel().checkUntrusted(source, Object.keys(variablesOf(loadedCel())), budget);
 }
 
 function causeOf(error: unknown): string {
   return shorten(messageOf(error), 200);
 }
 
-function compileProgram(source: string, variables: readonly string[], wanted?: string): Cel.Program {
+interface CompileOptions {
+  readonly variables: Variables;
+  readonly values: JsonRecord | undefined;
+  readonly wanted?: 'bool';
+  readonly isPolicy?: boolean;
+}
+
+function compileProgram(source: string, { variables, wanted, isPolicy }: CompileOptions): Cel.Program {
   try {
-    const program = loadedCel().compile(source, variables, variables === POLICY_VARIABLES);
+    const program = loadedCel().compile(source, Object.keys(variables), isPolicy);
     const { type } = program;
     if (wanted && type !== wanted && type !== 'dyn') throw new Error(`its type is ${type}, not ${wanted}`);
     return program;
@@ -83,43 +120,22 @@ function compileProgram(source: string, variables: readonly string[], wanted?: s
   }
 }
 
-/**
- * Throws an error that says what is wrong with the source.
- *
- * @param values the config's; without them, there is no such variable, nor `reads` or `serviceAccount`
- * @param isPolicy it is a `policy` step's, which has `variables` and `params`, and sees no labels or annotations that are not there
- */
-export function compileExpression(written: string, wanted?: 'bool', values?: JsonRecord, isPolicy = false): Expression {
-  const { FAILURE_COST, fromPlainJson, MissingKey, toJson, ...views } = loadedCel();
-  const { fromJson, fromObject } = isPolicy ? { fromJson: fromPlainJson, fromObject: fromPlainJson } : views;
-  const names = !values ? VARIABLES : isPolicy ? POLICY_VARIABLES : PLATFORM_VARIABLES;
-  const { run, ...known } = compileProgram(written, names, wanted);
-  const constants = values && fromPlainJson(values);
+function compileWith(written: string, options: CompileOptions): Expression {
+  const { FAILURE_COST, MissingKey, toJson } = loadedCel();
+  const { run, ...known } = compileProgram(written, options);
   const source = written.trim().replace(/\s+/g, (space) => (space.includes('\n') ? ' ' : space));
-  const readsNamespace = mayRead(known, ['namespaceObject']);
-  const readsWorkload = mayRead(known, ['workload']);
+  // Only the variables that it reads get a value, since some take a read of the cluster.
+  const getters = Object.entries(options.variables).map(([name, get]) => (mayRead(known, [name]) ? get : undefined));
   const readsContainer = mayRead(known, ['container']);
   const readNames = readNamesIn(known.reads);
-  const readsAccount = mayRead(known, ['serviceAccount']);
   const sharedByContainers = new WeakMap<Scope, Value>();
 
   function celValue(scope: Scope, container?: Container, variables: Value = null): Value {
     const isShared = container && !readsContainer;
     if (isShared && sharedByContainers.has(scope)) return sharedByContainers.get(scope) as Value;
-    const inputs = [
-      fromObject(scope.object),
-      fromObject(scope.oldObject),
-      fromJson(scope.attributes.request),
-      readsNamespace ? fromObject(namespaceOf(scope)) : null,
-      fromJson(container),
-      readsWorkload ? fromJson(workloadIn(scope)) : null,
-    ];
-    if (constants) {
-      const reads = readNames?.length === 0 ? null : fromJson(readsIn(scope, readNames));
-      inputs.push(constants, reads, readsAccount ? fromObject(serviceAccountIn(scope)) : null);
-    }
-    if (isPolicy) inputs.push(variables, scope.params ? fromJson(scope.params) : null);
-    const value = run(inputs, scope.budget);
+    const inputs = { scope, container, variables, readNames };
+    const slots = getters.map((get) => (get ? get(inputs) : null));
+    const value = run(slots, scope.budget);
     if (isShared) sharedByContainers.set(scope, value);
     return value;
   }
@@ -127,7 +143,7 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
   return {
     source,
     ...known,
-    values,
+    values: options.values,
     celValue,
     evaluate(scope, container, variables) {
       const { budget } = scope;
@@ -142,6 +158,26 @@ export function compileExpression(written: string, wanted?: 'bool', values?: Jso
       }
     },
   };
+}
+
+/**
+ * Throws an error that says what is wrong with the source.
+ *
+ * @param values the config's; without them, there is no such variable, nor `reads` or `serviceAccount`
+ */
+export function compileExpression(written: string, wanted?: 'bool', values?: JsonRecord): Expression {
+  return compileWith(written, { variables: variablesOf(loadedCel(), values), values, wanted });
+}
+
+/** As `compileExpression`, for a `policy` step. As in Kubernetes, missing labels and annotations are no empty maps. */
+export function compilePolicyExpression(written: string, values?: JsonRecord): Expression {
+  const { fromPlainJson } = loadedCel();
+  const variables: Variables = {
+    ...variablesOf({ fromJson: fromPlainJson, fromObject: fromPlainJson }, values),
+    variables: (inputs) => inputs.variables,
+    params: ({ scope }) => fromPlainJson(scope.params),
+  };
+  return compileWith(written, { variables, values, isPolicy: true });
 }
 
 /** A policy's `variables`. Each is evaluated when it is first read, in the scope of that moment. */

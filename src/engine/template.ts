@@ -3,7 +3,7 @@ import { isRecord, setOwn, type JsonRecord, type Path } from '../kube/json.ts';
 import type { Container } from '../kube/objects.ts';
 import { messageOf, quote, shorten } from '../kube/text.ts';
 import type { Scope } from './attributes.ts';
-import { compileExpression, mayRead, type Expression } from './expression.ts';
+import { compileExpression, compilePolicyExpression, mayRead, type Expression } from './expression.ts';
 import { StepFailure } from './failure.ts';
 
 const OPEN = '${{';
@@ -125,7 +125,7 @@ export function compileTemplate(
   const compileBare = (text: string, path: Path): unknown => {
     try {
       if (text.trimStart().startsWith(OPEN)) throw new Error('it is CEL already; remove the ${{ }} around it');
-      const expression = compileExpression(text, undefined, values, true);
+      const expression = compilePolicyExpression(text, values);
       const option = new ComputedOption(path, text, [expression], true);
       const problem = option.perContainer
         ? 'there is no variable container'
