@@ -16,7 +16,7 @@ import type { Stage } from '../engine/stage.ts';
 import { stepsHandling, type Step } from '../engine/step.ts';
 import { PLACEHOLDER_IMAGE } from '../kube/image-reference.ts';
 import type { Container, Pod } from '../kube/objects.ts';
-import { runningContainers } from '../kube/pod.ts';
+import { runningContainers, withOnlyContainers } from '../kube/pod.ts';
 import { OverBudget, WorkBudget } from '../kube/work-budget.ts';
 import { isDecidedBy } from './endless-chains.ts';
 import { isConstant } from './failing-expressions.ts';
@@ -41,13 +41,9 @@ interface Trial {
   readonly pod: Pod;
 }
 
-/** Leaves out the sample's container, and those whose image another webhook fills in. */
-function withOnlyAdded(pod: Pod): Pod {
-  const isAdded = ({ name, image }: Container): boolean =>
-    name !== SAMPLE_CONTAINER.name && image !== PLACEHOLDER_IMAGE;
-  const { containers, initContainers } = pod.spec;
-  const added = { containers: containers.filter(isAdded), initContainers: initContainers?.filter(isAdded) };
-  return { ...pod, spec: { ...pod.spec, ...added } };
+/** Neither the sample's own container, nor one whose image another webhook fills in. */
+function isAdded({ name, image }: Container): boolean {
+  return name !== SAMPLE_CONTAINER.name && image !== PLACEHOLDER_IMAGE;
 }
 
 /**
@@ -67,7 +63,7 @@ function tryChain(all: readonly Step[], { attributes, object, budget }: Scope, o
   const stage = { allSteps: all, budgets: { enforced: budget, audited: budget, reserve: budget }, canDeny: true };
   const mutated = runStage({ ...stage, phase: 'mutate', steps: mutate, runStep: runLeniently }, attributes, object);
   const whole = decoded(mutated.object ?? object, attributes) as Pod;
-  const pod = onlyAdded ? withOnlyAdded(whole) : whole;
+  const pod = onlyAdded ? withOnlyContainers(whole, isAdded) : whole;
   const steps = validate.filter(({ mutator }) => !onlyAdded || !mutator.isGuard);
   return { runs: [...runs, ...runStage({ ...stage, phase: 'validate', steps }, attributes, pod).runs], pod };
 }

@@ -4,7 +4,7 @@ import type * as z from 'zod';
 import { PATCH_DIRECTIVE } from '../../mutators/patch/merge.ts';
 import type { Step } from '../engine/step.ts';
 import { fillTemplate } from '../engine/template.ts';
-import { isRecord, own, valueAt, type Path } from '../kube/json.ts';
+import { isRecord, own, partsOf, valueAt, type Path } from '../kube/json.ts';
 import { structType, typeAt, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import { annotationKey, labelKey, labelValue, UNKNOWN, type Report } from '../kube/schemas.ts';
 
@@ -18,8 +18,7 @@ const MAPS: Record<string, { key: z.ZodString; value?: z.ZodString }> = {
 
 function checkMapsIn(value: unknown, type: Type, path: Path, report: Report): void {
   if (type === UNKNOWN_TYPE) return;
-  const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
-  for (const [field, part] of parts) {
+  for (const [field, part] of partsOf(value)) {
     const rules = own(MAPS, `${type.name}.${field}`);
     if (!rules) checkMapsIn(part, typeAt(type, field), [...path, field], report);
     if (!rules || !isRecord(part)) continue;

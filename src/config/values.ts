@@ -1,7 +1,17 @@
 // The config's `values`, which expressions read.
 import type { Config } from '../engine/config.ts';
 import type { Expression } from '../engine/expression.ts';
-import { formatPath, isRecord, isWithin, own, setOwn, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
+import {
+  formatPath,
+  isRecord,
+  isWithin,
+  own,
+  partsOf,
+  setOwn,
+  valueAt,
+  type JsonRecord,
+  type Path,
+} from '../kube/json.ts';
 import { findingsError, type Finding } from '../yaml/findings.ts';
 import { formatProblem, InputError } from '../yaml/input-error.ts';
 import { bytesOf, ensureRoom } from '../yaml/memory.ts';
@@ -34,8 +44,7 @@ export function mergeValues(earlier: JsonRecord, later: JsonRecord): JsonRecord 
 export function inexactNumbers(value: unknown, path: Path = []): Finding[] {
   if (typeof value === 'number' && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
     return [{ path, message: 'is too large to keep exact; put it in quotes' }];
-  const parts = Array.isArray(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
-  return parts.flatMap(([key, part]) => inexactNumbers(part, [...path, key]));
+  return [...partsOf(value)].flatMap(([key, part]) => inexactNumbers(part, [...path, key]));
 }
 
 function parseValuesFile({ file, text }: SourceFile): ValuesSource[] {

@@ -9,6 +9,7 @@ import {
   setOwn,
   valueAt,
   withoutKey,
+  withValueAt,
   type JsonRecord,
   type Path,
 } from '../kube/json.ts';
@@ -16,7 +17,6 @@ import { workloadOf } from '../kube/kinds.ts';
 import { fieldSetsOf, isManaged } from '../kube/managed-fields.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
 import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
-import { withValueAt } from '../yaml/changes.ts';
 import { subjectOf } from './attributes.ts';
 import type { Plan } from './config.ts';
 import { POD_CREATION } from './handles.ts';

@@ -2,7 +2,7 @@
 // create another, without end. The request does not show the selector, so the controller's object is read.
 import { SIMULATED_CONTROLLER } from '../kube/admission.ts';
 import { controllerOf, selectorOf, type OwnerReference } from '../kube/controllers.ts';
-import { isRecord, jsonEqual, own, valueAt } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, valueAt, withValueAt } from '../kube/json.ts';
 import {
   apiResourceOfObject,
   BUILT_IN_RESOURCES,
@@ -13,7 +13,6 @@ import {
 import { meetsRequirement, requirementsOf } from '../kube/label-selector.ts';
 import type { KubeObject, StringMap } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
-import { withValueAt } from '../yaml/changes.ts';
 import type { Attributes, Scope } from './attributes.ts';
 import type { Context } from './mutator.ts';
 import { ReadFailure } from './snapshot.ts';

@@ -81,6 +81,18 @@ export function valueAt(root: unknown, path: Path): unknown {
   );
 }
 
+/** A copy of `root` that has `value` at a path, and shares the rest. */
+export function withValueAt<T>(root: T, [key, ...rest]: Path, value: unknown): T {
+  if (key === undefined) return value as T;
+  if (Array.isArray(root)) return root.with(Number(key), withValueAt(root[Number(key)], rest, value)) as T;
+  return { ...root, [key]: withValueAt(own(root as JsonRecord, String(key)), rest, value) };
+}
+
+/** The items of a list with their indexes, or the fields of a map. Any other value has none. */
+export function partsOf(value: unknown): Iterable<[string | number, unknown]> {
+  return Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
+}
+
 /** A path as Kubernetes' own errors spell it: `spec.containers[0].name`. */
 export function formatPath(path: Path): string {
   return path

@@ -14,6 +14,13 @@ export function withContainers(pod: Pod, change: (container: Container) => Conta
   return { ...pod, spec };
 }
 
+/** A copy of the pod with only those of its running containers that pass the test. */
+export function withOnlyContainers(pod: Pod, isKept: (container: Container) => boolean): Pod {
+  const spec = { ...pod.spec, containers: (pod.spec.containers ?? []).filter(isKept) };
+  if (spec.initContainers) spec.initContainers = spec.initContainers.filter(isKept);
+  return { ...pod, spec };
+}
+
 /**
  * The containers that this request brings: all of them on CREATE, and the newly added ephemeral ones on UPDATE.
  * New entries may come first in the list, so names decide.

@@ -1,11 +1,11 @@
 // The changes that a diff shows for one object, and the step that made each part of them.
 import { isPatched } from '../engine/verdict.ts';
 import { diff } from '../kube/json-patch.ts';
-import { isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, valueAt, withValueAt, type JsonRecord } from '../kube/json.ts';
 import { differingAdmissions } from '../simulate/comparison.ts';
 import { editsInOrder, type Admission } from '../simulate/creation.ts';
 import { exactly, type Manifest } from '../simulate/manifests.ts';
-import { originsOf, withValueAt } from '../yaml/changes.ts';
+import { originsOf } from '../yaml/changes.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { labelOf } from './effect.ts';
 import type { ObjectPreview, SimulatedObject } from './object-preview.ts';

@@ -1,12 +1,11 @@
 // The API server gives a pod its ServiceAccount's pull secrets only if it has none. So where the input lacks the account,
 // `-o yaml` must not write a pod's first pull secrets: the pod would lose the account's.
 import type { Snapshot } from '../engine/snapshot.ts';
-import { jsonEqual, valueAt, withoutKey, type JsonRecord } from '../kube/json.ts';
+import { jsonEqual, valueAt, withoutKey, withValueAt, type JsonRecord } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { accountOf } from '../simulate/built-in-admission.ts';
 import type { Admission } from '../simulate/creation.ts';
-import { withValueAt } from '../yaml/changes.ts';
 
 export function pullSecretsOf(pod: unknown): unknown[] {
   return (pod as Partial<Pod> | undefined)?.spec?.imagePullSecrets ?? [];

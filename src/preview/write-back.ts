@@ -3,7 +3,7 @@ import type { Config } from '../engine/config.ts';
 import type { Notice } from '../engine/notices.ts';
 import { withAppliedSteps } from '../engine/record.ts';
 import { isPatched } from '../engine/verdict.ts';
-import { jsonEqual, valueAt } from '../kube/json.ts';
+import { jsonEqual, valueAt, withValueAt } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import {
@@ -18,7 +18,7 @@ import {
 } from '../kube/node-affinity.ts';
 import type { KubeObject, Pod, PodSpec } from '../kube/objects.ts';
 import { editsInOrder, type Admission } from '../simulate/creation.ts';
-import { carry, withValueAt } from '../yaml/changes.ts';
+import { carry } from '../yaml/changes.ts';
 import { pullSecretsOf } from './pull-secrets.ts';
 
 function specOf(pod: unknown): PodSpec | undefined {

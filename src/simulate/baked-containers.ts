@@ -14,7 +14,7 @@ import { groupKindOf } from '../kube/kinds.ts';
 import { storedForm, withDefaults } from '../kube/model/stored-form.ts';
 import { structType } from '../kube/model/types.ts';
 import type { Container, Pod } from '../kube/objects.ts';
-import { runningContainers } from '../kube/pod.ts';
+import { runningContainers, withOnlyContainers } from '../kube/pod.ts';
 import { listSome, quote } from '../kube/text.ts';
 import { TOKEN_PATH } from '../kube/token-volume.ts';
 import { admitNew, type Admission } from './creation.ts';
@@ -47,12 +47,6 @@ function injectedBy(
   }
 }
 
-function withoutContainers(pod: Pod, names: readonly string[]): Pod {
-  const kept = (list: readonly Container[] = []): Container[] => list.filter(({ name }) => !names.includes(name));
-  const { containers, initContainers } = pod.spec;
-  return { ...pod, spec: { ...pod.spec, containers: kept(containers), initContainers: kept(initContainers) } };
-}
-
 function repositoryOf({ image = '' }: Container): string {
   const reference = parseImageReference(image);
   return 'problem' in reference ? image : reference.name;
@@ -81,10 +75,7 @@ export function bakedContainersIn(config: Config, admission: Admission, given: E
   );
   if (suspects.length === 0) return [];
 
-  const object = withoutContainers(
-    sent,
-    suspects.map(({ name }) => name),
-  );
+  const object = withOnlyContainers(sent, (container) => !suspects.some(({ name }) => name === container.name));
   const fresh = admitNew(config, { ...request, object }, given).verdict;
   const [now, then] = [fresh, verdict].map((one) => runningContainers(withDefaults(one.object as Pod)));
   // A LimitRange fills a manifest's containers before the steps, and an injected one after them.

@@ -1,6 +1,6 @@
 // Finds the pod templates in an object.
 import type { Notice } from '../engine/notices.ts';
-import { formatPath, isRecord, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
+import { formatPath, isRecord, partsOf, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { builtInResourceOf, groupKindOf, workloadOf } from '../kube/kinds.ts';
 import { KNATIVE_SERVICE, type WorkloadKinds } from '../kube/model/overlay/workloads.ts';
 import { fieldsOf, structType } from '../kube/model/types.ts';
@@ -23,8 +23,7 @@ interface Found {
 }
 
 function childrenOf({ path, value }: Found): Found[] {
-  const entries = Array.isArray(value) ? [...value.entries()] : isRecord(value) ? Object.entries(value) : [];
-  return entries.map(([key, child]: [PropertyKey, unknown]) => ({ path: [...path, key], value: child }));
+  return Array.from(partsOf(value), ([key, child]) => ({ path: [...path, key], value: child }));
 }
 
 function childAt({ path, value }: Found, key: string): Found {

@@ -1,12 +1,21 @@
 // Compares what happened with what a test expects.
 import { REVISION_ANNOTATION } from '../engine/record.ts';
-import { isRecord, jsonEqual, mapValues, own, setOwn, valueAt, withoutKey, type JsonRecord } from '../kube/json.ts';
+import {
+  isRecord,
+  jsonEqual,
+  mapValues,
+  own,
+  setOwn,
+  valueAt,
+  withoutKey,
+  withValueAt,
+  type JsonRecord,
+} from '../kube/json.ts';
 import { recognizeAt } from '../kube/model/embedded.ts';
 import { storedForm } from '../kube/model/stored-form.ts';
 import { rootTypeOf, typeAt, type Type } from '../kube/model/types.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { messageOf, quote } from '../kube/text.ts';
-import { withValueAt } from '../yaml/changes.ts';
 import { expectsDenial, type Expectation } from './schema.ts';
 import type { Observed } from './simulate.ts';
 

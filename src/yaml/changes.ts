@@ -1,5 +1,5 @@
 // How one version of an object relates to another. Values may hold bigints.
-import { isRecord, jsonEqual, own, setOwn, type JsonRecord, type Path } from '../kube/json.ts';
+import { isRecord, jsonEqual, own, setOwn, type JsonRecord } from '../kube/json.ts';
 import { alignLists, keyOfEntry } from '../kube/list-alignment.ts';
 import { flowText } from './write.ts';
 
@@ -59,11 +59,4 @@ export function carry(written: unknown, before: unknown, after: unknown): unknow
     return after;
   }
   return written == null && Object.keys(result).length === 0 ? written : result;
-}
-
-/** A copy of `root` that has `value` at a path, and shares the rest. */
-export function withValueAt<T>(root: T, [key, ...rest]: Path, value: unknown): T {
-  if (key === undefined) return value as T;
-  if (Array.isArray(root)) return root.with(Number(key), withValueAt(root[Number(key)], rest, value)) as T;
-  return { ...root, [key]: withValueAt(own(root as JsonRecord, String(key)), rest, value) };
 }

@@ -1,9 +1,8 @@
 // The table of immutable fields, held against the API server. A field that is in it by mistake would lose a step's edit.
-import { jsonEqual } from '../../src/kube/json.ts';
+import { jsonEqual, withValueAt } from '../../src/kube/json.ts';
 import { builtInResourceOf, formatApiResource } from '../../src/kube/kinds.ts';
 import { withStoredValues } from '../../src/kube/stored-values.ts';
 import { WorkBudget } from '../../src/kube/work-budget.ts';
-import { withValueAt } from '../../src/yaml/changes.ts';
 import { describeWithCluster, serverIsAtLeast, startControlPlane } from '../support/control-plane.ts';
 import { claim, configMap, deployment, job, pathOf, service } from '../support/objects.ts';
 

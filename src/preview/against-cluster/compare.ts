@@ -1,7 +1,7 @@
 // Holds what Patchbay would make of one manifest against what the cluster makes of it today.
 import type { Config } from '../../engine/config.ts';
 import { Snapshot } from '../../engine/snapshot.ts';
-import { jsonEqual, valueAt, type Path } from '../../kube/json.ts';
+import { jsonEqual, valueAt, withValueAt, type Path } from '../../kube/json.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/text.ts';
@@ -9,7 +9,6 @@ import type { Admission } from '../../simulate/creation.ts';
 import type { Manifest } from '../../simulate/manifests.ts';
 import { PLACEHOLDERS } from '../../simulate/placeholders.ts';
 import { dependentsOf, ephemeralClaimsOf, type Dependent } from '../../simulate/workloads.ts';
-import { withValueAt } from '../../yaml/changes.ts';
 import type { Answer, DryRuns, Refusal, Served } from './dry-runs.ts';
 import { predict, type Trial } from './prediction.ts';
 import { comparable, withoutServerState } from './server-fields.ts';

@@ -6,7 +6,7 @@ import type { ListRead } from '../../engine/reader.ts';
 import { ReadFailure, type Snapshot } from '../../engine/snapshot.ts';
 import { decide, isPatched } from '../../engine/verdict.ts';
 import { SIMULATED_CONTROLLER, type AdmissionRequest } from '../../kube/admission.ts';
-import { jsonEqual, mapValues, own, valueAt } from '../../kube/json.ts';
+import { jsonEqual, mapValues, own, valueAt, withValueAt } from '../../kube/json.ts';
 import { groupKindOf, parseApiResource } from '../../kube/kinds.ts';
 import { resourceDefaultsOf } from '../../kube/limit-range.ts';
 import { managedFieldsFor } from '../../kube/managed-fields.ts';
@@ -26,7 +26,6 @@ import { withResourceDefaults } from '../../simulate/limit-ranger.ts';
 import { PLACEHOLDERS } from '../../simulate/placeholders.ts';
 import { requestOf } from '../../simulate/requests.ts';
 import { shapeFindings } from '../../simulate/shape.ts';
-import { withValueAt } from '../../yaml/changes.ts';
 import { decodedBy } from './custom-schema.ts';
 import type { Served } from './dry-runs.ts';
 

@@ -1,13 +1,12 @@
 // The API server refuses an object that refers to what the cluster lacks, before the old engine sees it. So both engines
 // get a stand-in, and the comparison stays fair.
 import { ACCOUNT_READ } from '../../engine/service-account.ts';
-import { copyJson } from '../../kube/json.ts';
+import { copyJson, withValueAt } from '../../kube/json.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
 import type { KubeObject, Pod, PodSpec } from '../../kube/objects.ts';
 import { accountNameOf } from '../../kube/pod.ts';
 import { PLUGIN_READS } from '../../simulate/built-in-admission.ts';
 import { PLACEHOLDERS } from '../../simulate/placeholders.ts';
-import { withValueAt } from '../../yaml/changes.ts';
 import type { DryRuns } from './dry-runs.ts';
 
 /** What was missing or taken. */

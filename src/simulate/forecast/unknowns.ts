@@ -11,7 +11,7 @@ import { isWithin, own, valueAt } from '../../kube/json.ts';
 import { builtInResourceOf, groupKindOf } from '../../kube/kinds.ts';
 import { DEPLOYMENT_CONFIG, KNATIVE_SERVICE } from '../../kube/model/overlay/workloads.ts';
 import type { Container, KubeObject, Pod } from '../../kube/objects.ts';
-import { runningContainers } from '../../kube/pod.ts';
+import { runningContainers, withOnlyContainers } from '../../kube/pod.ts';
 import { namesNoClass, PLUGIN_READS, runtimeClassOf } from '../built-in-admission.ts';
 import type { Dependent } from '../workloads.ts';
 
@@ -26,10 +26,7 @@ export function triggeredContainersOf(workload: KubeObject): Set<unknown> {
 export function withoutPendingImages(pod: Pod, triggered: ReadonlySet<unknown>): Pod | undefined {
   const isFinal = ({ name, image }: Container): boolean =>
     image !== PLACEHOLDER_IMAGE && !!image?.trim() && !triggered.has(name);
-  if (runningContainers(pod).every(isFinal)) return undefined;
-  const { containers = [], initContainers } = pod.spec;
-  const spec = { ...pod.spec, containers: containers.filter(isFinal), initContainers: initContainers?.filter(isFinal) };
-  return { ...pod, spec };
+  return runningContainers(pod).every(isFinal) ? undefined : withOnlyContainers(pod, isFinal);
 }
 
 /** By its text, since an expression reaches a container's fields through a variable of its own. */
