@@ -21,6 +21,8 @@ export interface Attributes {
   readonly reads?: ConfigReads;
   /** The work of going through the request's object once. */
   readonly size: number;
+  /** The request's object as it arrived, once `request` has a tenant's edits in it. */
+  readonly beforeHandover?: KubeObject;
 }
 
 /** What one run of a step looks at, and the budget that it draws on. */

@@ -1,4 +1,4 @@
-import type { AdmissionRequest } from '../kube/admission.ts';
+import { SIMULATED, type AdmissionRequest } from '../kube/admission.ts';
 import { suppliedByAdmission } from '../kube/authorship.ts';
 import { valueAt, type Path } from '../kube/json.ts';
 import type { KubeObject, Namespace } from '../kube/objects.ts';
@@ -8,7 +8,7 @@ import { original } from './draft.ts';
 import { lazyVariables, type Expression } from './expression.ts';
 import { limitBehind, StepFailure } from './failure.ts';
 import { readIn, type DeclaredRead } from './handles.ts';
-import { namesNotInjected } from './injected-names.ts';
+import { namesFromOtherWebhooks, namesNotInjected } from './injected-names.ts';
 import type { Context } from './mutator.ts';
 import { FORBIDDEN, type Result } from './outcome.ts';
 import type { ListRead } from './reader.ts';
@@ -135,10 +135,13 @@ export class RunContext implements Context {
       !this.oldObject &&
       names.length > 0 &&
       suppliedByAdmission(received, ['metadata', 'annotations', APPLIED_ANNOTATION]);
+    const hasRunInChain = results.some(({ outcome }) => outcome === 'changed' || outcome === 'unchanged');
+    const isTrial = !!this.request[SIMULATED] || !this.chain.stage.canDeny;
     return {
       lastResult: results.findLast((result) => result.outcome === 'changed')?.edit.after,
       isRecorded: this.chain.stage.isUnrecorded ? undefined : names.includes(this.step.name),
-      hasRun: isReinvoked || results.some(({ outcome }) => outcome === 'changed' || outcome === 'unchanged'),
+      hasRun: hasRunInChain || isReinvoked,
+      hasRunInRequest: hasRunInChain || (isReinvoked && !isTrial),
     };
   }
 
@@ -157,6 +160,10 @@ export class RunContext implements Context {
 
   get isInjected(): Context['isInjected'] {
     return (name) => !(this.notInjected ??= namesNotInjected(this.chain.stage, this.scope)).has(name);
+  }
+
+  get fromOtherWebhooks(): Context['fromOtherWebhooks'] {
+    return namesFromOtherWebhooks(this.scope, this.isInjected);
   }
 
   get optionsFor(): Context['optionsFor'] {

@@ -2,10 +2,13 @@
 // backup, they arrive with the request like any other.
 import { splitByAuthor } from '../kube/authorship.ts';
 import { valueAt } from '../kube/json.ts';
+import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged } from '../kube/managed-fields.ts';
 import type { Pod } from '../kube/objects.ts';
-import { runningContainers } from '../kube/pod.ts';
+import { INJECTABLE_LISTS, runningContainers } from '../kube/pod.ts';
+import { isTokenVolumeName } from '../kube/token-volume.ts';
 import type { Scope } from './attributes.ts';
 import { limitBehind } from './failure.ts';
+import { POD_CREATION } from './handles.ts';
 import { isForOtherNamespaces } from './match.ts';
 import type { Stage } from './stage.ts';
 import { applies, isEnforced, type Step } from './step.ts';
@@ -42,4 +45,27 @@ export function namesNotInjected(stage: Stage, scope: Scope): Set<string> {
   for (const step of stage.allSteps)
     for (const name of namesInjectedBy(step, stage, scope, fromAdmission)) names.delete(name);
   return names;
+}
+
+/**
+ * The containers and volumes that came with a new pod, but not from its client or the API server. On reinvocation the
+ * steps' own volumes are among them, since no config tells their names.
+ */
+export function namesFromOtherWebhooks(
+  { attributes, budget }: Scope,
+  isStepsContainer: (name: string) => boolean,
+): Map<string, Set<string>> {
+  const received = (attributes.beforeHandover ?? attributes.request.object) as Pod;
+  const byList = new Map<string, Set<string>>();
+  if (attributes.key !== POD_CREATION || !hasManagedFields(received)) return byList;
+  const managers = fieldSetsOf(received);
+  for (const list of INJECTABLE_LISTS) {
+    const entries = received.spec[list] ?? [];
+    budget.spend(managers.length * (entries.length + 1));
+    const sent = fieldSetsAt(managers, ['spec', list]);
+    const isAccountedFor = list === 'volumes' ? isTokenVolumeName : isStepsContainer;
+    const names = entries.flatMap(({ name }) => (isManaged(sent, [{ name }]) || isAccountedFor(name) ? [] : name));
+    if (names.length > 0) byList.set(list, new Set(names));
+  }
+  return byList;
 }

@@ -18,6 +18,8 @@ interface History {
   readonly isRecorded: boolean | undefined;
   /** The step has been through the object, in this chain or in an earlier call for the same request. */
   readonly hasRun: boolean;
+  /** As `hasRun`, but a stored object that a command or a trial sends through the steps again counts as a new request. */
+  readonly hasRunInRequest: boolean;
 }
 
 /**
@@ -59,6 +61,8 @@ export interface Context<Subject = KubeObject, Options = unknown> {
   readonly budget: WorkBudget;
   /** Whether the pod's container of this name is one that a step of the config adds. */
   readonly isInjected: (name: string) => boolean;
+  /** @internal The names of a new pod's containers and volumes that other webhooks have added, by the lists that have any. */
+  readonly fromOtherWebhooks: ReadonlyMap<string, ReadonlySet<string>>;
   /**
    * An object of a resource that the mutator's `reads` declare: of the request's namespace, unless it is cluster-scoped.
    * Undefined if it does not exist. It throws if the read fails.

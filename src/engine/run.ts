@@ -75,7 +75,8 @@ export function run(planned: Plan): PlanResult {
       handover = new Handover(result.object, attributes.kubeVersion);
       object = handover.decoded;
       const request = { ...attributes.request, object };
-      attributes = { ...attributes, request, size: sizeOfRequest(request) };
+      const beforeHandover = subjectOf(plan.attributes.request);
+      attributes = { ...attributes, request, size: sizeOfRequest(request), beforeHandover };
     }
   }
   return { runs, object, attributes, handover, notices };

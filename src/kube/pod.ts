@@ -7,6 +7,9 @@ export function runningContainers({ spec }: Pod): Container[] {
   return [...(spec.initContainers ?? []), ...(spec.containers ?? [])];
 }
 
+/** The lists of a pod's spec to which an injecting webhook adds named entries. */
+export const INJECTABLE_LISTS = ['initContainers', 'containers', 'volumes'] as const;
+
 /** A copy of the pod, with each of its running containers changed. */
 export function withContainers(pod: Pod, change: (container: Container) => Container): Pod {
   const spec = { ...pod.spec, containers: pod.spec.containers.map(change) };
