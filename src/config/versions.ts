@@ -39,11 +39,13 @@ export function versionProblems(
     if (!isPastModel(version)) problems.errors.push(unknown);
     else problems.warnings.push({ ...unknown, message: `${unknown.message}; it passes, since ${version} may have it` });
   }
-  const told: Path[] = [];
+  // A field inside one that is reported needs no line of its own.
+  const reported: Path[] = [];
   for (const availability of ['absent', 'gated'] as const) {
     for (const field of config.versionedFields ?? []) {
-      if (availabilityOf(field, version) !== availability || told.some((path) => isWithin(field.path, path))) continue;
-      told.push(field.path);
+      const path = [field.place.file, ...field.path];
+      if (availabilityOf(field, version) !== availability || reported.some((outer) => isWithin(path, outer))) continue;
+      reported.push(path);
       if (availability === 'gated') problems.warnings.push(gating(field, version));
       else problems[field.isInferred || field.isKind ? 'warnings' : 'errors'].push(absence(field, version));
     }

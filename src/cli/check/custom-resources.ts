@@ -19,7 +19,8 @@ interface Checked {
   readonly count: number;
   readonly errors: Problem[];
   readonly warnings: Problem[];
-  readonly versionedFields: VersionedField[];
+  /** Of each object apart, since their paths may be the same. */
+  readonly versionedFields: VersionedField[][];
 }
 
 /** Such as a slip in the kind, which must not pass for somebody else's object. */
@@ -65,7 +66,7 @@ export async function checkCustomResources(manifests: readonly Manifest[], confi
       ? tooManyMessage(kind)
       : config && whyIdle(kind, object, config)?.message;
     if (idle) checked.warnings.push(document.problemAt(path, `this ${object.kind} has no effect: ${idle}`));
-    checked.versionedFields.push(...versionedFieldsOf(kind.stepsOf?.(compiled) ?? [], manifest));
+    checked.versionedFields.push(versionedFieldsOf(kind.stepsOf?.(compiled) ?? [], manifest));
   }
   return checked;
 }

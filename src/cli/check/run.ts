@@ -57,7 +57,10 @@ async function checkConfig(sources: readonly SourceFile[], flags: CheckFlags): P
 async function checkObjects(objects: Objects, title: string, flags: CheckFlags, config?: Config): Promise<void> {
   const checked = await checkCustomResources(objects.manifests, config);
   checked.warnings.forEach(warn);
-  const errors = [...objects.problems, ...checked.errors, ...checkVersion(checked, flags.kubeVersion)];
+  const tooNew = checked.versionedFields.flatMap((versionedFields) =>
+    checkVersion({ versionedFields }, flags.kubeVersion),
+  );
+  const errors = [...objects.problems, ...checked.errors, ...tooNew];
   if (errors.length > 0) throw new InputError(errors);
   if (checked.count === 0)
     throw new UsageError(`no ${CUSTOM_KINDS.map(({ kind }) => kind).join(' or ')} in ${title}; name a config with -c`);

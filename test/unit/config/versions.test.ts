@@ -32,6 +32,20 @@ test('every gate stands at a field of the model', () => {
 const volumes = [{ name: 'v', image: { reference: IMAGE } }];
 const IMAGE_VOLUME = { mutator: 'sidecar', options: { volumes } };
 const patching = (overrides, options) => ({ mutator: 'patch', options: { overrides, ...options } });
+test('a field that is too new is reported in each file and each document that has it at the same path', async () => {
+  const files = ['a', 'b'].map((name) => folder.write(`${name}.yaml`, configDocument([{ ...IMAGE_VOLUME, name }])));
+  const inFiles = await patchbay(['check', '--kube-version', '1.29', ...files.flatMap((file) => ['-c', file])]);
+  expect(inFiles.stderr.match(/[ab](?=\.yaml:.*needs Kubernetes)/g)).toEqual(['a', 'b']);
+
+  const steps = [{ mutator: 'patch', options: { defaults: { spec: { resources: { limits: { cpu: '1' } } } } } }];
+  const input = ['a', 'b']
+    .map((name) => ({ apiVersion: 'patchbay.k8s/v1', kind: 'NamespaceConfig', metadata: { name }, spec: { steps } }))
+    .map((object) => JSON.stringify(object))
+    .join('\n');
+  const inDocuments = await patchbay(['check', '--kube-version', '1.29', '-'], { cwd: folder.path, input });
+  expect(inDocuments.stderr.match(/(?<=<stdin>:)\d(?=:.*needs Kubernetes)/g)).toEqual(['1', '2']);
+});
+
 const module = folder.write(
   'any.mjs',
   `export default { name: 'any', handles: [{ resources: ['pods'], operations: ['CREATE'] }], mutate() {},
