@@ -10,7 +10,6 @@ import type { Stage } from '../engine/stage.ts';
 import { stepsHandling, type Step } from '../engine/step.ts';
 import { isWithin, valueAt, type Path } from '../kube/json.ts';
 import type { Container } from '../kube/objects.ts';
-import type { Report } from '../kube/schemas.ts';
 import { listSome } from '../kube/text.ts';
 import { WorkBudget } from '../kube/work-budget.ts';
 import { SAMPLE_CONTAINER, sampleScope } from './samples.ts';
@@ -94,8 +93,8 @@ function restlessOn(all: readonly Step[], target: Target, budget: WorkBudget, en
 }
 
 /** Modules are left out, since loading must not run their code on made-up requests. */
-export function reportEndlessChains(reporters: ReadonlyMap<Step, Report>): void {
-  const steps = [...reporters.keys()].filter(({ isModule }) => !isModule);
+export function reportEndlessChains(all: readonly Step[], report: (step: Step, message: string) => void): void {
+  const steps = all.filter(({ isModule }) => !isModule);
   const suspects = steps.filter(buildsOnObject);
   const budget = new WorkBudget(WORK);
   const [tried, reported] = [new Set<string>(), new Set<Step>()];
@@ -111,7 +110,7 @@ export function reportEndlessChains(reporters: ReadonlyMap<Step, Report>): void 
       others.length > 0
         ? `it and ${listSome(others)} change each other's results in every round; join them, or let each match other objects`
         : 'it changes its own result in every round; make it leave alone what it has done';
-    reporters.get(blamed)?.([], `never settles, so ${target.resource} would be denied: ${cause}`);
+    report(blamed, `never settles, so ${target.resource} would be denied: ${cause}`);
   }
 
   for (const step of suspects) {

@@ -33,16 +33,18 @@ import { reportUnsettledPolicy } from './unsettled-policies.ts';
 import { respeltKeys, respeltValues, unreadValues } from './value-uses.ts';
 import { inexactNumbers, mergeValues, readValuesFiles, valuesIn, type ValuesSource } from './values.ts';
 
-export interface Part {
+interface Part {
   readonly file: string;
   readonly document: YamlDocument;
   /** As written, whether or not they fit the schema. */
   readonly fields: JsonRecord;
   readonly findings: Finding[];
+  /** The findings that hold only on a cluster that the model knows. */
+  readonly unknownFields: Finding[];
 }
 
 /** Reports at paths that start from `root` in this file. */
-export function reporter({ findings }: Part, ...root: Path): Report {
+function reporter({ findings }: Pick<Part, 'findings'>, ...root: Path): Report {
   return (path, message) => findings.push({ path: [...root, ...path], message });
 }
 
@@ -66,7 +68,7 @@ function parsePart({ file, text }: SourceFile, isAlone: boolean): Part {
     throw findingsError(second, [{ path: [], message: 'a config is one document; put all steps in one list' }]);
   reserve('command', bytesOf(fields, 'compiled'));
   const findings = [...examine(configSchema, document.value).findings, ...inexactNumbers(fields.values, ['values'])];
-  return { file, document, fields, findings };
+  return { file, document, fields, findings, unknownFields: [] };
 }
 
 function reportKeysSetTwice(parts: readonly Part[]): void {
@@ -97,7 +99,7 @@ async function parseParts(sources: readonly SourceFile[], problems: Problem[]): 
   return parts;
 }
 
-export function problemsOf(parts: readonly Part[]): Problem[] {
+function problemsOf(parts: readonly Part[]): Problem[] {
   return parts.flatMap(({ document, findings }) => problemsIn(document, findings));
 }
 
@@ -114,14 +116,46 @@ interface ParseOptions extends Pick<ConfigPaths, 'kubeVersion'> {
   readonly compileModuleStep?: ModuleStepCompiler;
 }
 
+/** A step's `match` is always a list once compiled, but may be written as one entry. */
+function stepReporter(findings: Finding[], index: number, { match }: JsonRecord): Report {
+  const report = reporter({ findings }, 'steps', index);
+  const hasExtraIndex = (path: Path): boolean =>
+    path[0] === 'match' && typeof path[1] === 'number' && !Array.isArray(match);
+  return (path, message) => report(hasExtraIndex(path) ? path.toSpliced(1, 1) : path, message);
+}
+
+/** Where one step's mistakes go. */
+interface StepReporters {
+  readonly report: Report;
+  /** Given if the cluster may be newer than the model. */
+  readonly reportUnknownField?: Report;
+}
+
+/**
+ * Runs a check of one step. Where unknown fields may pass, a check that objects runs again and lets them. If it then
+ * reports nothing, all that it had objected to was unknown fields; if it does, the config is refused anyway.
+ */
+function checkStep<T>(
+  { report, reportUnknownField }: StepReporters,
+  check: (report: Report, passesUnknownFields: boolean) => T,
+): T {
+  if (!reportUnknownField) return check(report, false);
+  let isSound = true;
+  const result = check((path, message) => {
+    isSound = false;
+    reportUnknownField(path, message);
+  }, false);
+  return isSound ? result : check(report, true);
+}
+
 async function compileSteps(
   parts: readonly Part[],
   shared: Shared,
-  compileModuleStep: ModuleStepCompiler | undefined,
-  passesUnknownFields: boolean,
-): Promise<{ steps: Step[]; versionedFields: VersionedField[]; reporters: Map<Step, Report> }> {
+  { compileModuleStep, kubeVersion }: ParseOptions,
+): Promise<{ steps: Step[]; versionedFields: VersionedField[]; reporters: Map<Step, StepReporters> }> {
+  const mayBeNewer = kubeVersion === 'unknown' || isPastModel(kubeVersion);
   const steps: Step[] = [];
-  const reporters = new Map<Step, Report>();
+  const reporters = new Map<Step, StepReporters>();
   const versionedFields: VersionedField[] = [];
   const firstByName = new Map<unknown, { part: Part; index: number }>();
   const written = parts.flatMap((part) =>
@@ -136,32 +170,31 @@ async function compileSteps(
       if (step) steps.push(step);
       continue;
     }
-    const report = reporter(part, 'steps', index);
+    const report = stepReporter(part.findings, index, fields);
+    const reportUnknownField = mayBeNewer ? stepReporter(part.unknownFields, index, fields) : undefined;
     const mutator = await findMutator(fields.mutator, dirname(part.file)).catch((error: unknown) => {
       report(['mutator'], messageOf(error));
       return undefined;
     });
 
     const name = fields.name ?? mutator?.name;
-    const twin = name === undefined ? undefined : firstByName.get(name);
-    if (twin) {
-      const elsewhere = twin.part === part ? '' : ` of ${placeIn(twin.part, ['steps', twin.index])}`;
-      report(['name'], `steps[${twin.index}]${elsewhere} is called ${quote(name)} too; give each a name of its own`);
+    const earlier = name === undefined ? undefined : firstByName.get(name);
+    if (earlier) {
+      const elsewhere = earlier.part === part ? '' : ` of ${placeIn(earlier.part, ['steps', earlier.index])}`;
+      report(['name'], `steps[${earlier.index}]${elsewhere} is called ${quote(name)} too; give each a name of its own`);
     } else firstByName.set(name, { part, index });
 
-    const options =
-      passesUnknownFields && mutator?.optionTypes
-        ? withUnknownFieldsUnchecked(mutator, fields.options, shared.values)
-        : fields.options;
-    const step = compileStep({ ...fields, options }, mutator, report, shared);
+    const step = checkStep({ report, reportUnknownField }, (reportHere, passesUnknownFields) => {
+      const options =
+        passesUnknownFields && mutator?.optionTypes
+          ? withUnknownFieldsUnchecked(mutator, fields.options, shared.values)
+          : fields.options;
+      return compileStep({ ...fields, options }, mutator, reportHere, shared);
+    });
     if (!step) continue;
     const placed = { ...step, file: part.file };
     steps.push(placed);
-    // A `match` may be one entry instead of a list.
-    const isOne = !Array.isArray(fields.match);
-    reporters.set(placed, (path, message) =>
-      report(isOne && path[0] === 'match' ? path.toSpliced(1, 1) : path, message),
-    );
+    reporters.set(placed, { report, reportUnknownField });
     const root = ['steps', index, 'options'];
     for (const field of [...requirementsOfOptions(step, root), ...requirementsOfKinds(fields.options, root)])
       versionedFields.push({ ...field, place: part.document.problemAt(field.path, '') });
@@ -199,8 +232,9 @@ function joinReads(parts: readonly Part[]): ConfigReads {
   const owners = new Map<string, Part>();
   for (const part of parts) {
     for (const [name, read] of compileReads(part.fields.reads)) {
-      const [report, twin] = [reporter(part, 'reads'), owners.get(name)];
-      if (twin) report([name], `is set in ${placeIn(twin, ['reads', name])} too; give each read a name of its own`);
+      const [report, earlier] = [reporter(part, 'reads'), owners.get(name)];
+      if (earlier)
+        report([name], `is set in ${placeIn(earlier, ['reads', name])} too; give each read a name of its own`);
       else if (owners.size === MAX_READS)
         report([name], `a config has at most ${MAX_READS} reads; join some in a list`);
       owners.set(name, part);
@@ -234,24 +268,17 @@ function throwIfAny(problems: Problem[]): void {
   if (problems.length > 0) throw new InputError(problems);
 }
 
-async function compileConfig(
-  sources: readonly SourceFile[],
-  { values: overrides = [], isServed, compileModuleStep }: ParseOptions,
-  passesUnknownFields: boolean,
-): Promise<Config> {
+/** Joins the files in their order. Throws an `InputError` that lists every problem. */
+export async function parseConfigFiles(sources: readonly SourceFile[], options: ParseOptions = {}): Promise<Config> {
+  const { values: overrides = [], isServed } = options;
   const problems: Problem[] = [];
   const parts = await parseParts(sources, problems);
   const written = parts.map(({ fields }) => fields);
   if (MAY_HOLD_EXPRESSION.test(JSON.stringify(written))) await loadCel();
   const values = overrides.map(valuesIn);
   const shared = sharedBy(parts, values);
-  const { steps, versionedFields, reporters } = await compileSteps(
-    parts,
-    shared,
-    compileModuleStep,
-    passesUnknownFields,
-  );
-  for (const [step, report] of reporters) reportInvalidLabels(step, report);
+  const { steps, versionedFields, reporters } = await compileSteps(parts, shared, options);
+  for (const [step, { report }] of reporters) reportInvalidLabels(step, report);
   const extensions = await compileCustomKinds(parts, shared);
   const objects = compileObjects(
     parts.map((part) => ({ written: part.fields.objects, report: reporter(part, 'objects') })),
@@ -273,31 +300,28 @@ async function compileConfig(
     objects,
     digest: digestOf([...written, ...values]),
   };
-  for (const [step, report] of reporters) reportUndeclaredReads(step, config.reads, report);
+  for (const [step, { report }] of reporters) reportUndeclaredReads(step, config.reads, report);
   reportUndeclaredOutsideSteps(parts, config);
   throwIfAny(problemsOf(parts));
   const ownValues = parts.map(({ document }) => ({ document, root: ['values'] }));
   if (!isServed) throwIfAny(respeltValues(config, [...ownValues, ...overrides]));
   // The steps are tried last, since any other mistake may be why one fails.
-  for (const [step, report] of reporters)
-    reportFailingExpressions(step, { values: shared.values, passesUnknownFields }, report);
-  for (const [step, report] of reporters) reportUnsettledPolicy(step, report);
-  reportEndlessChains(reporters);
+  for (const [step, both] of reporters)
+    checkStep(both, (report, passesUnknownFields) =>
+      reportFailingExpressions(step, { values: shared.values, passesUnknownFields }, report),
+    );
+  for (const [step, { report }] of reporters) reportUnsettledPolicy(step, report);
+  reportEndlessChains([...reporters.keys()], (step, message) => reporters.get(step)?.report([], message));
   throwIfAny(problemsOf(parts));
   for (const { step, message, isCertain } of [...conflictsIn(config), ...misspeltVolumesIn(steps)])
-    if (isCertain) reporters.get(step)?.([], message);
+    if (isCertain) reporters.get(step)?.report([], message);
   throwIfAny(problemsOf(parts));
-  return { ...config, suspectKeys: [...ownValues.flatMap(respeltKeys), ...unreadValues(config, overrides)] };
-}
-
-/** Joins the files in their order. Throws an `InputError` that lists every problem. */
-export async function parseConfigFiles(sources: readonly SourceFile[], options: ParseOptions = {}): Promise<Config> {
-  const { kubeVersion } = options;
-  if (kubeVersion !== 'unknown' && !isPastModel(kubeVersion)) return compileConfig(sources, options, false);
-  // If the second try succeeds, all that the first objected to was unknown fields.
-  const unknownFields: Problem[] = [];
-  const config = await collecting(unknownFields, () => compileConfig(sources, options, false));
-  return config ?? { ...(await compileConfig(sources, options, true)), unknownFields };
+  const unknownFields = parts.flatMap((part) => problemsIn(part.document, part.unknownFields));
+  return {
+    ...config,
+    suspectKeys: [...ownValues.flatMap(respeltKeys), ...unreadValues(config, overrides)],
+    ...(unknownFields.length > 0 && { unknownFields }),
+  };
 }
 
 /**

@@ -338,6 +338,15 @@ describe('newer versions', () => {
     expect(stderr).toMatch(/knows Kubernetes up to 1\.37[^]*future.*it passes/);
   });
 
+  test('unknown fields are named in options and in expressions at once, and only those', async () => {
+    const reading = { ...patching({ spec: { hostname: 'h' } }), match: { when: 'object.spec.later' }, onError: 'skip' };
+    const { status, stderr } = await previewOn('1.38', [sidecar({ future: 1 }), reading]);
+    expect([status, stderr.match(/steps\S+(?=: .*it passes)/g)]).toEqual([
+      0,
+      ['steps[0].options.containers[0].future', 'steps[1].match.when'],
+    ]);
+  });
+
   test('a misspelt option is refused on any version', async () => {
     const { status, stderr } = await previewOn('1.99', [sidecar({ future: 1 }, { requierd: true })]);
     expect([status, stderr]).toEqual([2, expect.stringMatching(/^[^\n]*requierd: unknown key[^\n]*\n$/)]);
