@@ -28,7 +28,7 @@ export function decideWithRefill(
   pod: Pod,
   fill: (pod: Pod) => Pod,
   decide: (pod: Pod, phases: Phases) => Verdict,
-  version?: KubeVersion,
+  version: KubeVersion | undefined,
 ): Verdict {
   const atOnce = decide(pod, 'both');
   const mutated = atOnce.allowed ? atOnce : decide(pod, 'mutate');

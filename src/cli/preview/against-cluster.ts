@@ -1,5 +1,6 @@
 // `preview --against-cluster`: runs the comparison, and prints it in each format.
 import type { ClusterChoice } from '../../cluster/kubeconfig.ts';
+import { requireKnownFields, versionWarnings } from '../../config/versions.ts';
 import type { Config } from '../../engine/config.ts';
 import { reasonOf, type StepResult } from '../../engine/report.ts';
 import { diff } from '../../kube/json-patch.ts';
@@ -28,7 +29,7 @@ import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT, paintFor, type Paint } from '../terminal/colors.ts';
 import { diffLines } from '../terminal/diff.ts';
 import { explainSteps } from '../terminal/explain.ts';
-import { showProgress } from '../terminal/progress.ts';
+import { printWarnings, showProgress } from '../terminal/messages.ts';
 import { locationOf, type ReportOptions } from './report.ts';
 
 interface Flags extends ClusterChoice, ReportOptions {
@@ -205,6 +206,8 @@ export async function previewAgainstCluster(
     const cluster = await DryRuns.connect(client, { name: flags.as, groups: flags.asGroup }).catch((error: unknown) => {
       throw new UsageError(`cannot compare with the cluster: ${messageOf(error)}`);
     });
+    requireKnownFields(config, cluster.kubeVersion);
+    printWarnings(versionWarnings(config, cluster.kubeVersion));
     const notes = new Notes(cluster);
     const entries = await compareAll(manifests, { config, cluster, namespace, now }, notes, flags);
     const lines = (await notes.lines()).map((note) => `note: ${note}`);

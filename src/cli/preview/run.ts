@@ -18,6 +18,7 @@ import { reserve } from '../../yaml/memory.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { baselinePaths, type BaselineFlags } from '../flags.ts';
 import { paintFor, type Paint } from '../terminal/colors.ts';
+import { printWarnings } from '../terminal/messages.ts';
 import { commentOn } from './comment.ts';
 import { assumptionsOf, paragraphOf, totalsLine, type ReportOptions } from './report.ts';
 
@@ -122,13 +123,13 @@ export async function preview(paths: readonly string[], flags: PreviewFlags): Pr
   }
   const options = { namespace, now, kubeVersion, user: { name: flags.as, groups: flags.asGroup } };
   const load = async (paths: ConfigPaths): Promise<Config> => {
-    const config = await loadConfigFrom({ ...paths, kubeVersion });
+    const config = await loadConfigFrom({ ...paths, kubeVersion: againstCluster ? 'unknown' : kubeVersion });
     // A pod that is sent with `patchbay.k8s/applied` gets no tenant's step, so no manifest may be given that annotation.
     return flags.output === 'yaml' && config.extensions.has(namespaceConfig) ? { ...config, annotate: false } : config;
   };
   const config = await load(flags);
-  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
-  for (const warning of versionWarnings(config, kubeVersion)) console.error(`warning: ${warning}`);
+  printWarnings(keyWarnings(config));
+  if (!againstCluster) printWarnings(versionWarnings(config, kubeVersion));
   const oldConfig = oldPaths && (await load(oldPaths));
   const input = await readInput(paths, namespaceFile);
   // An empty pipe is most often a command that failed, and must not pass for a clean result.

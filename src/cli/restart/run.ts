@@ -16,7 +16,7 @@ import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { baselinePaths, checkStepFlag, type BaselineFlags, type StepFlags } from '../flags.ts';
 import { paintFor } from '../terminal/colors.ts';
-import { showProgress } from '../terminal/progress.ts';
+import { showProgress } from '../terminal/messages.ts';
 import { formatRestart } from './text.ts';
 
 export interface RestartFlags

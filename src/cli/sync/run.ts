@@ -8,7 +8,7 @@ import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { checkStepFlag, type StepFlags } from '../flags.ts';
 import { paintFor } from '../terminal/colors.ts';
-import { showProgress } from '../terminal/progress.ts';
+import { showProgress } from '../terminal/messages.ts';
 import { formatReport } from './text.ts';
 import type { WatchFlags } from './watch.ts';
 

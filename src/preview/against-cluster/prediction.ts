@@ -13,6 +13,7 @@ import { managedFieldsFor } from '../../kube/managed-fields.ts';
 import { withDefaults } from '../../kube/model/stored-form.ts';
 import type { Claim, KubeObject, Pod, StringMap } from '../../kube/objects.ts';
 import { tokenVolumeOf } from '../../kube/token-volume.ts';
+import type { KubeVersion } from '../../kube/version.ts';
 import {
   accountOf,
   afterBuiltInAdmission,
@@ -55,9 +56,9 @@ function listed(cluster: Snapshot, read: ListRead): readonly KubeObject[] {
   return found instanceof ReadFailure ? [] : found;
 }
 
-function decoded(object: KubeObject, { schema }: Served): KubeObject {
+function decoded(object: KubeObject, { schema }: Served, version?: KubeVersion): KubeObject {
   const { stringData, ...rest } = object;
-  if (groupKindOf(object) !== 'Secret' || !stringData) return withDefaults(decodedBy(schema, object));
+  if (groupKindOf(object) !== 'Secret' || !stringData) return withDefaults(decodedBy(schema, object), version);
   const encoded = mapValues(stringData as StringMap, (text) => Buffer.from(text ?? '').toString('base64'));
   return withDefaults({ ...rest, data: { ...(object.data as StringMap), ...encoded } });
 }
@@ -74,7 +75,12 @@ function withPriority(pod: Pod, { spec: theirs }: Partial<Pod>, cluster: Snapsho
   return isTheirs ? { ...pod, spec: { ...pod.spec, priorityClassName, priority, preemptionPolicy } } : pod;
 }
 
-function afterPodPlugins(sent: Pod, request: AdmissionRequest, answer: Partial<Pod>, cluster: Snapshot): Pod {
+function afterPodPlugins(
+  sent: Pod,
+  request: AdmissionRequest,
+  answer: Partial<Pod>,
+  { cluster, kubeVersion }: Environment,
+): Pod {
   const { automountServiceAccountToken: automount, imagePullSecrets } = sent.spec;
   const account = accountOf(sent, request, cluster);
   const suffix = (answer.spec && tokenVolumeOf(answer.spec))?.split('-').at(-1) ?? PLACEHOLDERS.suffix;
@@ -88,6 +94,7 @@ function afterPodPlugins(sent: Pod, request: AdmissionRequest, answer: Partial<P
   };
   const pod = withDefaults(
     withRuntimeClass(withPriority({ ...sent, spec: { ...spec, ...fromAccount } }, answer, cluster), cluster),
+    kubeVersion,
   );
   const defaults = resourceDefaultsOf(listed(cluster, { apiResource: 'limitranges', namespace: request.namespace }));
   return defaults ? withResourceDefaults(pod, defaults) : pod;
@@ -117,11 +124,12 @@ function afterPlugins(
   object: KubeObject,
   request: AdmissionRequest,
   answer: KubeObject,
-  cluster: Snapshot,
+  environment: Environment,
 ): KubeObject {
+  const { cluster } = environment;
   switch (request.operation === 'CREATE' && groupKindOf(object)) {
     case 'Pod':
-      return afterPodPlugins(object as Pod, request, answer, cluster);
+      return afterPodPlugins(object as Pod, request, answer, environment);
     case 'PersistentVolumeClaim':
       return afterClaimPlugins(object as Claim, answer, cluster);
     case 'Ingress.networking.k8s.io':
@@ -131,8 +139,8 @@ function afterPlugins(
   }
 }
 
-function requestIn({ served, sent, oldObject, owner, userInfo }: Trial): AdmissionRequest {
-  const written = decoded(sent, served);
+function requestIn({ served, sent, oldObject, owner, userInfo }: Trial, version?: KubeVersion): AdmissionRequest {
+  const written = decoded(sent, served, version);
   const managedFields = managedFieldsFor(written, 'patchbay');
   const request = requestOf({
     operation: oldObject ? 'UPDATE' : 'CREATE',
@@ -148,10 +156,11 @@ function requestIn({ served, sent, oldObject, owner, userInfo }: Trial): Admissi
 /** Call it inside `environment.cluster.resolve()`. */
 export function predict(config: Config, trial: Trial, environment: Environment): Prediction {
   const { served, answer = {} } = trial;
-  const bare = requestIn(trial);
+  const { kubeVersion } = environment;
+  const bare = requestIn(trial, kubeVersion);
   const received = (object: KubeObject): AdmissionRequest => ({
     ...bare,
-    object: afterPlugins(decoded(object, served), bare, answer, environment.cluster),
+    object: afterPlugins(decoded(object, served, kubeVersion), bare, answer, environment),
   });
   const request = received(bare.object!);
   const first = decide(config, request, 'mutate', environment);
@@ -160,7 +169,8 @@ export function predict(config: Config, trial: Trial, environment: Environment):
   const isWellFormed = (): boolean => verdict.allowed && shapeFindings(verdict.object).length === 0;
   if (isPatched(first) && isWellFormed()) {
     const again = received(first.object);
-    if (!jsonEqual(again.object, decoded(first.object, served))) verdict = decide(config, again, 'mutate', environment);
+    if (!jsonEqual(again.object, decoded(first.object, served, kubeVersion)))
+      verdict = decide(config, again, 'mutate', environment);
   }
   if (isWellFormed())
     verdict = decide(config, { ...bare, object: decoded(verdict.object, served) }, 'validate', environment);

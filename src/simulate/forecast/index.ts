@@ -119,9 +119,8 @@ class Simulator {
       this.charge(defaults, runningContainers(pod).length);
       return withResourceDefaults(pod, defaults);
     };
-    return decideWithRefill(filled(request.object as Pod), filled, (pod, phases) =>
-      this.decide(config, request, pod, phases),
-    );
+    const decideOn = (pod: Pod, phases: Phases): Verdict => this.decide(config, request, pod, phases);
+    return decideWithRefill(filled(request.object as Pod), filled, decideOn, this.environment.kubeVersion);
   }
 
   private decide(config: Config, request: AdmissionRequest, object: KubeObject, phases: Phases = 'both'): Verdict {

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { versionProblems } from '../../../src/config/versions.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { GATES } from '../../../src/kube/model/overlay/gates.ts';
@@ -345,6 +348,54 @@ describe('newer versions', () => {
       0,
       ['steps[0].options.containers[0].future', 'steps[1].match.when'],
     ]);
+  });
+
+  describe('preview --against-cluster goes by the version that the cluster tells', () => {
+    /** No API server of these versions is at hand. This one serves pods, and gives back what it is sent. */
+    async function compareOn(minor, steps, object = pod()) {
+      const answers = {
+        '/version': { major: '1', minor, gitVersion: `v1.${minor}.0` },
+        '/api/v1': { resources: [{ name: 'pods', kind: 'Pod', namespaced: true }] },
+        '/apis/authentication.k8s.io/v1/selfsubjectreviews': { status: { userInfo: { username: 'dev' } } },
+      };
+      const server = createServer(async (request, response) => {
+        const answer = answers[request.url.split('?')[0]];
+        response.writeHead(answer || request.method === 'POST' ? 200 : 404, { 'content-type': 'application/json' });
+        response.end(answer ? JSON.stringify(answer) : (await text(request)) || '{}');
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      const cluster = { server: `http://127.0.0.1:${server.address().port}`, 'insecure-skip-tls-verify': true };
+      const kubeconfig = folder.write('kubeconfig.yaml', {
+        apiVersion: 'v1',
+        kind: 'Config',
+        'current-context': 'mock',
+        clusters: [{ name: 'mock', cluster }],
+        users: [{ name: 'mock', user: {} }],
+        contexts: [{ name: 'mock', context: { cluster: 'mock', user: 'mock' } }],
+      });
+      const config = folder.write('newer.yaml', configDocument(steps));
+      const args = ['preview', '-', '-c', config, '--against-cluster', '--kubeconfig', kubeconfig];
+      return patchbay(args, { input: JSON.stringify(object) }).finally(() => server.close());
+    }
+
+    test('for unknown fields', async () => {
+      const steps = [patching({ spec: { future: 1 } })];
+      expect(await compareOn('37', steps)).toMatchObject({ status: 2, stderr: expect.stringContaining('future') });
+      expect(await compareOn('38', steps)).toMatchObject({ status: 1, stdout: expect.stringContaining('future: 1') });
+    });
+
+    test('for fields that it lacks', async () => {
+      expect((await compareOn('29', [IMAGE_VOLUME])).stderr).toMatch(/warning: .*1\.29 would drop it/);
+      expect((await compareOn('35', [IMAGE_VOLUME])).stderr).not.toContain('warning');
+    });
+
+    test('for the defaults of pod-level resources', async () => {
+      const containers = [{ name: 'app', image: IMAGE, resources: { limits: { cpu: '1', memory: '1Gi' } } }];
+      const sent = pod({ containers, resources: { limits: { cpu: '2' } } });
+      const steps = [sidecar({ resources: { limits: { memory: '64Mi' } } })];
+      const hasOwnMemory = async (minor) => (await compareOn(minor, steps, sent)).stdout.includes('64Mi');
+      expect([await hasOwnMemory('36'), await hasOwnMemory('37')]).toEqual([false, true]);
+    });
   });
 
   test('a misspelt option is refused on any version', async () => {
