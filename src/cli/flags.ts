@@ -12,11 +12,13 @@ import {
 } from '../kube/version.ts';
 import { UsageError } from './exit.ts';
 
-const DEFAULT_CONFIG = ['patchbay.yaml'];
+export const DEFAULT_CONFIG_FILE = 'patchbay.yaml';
+
+const DEFAULT_CONFIG = [DEFAULT_CONFIG_FILE];
 
 export function configFlag(): Option {
   return new Option('-c, --config <path>', 'the config: a file, or a folder of them; repeatable')
-    .default(DEFAULT_CONFIG, '"patchbay.yaml"')
+    .default(DEFAULT_CONFIG, `"${DEFAULT_CONFIG_FILE}"`)
     .argParser((path, earlier: string[]) => repeatable(path, earlier === DEFAULT_CONFIG ? [] : earlier));
 }
 
@@ -48,6 +50,17 @@ export function kubeVersionFlag(description = "the cluster's version of Kubernet
   return new Option('--kube-version <version>', `${description} (default: ${DEFAULT_KUBE_VERSION})`).argParser(
     kubeVersion,
   );
+}
+
+/** The first format is the default. */
+export function outputFlag(...formats: string[]): Option {
+  return new Option('-o, --output <format>', 'the format').choices(formats).default(formats[0]);
+}
+
+export function logLevelFlag(description: string): Option {
+  return new Option('--log-level <level>', description)
+    .choices(['debug', 'info', 'warn', 'error', 'silent'])
+    .default('info');
 }
 
 export function integerBetween(least: number, most: number): (text: string) => number {

@@ -7,7 +7,7 @@ export const MAX_COMMENT_BYTES = 60_000;
 const MAX_BLOCK_BYTES = 8000;
 const MAX_LINE_LENGTH = 1000;
 
-function inert(text: string): string {
+function sanitized(text: string): string {
   // Renderers count a delimiter only up to some length, past which no longer one can hold a run of backticks.
   return printable(shorten(text, MAX_LINE_LENGTH)).replace(/`{16,}/g, (run) => '\\u0060'.repeat(run.length));
 }
@@ -20,30 +20,30 @@ function delimiterFor(text: string, least: number): string {
 /** Any text, on one line and of bounded length. Keep it apart from other backticks. */
 export function code(text: string): string {
   if (text === '') return '';
-  const content = inert(text);
+  const content = sanitized(text);
   const delimiter = delimiterFor(content, 1);
   const padding = /^[` ]|[` ]$/.test(content) ? ' ' : '';
   return delimiter + padding + content + padding + delimiter;
 }
 
-/** With the line ends after it. */
-function bytesOf(text: string): number {
+/** The size of a block, with the line ends after it. */
+function blockBytes(text: string): number {
   return Buffer.byteLength(text) + 2;
 }
 
-function sizeOf(texts: readonly string[]): number {
-  return texts.reduce((sum, text) => sum + bytesOf(text), 0);
+function totalBytes(texts: readonly string[]): number {
+  return texts.reduce((sum, text) => sum + blockBytes(text), 0);
 }
 
-function firstThatFit(texts: readonly string[], room: number): string[] {
+function firstThatFit(texts: readonly string[], freeBytes: number): string[] {
   let used = 0;
-  const end = texts.findIndex((text) => (used += bytesOf(text)) > room);
+  const end = texts.findIndex((text) => (used += blockBytes(text)) > freeBytes);
   return texts.slice(0, end < 0 ? undefined : end);
 }
 
 /** Any lines. A long block is cut, so that one object does not crowd out the others. */
 export function codeBlock(lines: readonly string[], language = 'text'): string {
-  const shown = firstThatFit(lines.map(inert), MAX_BLOCK_BYTES);
+  const shown = firstThatFit(lines.map(sanitized), MAX_BLOCK_BYTES);
   if (shown.length < lines.length) shown.push(`# ${count(lines.length - shown.length, 'more line')} left out`);
   const content = shown.join('\n');
   const fence = delimiterFor(content, 3);
@@ -87,18 +87,18 @@ function blocksOf(listing: Listing, shown: readonly string[]): string[] {
 
 /**
  * Joins blocks of Markdown into a comment that a forge accepts. Strings are always shown, so keep them few and short.
- * Listings share the remaining room evenly, and each says how much of it was left out.
+ * Listings share the remaining space evenly, and each says how much of it was left out.
  */
 export function comment(parts: readonly (string | Listing)[]): string {
   const listings = parts.filter((part) => typeof part !== 'string');
   const fixed = parts.flatMap((part) => (typeof part === 'string' ? part : [...part.head, leftOutNote(part, 1)]));
-  let room = MAX_COMMENT_BYTES - sizeOf(fixed);
+  let freeBytes = MAX_COMMENT_BYTES - totalBytes(fixed);
   const shown = new Map<Listing, string[]>();
   // The smallest go first, and pass on what they do not need of their share.
-  for (const listing of listings.toSorted((left, right) => sizeOf(left.items) - sizeOf(right.items))) {
-    const items = firstThatFit(listing.items, room / (listings.length - shown.size));
+  for (const listing of listings.toSorted((left, right) => totalBytes(left.items) - totalBytes(right.items))) {
+    const items = firstThatFit(listing.items, freeBytes / (listings.length - shown.size));
     shown.set(listing, items);
-    room -= sizeOf(items);
+    freeBytes -= totalBytes(items);
   }
   const blocks = parts.flatMap((part) => (typeof part === 'string' ? part : blocksOf(part, shown.get(part) ?? [])));
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;

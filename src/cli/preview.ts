@@ -7,6 +7,7 @@ import {
   configFlag,
   examples,
   kubeVersionFlag,
+  outputFlag,
   repeatable,
   textThat,
   valuesFlag,
@@ -41,11 +42,7 @@ export function addPreview(program: Command): void {
     )
     .addOption(kubeconfigFlag())
     .addOption(contextFlag())
-    .addOption(
-      new Option('-o, --output <format>', 'what to print')
-        .choices(['diff', 'yaml', 'json', 'markdown'])
-        .default('diff'),
-    )
+    .addOption(outputFlag('diff', 'yaml', 'json', 'markdown'))
     .option('--partial', 'with -o yaml: print the other objects if some are left out; not for kubectl apply --prune')
     .option('--explain', 'say why each step did or did not act')
     .option('--show-secrets', 'do not hide credentials in diffs and messages')

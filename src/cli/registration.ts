@@ -2,8 +2,6 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readCertificates } from '../cluster/certificates/certificate.ts';
 import { rbacObjects } from '../cluster/rights.ts';
 import type { ConfigPaths } from '../config/files.ts';
-import { loadConfigFrom } from '../config/load.ts';
-import { keyWarnings } from '../config/values.ts';
 import { customResourceObjects } from '../custom-resources/definition.ts';
 import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
 import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
@@ -12,10 +10,11 @@ import { readTextFile } from '../yaml/text-file.ts';
 import { toYaml } from '../yaml/write.ts';
 import { UsageError } from './exit.ts';
 import { configFlag, examples, integerBetween, namespacedName, objectName, repeatable, valuesFlag } from './flags.ts';
+import { loadForCluster } from './load-config.ts';
 
 type Address = RegistrationSettings['address'];
 
-interface Flags extends ConfigPaths, Pick<RegistrationSettings, 'name' | 'failurePolicy'> {
+interface RegistrationFlags extends ConfigPaths, Pick<RegistrationSettings, 'name' | 'failurePolicy'> {
   url?: Address;
   service?: Address;
   serviceAccount?: { namespace: string; name: string };
@@ -51,12 +50,11 @@ async function readBundle(file: string): Promise<string> {
   return certificates.map(({ pem }) => pem).join('');
 }
 
-async function printRegistration(flags: Flags): Promise<void> {
+async function printRegistration(flags: RegistrationFlags): Promise<void> {
   const address = flags.url ?? flags.service;
   if (!address) throw new UsageError('say where the webhook runs, with --url or --service');
   // The rules are the same whatever fields the steps write.
-  const config = await loadConfigFrom({ ...flags, kubeVersion: 'unknown' });
-  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
+  const { config } = await loadForCluster(flags);
   const configurations = webhookConfigurations(config, {
     name: flags.name,
     address,

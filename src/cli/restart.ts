@@ -9,11 +9,13 @@ import {
   integerBetween,
   namespacedName,
   onlyOnce,
+  outputFlag,
   stepFlag,
   textThat,
   valuesFlag,
 } from './flags.ts';
 import type { RestartFlags } from './restart/run.ts';
+import { limitHeapGrowth } from './scan.ts';
 import { allNamespacesFlag, contextFlag, kubeconfigFlag, namespaceFlag, podFlag } from './scope-flags.ts';
 
 function durationFlag(flags: string, description: string, fallback: string): Option {
@@ -24,7 +26,7 @@ function durationFlag(flags: string, description: string, fallback: string): Opt
   });
 }
 
-/** An empty one, as from a shell variable that is not set, would choose every namespace. */
+/** An empty selector, as from a shell variable that is not set, would choose every namespace. */
 const selector = textThat((text) => text.trim() !== '', 'Write it like team=shop.');
 
 export function addRestart(program: Command): void {
@@ -60,7 +62,7 @@ export function addRestart(program: Command): void {
     // So that `scan` can be swapped for `restart` in a command.
     .addOption(new Option('--outdated').hideHelp())
     .option('--verbose', 'name every workload of a long list')
-    .addOption(new Option('-o, --output <format>', 'the format').choices(['table', 'json']).default('table'))
+    .addOption(outputFlag('table', 'json'))
     .addOption(kubeconfigFlag())
     .addOption(contextFlag())
     .addHelpText(
@@ -72,8 +74,7 @@ export function addRestart(program: Command): void {
       ),
     )
     .action(async (flags: RestartFlags) => {
-      // As for a scan: left alone, V8 lets the garbage grow to more than twice what is kept.
-      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
+      limitHeapGrowth();
       await (await import('./restart/run.ts')).restart(flags);
     });
 }

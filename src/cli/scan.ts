@@ -1,7 +1,13 @@
-import { Option, type Command } from 'commander';
-import { baselineFlag, baselineValuesFlag, configFlag, examples, stepFlag, valuesFlag } from './flags.ts';
+import { setFlagsFromString } from 'node:v8';
+import type { Command } from 'commander';
+import { baselineFlag, baselineValuesFlag, configFlag, examples, outputFlag, stepFlag, valuesFlag } from './flags.ts';
 import type { ScanFlags } from './scan/run.ts';
 import { allNamespacesFlag, contextFlag, kubeconfigFlag, namespaceFlag, podFlag } from './scope-flags.ts';
+
+/** A scan makes much garbage and keeps little. Left alone, V8 lets the heap grow to more than twice that size. */
+export function limitHeapGrowth(): void {
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
+}
 
 export function addScan(program: Command): void {
   program
@@ -18,11 +24,7 @@ export function addScan(program: Command): void {
     .option('--verbose', 'list every object and namespace apart, each with its own command')
     .addOption(baselineFlag())
     .addOption(baselineValuesFlag())
-    .addOption(
-      new Option('-o, --output <format>', 'the format')
-        .choices(['table', 'json', 'markdown', 'openreports'])
-        .default('table'),
-    )
+    .addOption(outputFlag('table', 'json', 'markdown', 'openreports'))
     .addOption(kubeconfigFlag())
     .addOption(contextFlag())
     .addHelpText(
@@ -36,8 +38,7 @@ export function addScan(program: Command): void {
       ),
     )
     .action(async (flags: ScanFlags) => {
-      // A scan makes much garbage and keeps little. Left alone, V8 lets it grow to more than twice the size.
-      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=50');
+      limitHeapGrowth();
       await (await import('./scan/run.ts')).scan(flags);
     });
 }

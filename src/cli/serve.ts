@@ -1,5 +1,14 @@
 import { Option, type Command } from 'commander';
-import { configFlag, examples, integerBetween, kubeVersionFlag, onlyOnce, repeatable, valuesFlag } from './flags.ts';
+import {
+  configFlag,
+  examples,
+  integerBetween,
+  kubeVersionFlag,
+  logLevelFlag,
+  onlyOnce,
+  repeatable,
+  valuesFlag,
+} from './flags.ts';
 import { addClusterFlags } from './serve/cluster-flags.ts';
 import type { ServeFlags } from './serve/run.ts';
 
@@ -28,11 +37,7 @@ export function addServe(program: Command): void {
     )
     .addOption(kubeVersionFlag('the version of Kubernetes to assume unless a cluster tells its own'))
     .option('--shutdown-delay <seconds>', 'how long to take new connections after SIGTERM', integerBetween(0, 600), 0)
-    .addOption(
-      new Option('--log-level <level>', 'the least that is logged')
-        .choices(['debug', 'info', 'warn', 'error', 'silent'])
-        .default('info'),
-    );
+    .addOption(logLevelFlag('the least that is logged'));
   addClusterFlags(command)
     .addHelpText(
       'after',

@@ -1,6 +1,15 @@
 import { Option, type Command } from 'commander';
 import { isLabelValue } from '../kube/names.ts';
-import { configFlag, examples, integerBetween, stepFlag, textThat, valuesFlag } from './flags.ts';
+import {
+  configFlag,
+  examples,
+  integerBetween,
+  logLevelFlag,
+  outputFlag,
+  stepFlag,
+  textThat,
+  valuesFlag,
+} from './flags.ts';
 import { allNamespacesFlag, contextFlag, kubeconfigFlag, namespaceFlag } from './scope-flags.ts';
 import type { SyncFlags } from './sync/run.ts';
 
@@ -22,7 +31,7 @@ export function addSync(program: Command): void {
     .addOption(stepFlag('only this step, or this entry of objects'))
     .option('--name <name>', "the install's webhook configuration (default: the cluster's only one)", installName)
     .option('--rate <number>', 'the most writes a second', integerBetween(1, 1000), 20)
-    .addOption(new Option('-o, --output <format>', 'the format').choices(['table', 'json']).default('table'))
+    .addOption(outputFlag('table', 'json'))
     .option('--verbose', 'name every namespace and object')
     .addOption(new Option('--watch', 'keep the objects in sync until stopped').conflicts('output'))
     .option(
@@ -37,11 +46,7 @@ export function addSync(program: Command): void {
       integerBetween(0, 65535),
       9465,
     )
-    .addOption(
-      new Option('--log-level <level>', 'with --watch: the least that is logged')
-        .choices(['debug', 'info', 'warn', 'error', 'silent'])
-        .default('info'),
-    )
+    .addOption(logLevelFlag('with --watch: the least that is logged'))
     .addOption(kubeconfigFlag())
     .addOption(contextFlag())
     .addHelpText(

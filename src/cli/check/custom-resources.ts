@@ -23,8 +23,8 @@ interface Checked {
   readonly versionedFields: VersionedField[][];
 }
 
-/** Such as a slip in the kind, which must not pass for somebody else's object. */
-function misnamed(object: KubeObject): Finding[] {
+/** A typo in `kind` or `apiVersion`, with which the object must not pass for somebody else's object. */
+function kindFindings(object: KubeObject): Finding[] {
   const { kind = '' } = object;
   const names = CUSTOM_KINDS.map((custom) => custom.kind);
   if (names.includes(kind)) {
@@ -47,7 +47,7 @@ function isPastLimit(kind: CustomKind, { metadata }: KubeObject, applied: Object
   return surplus.some((other) => other.metadata?.name === metadata.name);
 }
 
-/** Other objects are passed over. Without a config, a tenant may use any mutator that only adds. */
+/** Other objects are ignored. Without a config, a tenant may use any mutator that only adds. */
 export async function checkCustomResources(manifests: readonly Manifest[], config?: Config): Promise<Checked> {
   await loadCel();
   const custom = manifests.map(({ object }) => object).filter(customKindOf);
@@ -58,7 +58,7 @@ export async function checkCustomResources(manifests: readonly Manifest[], confi
     const kind = customKindOf(object);
     const { compiled, findings } = kind
       ? compileObject(kind, object, config && settingsOf(kind, config))
-      : { findings: misnamed(object) };
+      : { findings: kindFindings(object) };
     checked.errors.push(...problemsIn(document, findings, path));
     if (findings.length > 0 || !kind) continue;
     checked.errors.push(...manifest.problems);

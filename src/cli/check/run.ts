@@ -12,6 +12,7 @@ import { manifestsIn, readManifests, type Manifests } from '../../simulate/manif
 import { collecting, formatProblem, InputError, type Problem } from '../../yaml/input-error.ts';
 import { parseYaml } from '../../yaml/read.ts';
 import { UsageError } from '../exit.ts';
+import { printWarnings } from '../terminal/messages.ts';
 import { checkCustomResources } from './custom-resources.ts';
 
 export interface CheckFlags extends ConfigPaths {
@@ -43,7 +44,7 @@ async function checkConfig(sources: readonly SourceFile[], flags: CheckFlags): P
     values: await readValuesFiles(flags),
     kubeVersion: flags.kubeVersion,
   });
-  for (const warning of pastModelWarnings(flags.kubeVersion)) console.error(`warning: ${warning}`);
+  printWarnings(pastModelWarnings(flags.kubeVersion));
   config.suspectKeys?.forEach(warn);
   for (const { file = listSome(flags.config), message } of warningsOfConfig(config, new Date()))
     warn({ file, message });

@@ -32,7 +32,7 @@ import { explainSteps } from '../terminal/explain.ts';
 import { printWarnings, showProgress } from '../terminal/messages.ts';
 import { locationOf, type ReportOptions } from './report.ts';
 
-interface Flags extends ClusterChoice, ReportOptions {
+interface AgainstClusterFlags extends ClusterChoice, ReportOptions {
   readonly namespace: string;
   readonly output: string;
   readonly now?: Date;
@@ -41,7 +41,7 @@ interface Flags extends ClusterChoice, ReportOptions {
 }
 
 /** All that is kept of one object. */
-interface Entry {
+interface ComparedObject {
   readonly title: string;
   readonly location: string;
   readonly result: Result | 'cluster-scoped';
@@ -63,7 +63,12 @@ function stepsOf({ admission }: RequestComparison): StepResult[] {
   }));
 }
 
-function linesOf({ object }: Manifest, requests: readonly RequestComparison[], flags: Flags, paint: Paint): string[] {
+function linesOf(
+  { object }: Manifest,
+  requests: readonly RequestComparison[],
+  flags: AgainstClusterFlags,
+  paint: Paint,
+): string[] {
   const shown = requests.filter(({ result }) => result !== 'same' || flags.explain);
   if (shown.length === 0) return [];
   const versions = requests.flatMap(({ cluster, patchbay, admission }) => [
@@ -106,13 +111,17 @@ function jsonOf(request: RequestComparison): object {
   return { label, result, reason, patch, cluster: theirs, patchbay: ours, steps: stepsOf(request) };
 }
 
-function entryOf(manifest: Manifest, requests: readonly RequestComparison[], flags: Flags): Entry {
+function comparedObjectOf(
+  manifest: Manifest,
+  requests: readonly RequestComparison[],
+  flags: AgainstClusterFlags,
+): ComparedObject {
   release('object');
   const { object } = manifest;
   const namespace = requests.length > 0 ? namespaceOf(object, flags.namespace) : '';
   const result = requests.length > 0 ? worstOf(requests) : 'cluster-scoped';
   const identity = { kind: object.kind, name: nameOf(object), namespace };
-  const entry: Entry = {
+  const entry: ComparedObject = {
     title: titleOf(object, namespace),
     location: locationOf({ manifest }),
     result,
@@ -130,23 +139,23 @@ async function compareAll(
   manifests: readonly Manifest[],
   settings: Settings,
   notes: Notes,
-  flags: Flags,
-): Promise<Entry[]> {
-  const entries: Entry[] = [];
+  flags: AgainstClusterFlags,
+): Promise<ComparedObject[]> {
+  const entries: ComparedObject[] = [];
   const queue = manifests.entries();
   const work = async (): Promise<void> => {
     for (const [index, manifest] of queue) {
       showProgress(`Comparing object ${index + 1} of ${manifests.length}`);
       const requests = await compareObject(manifest, settings);
       notes.add(requests);
-      entries[index] = entryOf(manifest, requests, flags);
+      entries[index] = comparedObjectOf(manifest, requests, flags);
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_OBJECTS }, work)).finally(() => showProgress(''));
   return entries;
 }
 
-function totalsOf(entries: readonly Entry[]): string {
+function totalsOf(entries: readonly ComparedObject[]): string {
   const counts = (['different', 'same', 'failed', 'not compared', 'cluster-scoped'] as const).flatMap(
     (wanted, index) => {
       const { length } = entries.filter(({ result }) => result === wanted);
@@ -156,7 +165,11 @@ function totalsOf(entries: readonly Entry[]): string {
   return `${count(entries.length, 'object')}: ${counts.join(', ')}`;
 }
 
-function print(entries: readonly Entry[], notes: readonly string[], { output, explain }: Flags): void {
+function print(
+  entries: readonly ComparedObject[],
+  notes: readonly string[],
+  { output, explain }: AgainstClusterFlags,
+): void {
   const shown = entries.filter(({ lines }) => lines.length > 0);
   const legend = entries.some(({ result }) => result === 'different') ? LEGEND : '';
   const paragraphs = (paint: Paint): string[] =>
@@ -188,7 +201,7 @@ function print(entries: readonly Entry[], notes: readonly string[], { output, ex
 }
 
 /** A comparison that is incomplete for want of a right, or that compared nothing, must not pass for a proof. */
-function statusOf(entries: readonly Entry[]): number {
+function exitCodeOf(entries: readonly ComparedObject[]): number {
   const has = (wanted: Result): boolean => entries.some(({ result }) => result === wanted);
   if (has('different')) return EXIT.failed;
   return has('failed') || !has('same') ? EXIT.badInput : EXIT.fine;
@@ -197,7 +210,7 @@ function statusOf(entries: readonly Entry[]): number {
 export async function previewAgainstCluster(
   config: Config,
   { manifests, problems }: Manifests,
-  flags: Flags,
+  flags: AgainstClusterFlags,
 ): Promise<void> {
   const { namespace, now = new Date() } = flags;
   const { client } = await connect(flags);
@@ -213,7 +226,7 @@ export async function previewAgainstCluster(
     const lines = (await notes.lines()).map((note) => `note: ${note}`);
     if (problems.length > 0) lines.unshift('note: some input could not be read, and was not compared');
     // Set first, since a reader that closes the pipe ends the process.
-    process.exitCode = problems.length > 0 ? EXIT.badInput : statusOf(entries);
+    process.exitCode = problems.length > 0 ? EXIT.badInput : exitCodeOf(entries);
     print(entries, lines, flags);
     for (const problem of problems) console.error(formatProblem(problem));
   } finally {

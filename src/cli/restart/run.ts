@@ -2,8 +2,6 @@ import { hasStatus } from '../../cluster/client.ts';
 import { isRollingOut } from '../../cluster/installed-config.ts';
 import { pause } from '../../cluster/retry.ts';
 import type { ConfigPaths } from '../../config/files.ts';
-import { loadConfigFrom } from '../../config/load.ts';
-import { keyWarnings } from '../../config/values.ts';
 import type { Config } from '../../engine/config.ts';
 import { messageOf, printable } from '../../kube/text.ts';
 import { planRestart } from '../../restart/plan.ts';
@@ -14,9 +12,10 @@ import { State, type StateName } from '../../restart/state.ts';
 import { NotFoundError } from '../../scan/cluster.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
-import { baselinePaths, checkStepFlag, type BaselineFlags, type StepFlags } from '../flags.ts';
+import { checkStepFlag, type BaselineFlags, type StepFlags } from '../flags.ts';
+import { loadForCluster } from '../load-config.ts';
 import { paintFor } from '../terminal/colors.ts';
-import { showProgress } from '../terminal/messages.ts';
+import { caveatLines, showProgress } from '../terminal/messages.ts';
 import { formatRestart } from './text.ts';
 
 export interface RestartFlags
@@ -56,7 +55,7 @@ async function interruptibly<T>(interruption: AbortController, work: () => Promi
   return work().finally(stopListening);
 }
 
-/** Until then, a new pod may still get the old config, which would stop the run. */
+/** While the webhook itself rolls out, a new pod may still get the old config, which would stop the run. */
 async function awaitWebhookRollout({ client, config, timeoutMs, signal }: Session): Promise<void> {
   const deadline = performance.now() + timeoutMs;
   for (let tries = 0; performance.now() < deadline && (await isRollingOut(client, config)); tries++) {
@@ -99,19 +98,11 @@ async function planAndRun(flags: RestartFlags, config: Config, baseline?: Config
 
 export async function restart(flags: RestartFlags): Promise<void> {
   if (flags.timeout <= flags.soak) throw new UsageError('--timeout must be longer than --soak, which is a part of it');
-  const config = await loadConfigFrom({ ...flags, kubeVersion: 'unknown' });
-  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
-  const oldPaths = baselinePaths(flags);
-  const report = await planAndRun(
-    flags,
-    config,
-    oldPaths && (await loadConfigFrom({ ...oldPaths, kubeVersion: 'unknown' })),
-  );
-
+  const { config, baseline } = await loadForCluster(flags);
+  const report = await planAndRun(flags, config, baseline);
   // Set first, since a reader that closes the pipe ends the process.
   if (!isComplete(report)) process.exitCode = EXIT.failed;
   if (flags.output === 'json') console.log(JSON.stringify(report, null, 2));
   else console.log(formatRestart(report, paintFor(process.stdout), !!flags.verbose));
-  for (const note of report.notes) console.error(printable(note));
-  for (const { resource, reason } of report.unread) console.error(printable(`Not read: ${resource}: ${reason}`));
+  for (const line of caveatLines(report)) console.error(line);
 }

@@ -3,7 +3,7 @@ import { count, printable } from '../../kube/text.ts';
 import { keyOf, type RestartReport, type Stop, type WorkloadResult } from '../../restart/report.ts';
 import type { Paint } from '../terminal/colors.ts';
 
-/** Of the workloads that have all else in common. */
+/** How many workloads are named under one caption. */
 const MAX_NAMED = 20;
 
 type Outcome = WorkloadResult['outcome'];

@@ -1,9 +1,9 @@
 // The commands that a scan suggests. They must reach the cluster that was scanned, with the same config.
 import type { ClusterChoice } from '../../cluster/kubeconfig.ts';
 import type { ConfigPaths } from '../../config/files.ts';
-import type { StepFlags } from '../flags.ts';
+import { DEFAULT_CONFIG_FILE, type StepFlags } from '../flags.ts';
 
-type Flags = ConfigPaths & ClusterChoice & StepFlags;
+type CommandFlags = ConfigPaths & ClusterChoice & StepFlags;
 
 function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
@@ -21,9 +21,9 @@ export function kubectlFor({ kubeconfig, context }: ClusterChoice, start = 'kube
 }
 
 /** @param namespace undefined for all */
-export function patchbayFor(flags: Flags, command: string, namespace: string | undefined): string {
+export function patchbayFor(flags: CommandFlags, command: string, namespace: string | undefined): string {
   const { config, values, step } = flags;
-  const isDefault = [config].flat().join() === 'patchbay.yaml';
+  const isDefault = [config].flat().join() === DEFAULT_CONFIG_FILE;
   const given = { '-n': namespace, '-c': isDefault ? undefined : config, '--values': values, '--step': step };
   return kubectlFor(flags, withFlags(`patchbay ${command}${namespace ? '' : ' -A'}`, given));
 }

@@ -14,7 +14,7 @@ import {
 } from '../../scan/report.ts';
 
 /** One object, and what is to be said of it. All but the remedy may hold users' text. */
-export interface Finding {
+export interface ScanFinding {
   readonly title: string;
   readonly pods?: readonly string[];
   /** A bare pod, which its title already names. */
@@ -23,14 +23,14 @@ export interface Finding {
   readonly steps?: readonly StepResult[];
   readonly remedy?: string;
   readonly command?: string | null;
-  /** What is said only while it stands alone, so that it keeps no equal findings apart. */
+  /** Lines that are printed only if it is alone in its group, so that they do not keep equal findings apart. */
   readonly ownLines?: readonly string[];
   /** The names of the steps that it is about. */
   readonly about: readonly string[];
 }
 
 /** Something to run for all of a section's findings. */
-export interface Advice {
+interface Advice {
   readonly remedy: string;
   readonly command: string;
 }
@@ -39,15 +39,15 @@ export interface Section {
   readonly heading: string;
   /** What one finding is about, such as `workload`. */
   readonly noun: string;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly ScanFinding[];
   readonly advice?: Advice;
 }
 
 /** How a report is to be printed. */
-export interface View {
-  /** The config's, in their order. */
+export interface PrintOptions {
+  /** The names of the config's steps, in their order. */
   readonly stepNames: readonly string[];
-  /** Every object apart, each with its own command. */
+  /** Whether each object is listed apart, with its own command. */
   readonly verbose: boolean;
   /** The command lines that cover what was scanned. */
   readonly commands: { readonly restart: string; readonly sync: string };
@@ -58,7 +58,7 @@ export function titleOf({ namespace, kind, name }: Identity): string {
 }
 
 /** Beside a baseline, only what is new is shown. */
-function atIssue(report: Report): Report {
+function newSinceBaseline(report: Report): Report {
   const { differences, recreated } = report;
   if (!differences) return report;
   const differing = new Set(differences.map(titleOf));
@@ -77,32 +77,32 @@ function namesOf(steps: readonly StepResult[]): string[] {
   return steps.map(({ name }) => name);
 }
 
-function withSteps(object: Identity, steps: readonly StepResult[]): Finding[] {
+function withSteps(object: Identity, steps: readonly StepResult[]): ScanFinding[] {
   return steps.length > 0 ? [{ title: titleOf(object), steps, about: namesOf(steps) }] : [];
 }
 
-function denial(object: Recreated): Finding[] {
+function denial(object: Recreated): ScanFinding[] {
   return withSteps(object, object.allowed ? [] : object.steps);
 }
 
-function failure(object: Recreated): Finding[] {
+function failure(object: Recreated): ScanFinding[] {
   return withSteps(object, object.allowed ? object.steps.filter(({ outcome }) => outcome === 'failed') : []);
 }
 
-function auditedDenial(object: Recreated): Finding[] {
+function auditedDenial(object: Recreated): ScanFinding[] {
   return withSteps(
     object,
     object.steps.filter(({ wouldDeny, inBaseline }) => wouldDeny && !inBaseline),
   );
 }
 
-function difference(object: Difference): Finding {
+function difference(object: Difference): ScanFinding {
   const verdict = object.allowed ? 'allowed, where the baseline denies it' : 'denied, where the baseline allows it';
   const lines = object.paths.length > 0 ? object.paths.map(printable) : [verdict];
   return { title: titleOf(object), lines, about: object.paths.length > 0 ? [] : lines };
 }
 
-function drift(entry: Missed): Finding {
+function drift(entry: Missed): ScanFinding {
   const { kind, pods, steps, remedy, command } = entry;
   const lines = steps.map(({ name, outcome, reason }) =>
     printable(`${name}: would ${outcome === 'denied' ? 'deny: ' : ''}${reason}`),
@@ -110,12 +110,12 @@ function drift(entry: Missed): Finding {
   return { title: titleOf(entry), pods, isPod: kind === 'Pod', lines, remedy, command, about: namesOf(steps) };
 }
 
-function bakedIn(entry: Baked): Finding {
+function bakedIn(entry: Baked): ScanFinding {
   const lines = entry.steps.map(({ name, reason }) => printable(`${name}: ${reason}`));
   return { title: titleOf(entry), lines, remedy: entry.remedy, about: namesOf(entry.steps) };
 }
 
-function reference(needed: Reference): Finding {
+function reference(needed: Reference): ScanFinding {
   const { kind, name, steps, neededBy, missingKeys, isSynced } = needed;
   const users = listSome(neededBy.map((user) => `${user.kind}/${user.name}`));
   const lines = [
@@ -125,7 +125,7 @@ function reference(needed: Reference): Finding {
   return { title: titleOf(needed), lines: lines.map(printable), ownLines: [printable(`for ${users}`)], about: steps };
 }
 
-/** One command stands for all of theirs. Those that no command mends keep their own remedy. */
+/** The advice's one command replaces the entries' own. Those that no command fixes keep their own remedy. */
 function driftSection(heading: string, noun: string, entries: readonly Missed[], advice?: Advice): Section {
   if (!advice || !entries.some(({ command }) => command)) return { heading, noun, findings: entries.map(drift) };
   const findings = entries.map((entry) =>
@@ -135,8 +135,11 @@ function driftSection(heading: string, noun: string, entries: readonly Missed[],
 }
 
 /** What is wrong, the worst first, and what is only worth knowing. */
-export function sectionsOf(whole: Report, { verbose, commands }: View): Record<'problems' | 'remarks', Section[]> {
-  const report = atIssue(whole);
+export function sectionsOf(
+  whole: Report,
+  { verbose, commands }: PrintOptions,
+): Record<'problems' | 'remarks', Section[]> {
+  const report = newSinceBaseline(whole);
   const { recreated, differences = [], outdated = [], unsure = [], missingReferences, neededSecrets, pod } = report;
   const restart = verbose ? undefined : { remedy: 'To plan their replacement:', command: commands.restart };
   const sync = (remedy: string): Advice => ({ remedy, command: commands.sync });
@@ -188,7 +191,7 @@ function podsOf(owners: readonly Missed[]): number {
 
 /** @param show sets off a name that comes from the cluster */
 export function summaryOf(report: Report, show = (name: string): string => name): string[] {
-  const { namespaces, recreated, missed, outdated, unsure = [], baked, differences, unread } = atIssue(report);
+  const { namespaces, recreated, missed, outdated, unsure = [], baked, differences, unread } = newSinceBaseline(report);
   const total = (field: 'objects' | 'pods'): number => namespaces.reduce((sum, row) => sum + row[field], 0);
   const changing = recreated.filter(({ steps }) => steps.some(({ outcome }) => outcome === 'changed'));
   const denied = recreated.filter(({ allowed }) => !allowed);

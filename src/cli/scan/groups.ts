@@ -1,16 +1,16 @@
 // Says an equal finding once, with a count and a few names.
 import { count, listSome } from '../../kube/text.ts';
-import type { Finding, Section } from './findings.ts';
+import type { ScanFinding, Section } from './findings.ts';
 
 const NAMES_SHOWN = 3;
 
 /** Findings that differ only in their objects. The first speaks for all. */
-export type Group = readonly [Finding, ...Finding[]];
+export type FindingGroup = readonly [ScanFinding, ...ScanFinding[]];
 
-/** The largest first. With `verbose`, each finding is its own group. */
-export function groupsOf({ findings }: Section, verbose: boolean): Group[] {
+/** A section's groups, the largest first. With `verbose`, each finding is its own group. */
+export function groupsOf({ findings }: Section, verbose: boolean): FindingGroup[] {
   if (verbose) return findings.map((finding) => [finding]);
-  const groups = new Map<string, [Finding, ...Finding[]]>();
+  const groups = new Map<string, [ScanFinding, ...ScanFinding[]]>();
   for (const finding of findings) {
     const key = JSON.stringify([finding.lines, finding.steps, finding.remedy]);
     if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
@@ -22,18 +22,18 @@ export function groupsOf({ findings }: Section, verbose: boolean): Group[] {
  * Reasons name containers and paths, so a varied fleet has many groups for one step. Past the `usual` number, only a
  * group with another step or remedy is shown, so that a rare finding does not hide behind a common one.
  */
-export function mostTelling(groups: readonly Group[], usual: number, most: number): Group[] {
+export function groupsToShow(groups: readonly FindingGroup[], usual: number, most: number): FindingGroup[] {
   const seen = new Set<string>();
-  const isNews = ([{ about, remedy }]: Group): boolean => {
+  const hasNewStepOrRemedy = ([{ about, remedy }]: FindingGroup): boolean => {
     const before = seen.size;
     for (const name of about) seen.add(JSON.stringify([name, remedy]));
     return seen.size > before;
   };
-  return groups.filter((group, index) => isNews(group) || index < usual).slice(0, most);
+  return groups.filter((group, index) => hasNewStepOrRemedy(group) || index < usual).slice(0, most);
 }
 
 /** @param show sets off a name that comes from the cluster */
-export function headOf(group: Group, noun: string, show: (name: string) => string): string {
+export function headOf(group: FindingGroup, noun: string, show: (name: string) => string): string {
   const pods = group.flatMap((finding) => finding.pods ?? []);
   if (group.length === 1) {
     const names = group[0].isPod ? [] : pods.map((name) => show(name));

@@ -3,30 +3,30 @@ import { describeInstalled } from '../../cluster/installed-config.ts';
 import type { Report } from '../../scan/report.ts';
 import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT } from '../terminal/colors.ts';
-import { sectionsOf, summaryOf, type Section, type View } from './findings.ts';
-import { groupsOf, headOf, type Group } from './groups.ts';
+import { sectionsOf, summaryOf, type Section, type PrintOptions } from './findings.ts';
+import { groupsOf, headOf, type FindingGroup } from './groups.ts';
 import { tableOf } from './table.ts';
 import { detailsOf, explanation } from './text.ts';
 
-function entry(group: Group, noun: string): string {
+function entry(group: FindingGroup, noun: string): string {
   const lines = detailsOf(group, NO_PAINT).map((line) => line.trimStart());
   return `${headOf(group, noun, code)}\n\n${codeBlock(lines)}`;
 }
 
-export function formatMarkdown(report: Report, view: View): string {
-  const { heads, rows } = tableOf(report, view);
+export function formatMarkdown(report: Report, options: PrintOptions): string {
+  const { heads, rows } = tableOf(report, options);
   const cells = rows.map((row) =>
     row.map((cell, column) => (['namespace', 'step'].includes(heads[column] ?? '') ? code(cell) : cell)),
   );
   const partsOf = (section: Section): Parameters<typeof comment>[0] => [
     `#### ${section.heading}`,
     sections(
-      groupsOf(section, view.verbose).map((group) => entry(group, section.noun)),
+      groupsOf(section, options.verbose).map((group) => entry(group, section.noun)),
       'finding',
     ),
     section.advice ? `${section.advice.remedy} ${code(section.advice.command)}` : '',
   ];
-  const { problems, remarks } = sectionsOf(report, view);
+  const { problems, remarks } = sectionsOf(report, options);
   return comment([
     '### Patchbay scan',
     report.installedConfig ? `**${describeInstalled(report.installedConfig, code)}**` : '',

@@ -1,7 +1,5 @@
 import { compareWithInstalled, describeInstalled } from '../../cluster/installed-config.ts';
 import type { ConfigPaths } from '../../config/files.ts';
-import { loadConfigFrom } from '../../config/load.ts';
-import { keyWarnings } from '../../config/values.ts';
 import { namespaceConfig } from '../../custom-resources/namespace-config/index.ts';
 import type { Config } from '../../engine/config.ts';
 import { originOfName } from '../../engine/step.ts';
@@ -12,13 +10,14 @@ import { isClean, type Report } from '../../scan/report.ts';
 import { toYaml } from '../../yaml/write.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
-import { baselinePaths, checkStepFlag, type BaselineFlags, type StepFlags } from '../flags.ts';
+import { checkStepFlag, type BaselineFlags, type StepFlags } from '../flags.ts';
+import { loadForCluster } from '../load-config.ts';
 import { paintFor } from '../terminal/colors.ts';
 import { showProgress } from '../terminal/messages.ts';
 import { kubectlFor, patchbayFor } from './commands.ts';
-import type { View } from './findings.ts';
+import type { PrintOptions } from './findings.ts';
 import { formatMarkdown } from './markdown.ts';
-import { formatReport, noteLines } from './text.ts';
+import { formatScan, noteLines } from './text.ts';
 
 export interface ScanFlags
   extends ConfigPaths, BaselineFlags, ScopeFlags, StepFlags, Pick<ScanSettings, 'pod' | 'explain' | 'outdated'> {
@@ -34,24 +33,21 @@ function knownSteps({ step = [] }: StepFlags, configs: readonly Config[], report
   return [...names, ...step.filter((name) => hasTenants && originOfName(name) === 'tenant')];
 }
 
-function print(report: Report, { output }: ScanFlags, view: View): void {
+function print(report: Report, { output }: ScanFlags, options: PrintOptions): void {
   if (output === 'json') console.log(JSON.stringify(report, null, 2));
   else if (output === 'openreports') process.stdout.write(openReportsOf(report).map(toYaml).join('---\n'));
-  else if (output === 'markdown') process.stdout.write(formatMarkdown(report, view));
-  else console.log(formatReport(report, view, paintFor(process.stdout)));
+  else if (output === 'markdown') process.stdout.write(formatMarkdown(report, options));
+  else console.log(formatScan(report, options, paintFor(process.stdout)));
   const isForPeople = output === 'table' || output === 'markdown';
   if (report.installedConfig && !isForPeople) console.error(describeInstalled(report.installedConfig));
-  for (const line of noteLines(report, view)) console.error(line);
+  for (const line of noteLines(report, options)) console.error(line);
 }
 
 export async function scan(flags: ScanFlags): Promise<void> {
   if (flags.explain && !flags.pod) throw new UsageError('--explain is about one pod; name it with --pod');
   if (flags.output === 'openreports' && flags.pod)
     throw new UsageError('a Report stands for its whole namespace, so -o openreports cannot go with --pod');
-  const config = await loadConfigFrom({ ...flags, kubeVersion: 'unknown' });
-  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
-  const oldPaths = baselinePaths(flags);
-  const baseline = oldPaths && (await loadConfigFrom({ ...oldPaths, kubeVersion: 'unknown' }));
+  const { config, baseline } = await loadForCluster(flags);
   const configs = baseline ? [config, baseline] : [config];
   if (!flags.outdated) checkStepFlag(flags, knownSteps(flags, configs));
 

@@ -2,13 +2,13 @@
 import type { Outcome } from '../../engine/outcome.ts';
 import { originOfName } from '../../engine/step.ts';
 import type { Recreated, Report } from '../../scan/report.ts';
-import type { View } from './findings.ts';
+import type { PrintOptions } from './findings.ts';
 
 const COLUMNS = ['changed', 'denied', 'failed', 'audited', 'skipped'] as const satisfies Outcome[];
 /** Each namespace may have steps of its own, so they share a row. No step can have this name. */
 const TENANTS = '(tenants)';
 
-export interface Table {
+interface Table {
   readonly heads: readonly string[];
   readonly rows: readonly string[][];
 }
@@ -46,7 +46,10 @@ function rowsByStep(
 }
 
 /** A row for each step, and with `verbose` for each step in each namespace. */
-export function tableOf({ namespaces, recreated, pod, differences }: Report, { stepNames, verbose }: View): Table {
+export function tableOf(
+  { namespaces, recreated, pod, differences }: Report,
+  { stepNames, verbose }: PrintOptions,
+): Table {
   const objects = (pod ?? differences) ? [] : recreated;
   if (!verbose) {
     const rows = rowsByStep(objects, stepNames, (name) => (originOfName(name) === 'tenant' ? TENANTS : name));

@@ -5,11 +5,12 @@ import { count, printable } from '../../kube/text.ts';
 import type { Paint } from '../terminal/colors.ts';
 import { explainSteps } from '../terminal/explain.ts';
 import type { Mode, Report } from '../../scan/report.ts';
-import { sectionsOf, summaryOf, titleOf, type Section, type View } from './findings.ts';
-import { groupsOf, headOf, mostTelling, type Group } from './groups.ts';
+import { caveatLines } from '../terminal/messages.ts';
+import { sectionsOf, summaryOf, titleOf, type Section, type PrintOptions } from './findings.ts';
+import { groupsOf, headOf, groupsToShow, type FindingGroup } from './groups.ts';
 import { tableOf } from './table.ts';
 
-/** Without `--verbose`. docs/scan.md states these. */
+/** How much is printed without `--verbose`. docs/scan.md states these. */
 const SHOWN = { usualGroups: 5, mostGroups: 20, rows: 12, notes: 5 };
 const MORE = '--verbose lists all.';
 
@@ -36,30 +37,30 @@ function aligned(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-function firstLines(lines: readonly string[], most: number, noun: string, { verbose }: View): string[] {
+function firstLines(lines: readonly string[], most: number, noun: string, { verbose }: PrintOptions): string[] {
   if (verbose || lines.length <= most + 1) return [...lines];
   return [...lines.slice(0, most), `And ${count(lines.length - most, `more ${noun}`)}; ${MORE}`];
 }
 
-function table(report: Report, view: View, paint: Paint): string[] {
-  const { heads, rows } = tableOf(report, view);
+function table(report: Report, options: PrintOptions, paint: Paint): string[] {
+  const { heads, rows } = tableOf(report, options);
   if (rows.length === 0) return [];
   const [head = '', ...lines] = aligned([heads.map((one) => one.toUpperCase()), ...rows]);
-  return [paint('bold', 'If recreated under this config:'), head, ...firstLines(lines, SHOWN.rows, 'step', view)];
+  return [paint('bold', 'If recreated under this config:'), head, ...firstLines(lines, SHOWN.rows, 'step', options)];
 }
 
 /** All but the head, indented. */
-export function detailsOf(group: Group, paint: Paint): string[] {
+export function detailsOf(group: FindingGroup, paint: Paint): string[] {
   const [{ lines = [], ownLines = [], steps, remedy, command }] = group;
   const advice = [remedy ? printable(remedy) : [], command ? paint('cyan', printable(command)) : []].flat();
   const all = [...lines, ...(group.length === 1 ? ownLines : []), ...advice];
   return [...(steps ? explainSteps(steps, paint) : []), ...all.map((line) => `  ${line}`)];
 }
 
-function sectionLines(section: Section, { verbose }: View, paint: Paint): string[] {
+function sectionLines(section: Section, { verbose }: PrintOptions, paint: Paint): string[] {
   const { heading, noun, findings, advice } = section;
   const groups = groupsOf(section, verbose);
-  const shown = verbose ? groups : mostTelling(groups, SHOWN.usualGroups, SHOWN.mostGroups);
+  const shown = verbose ? groups : groupsToShow(groups, SHOWN.usualGroups, SHOWN.mostGroups);
   const rest = findings.length - shown.flat().length;
   return [
     paint('bold', `${heading}:`),
@@ -80,14 +81,14 @@ export function explanation({ pod, namespaces: [namespace] }: Report, paint: Pai
   ];
 }
 
-export function formatReport(report: Report, view: View, paint: Paint): string {
-  const { problems, remarks } = sectionsOf(report, view);
-  const linesOf = (section: Section): string[] => sectionLines(section, view, paint);
+export function formatScan(report: Report, options: PrintOptions, paint: Paint): string {
+  const { problems, remarks } = sectionsOf(report, options);
+  const linesOf = (section: Section): string[] => sectionLines(section, options, paint);
   return [
     report.installedConfig ? [paint('yellow', describeInstalled(report.installedConfig))] : [],
     explanation(report, paint),
     ...problems.map(linesOf),
-    table(report, view, paint),
+    table(report, options, paint),
     ...remarks.map(linesOf),
     summaryOf(report),
   ]
@@ -97,7 +98,6 @@ export function formatReport(report: Report, view: View, paint: Paint): string {
 }
 
 /** For standard error, beside any format. */
-export function noteLines({ notes, unread }: Report, view: View): string[] {
-  const gaps = unread.map(({ resource, reason }) => `Not read: ${resource}: ${reason}`);
-  return [...firstLines(notes, SHOWN.notes, 'note', view), ...gaps].map(printable);
+export function noteLines({ notes, unread }: Report, options: PrintOptions): string[] {
+  return caveatLines({ notes: firstLines(notes, SHOWN.notes, 'note', options), unread });
 }

@@ -66,7 +66,7 @@ export function addClusterFlags(command: Command): Command {
     .option('--in-cluster', "talk to the cluster as the pod's service account")
     .option(
       '--replica-set <namespace/name>',
-      "this pod's ReplicaSet: during a rollout, the configs of its Deployment's others count too",
+      "this pod's ReplicaSet: during a rollout, the configs of its Deployment's other ReplicaSets apply too",
       namespacedName(isDnsSubdomain, 'patchbay/patchbay-5d9c7b6f4'),
     )
     .addOption(

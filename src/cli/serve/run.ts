@@ -16,9 +16,9 @@ import { listen, TlsListener } from '../../server/listener.ts';
 import { handleStrayErrors } from '../../server/stray-errors.ts';
 import { Capacity } from '../../server/ticket.ts';
 import { ObjectReader } from '../../simulate/object-reader.ts';
-import { createLog, LogSink } from '../../telemetry/log.ts';
 import { Metrics } from '../../telemetry/metrics.ts';
 import { formatProblem } from '../../yaml/input-error.ts';
+import { openDaemonLog } from '../daemon-log.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { certificateSettingsOf, checkClusterFlags, hasCluster, type ClusterFlags } from './cluster-flags.ts';
 import { curlExample } from './curl-example.ts';
@@ -93,11 +93,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     certificateExpiry: () => listener.expiry,
     cluster: () => cluster?.readings(),
   });
-  // The other commands end when their reader does. A webhook must outlive its log collector.
-  process.stdout.removeAllListeners('error');
-  const sink = new LogSink(process.stdout, (lines) => metrics.droppedLines.inc(lines));
-  process.on('exit', () => sink.flush());
-  const log = createLog(flags.logLevel, sink);
+  const { log, sink } = openDaemonLog(flags.logLevel, (lines) => metrics.droppedLines.inc(lines));
   handleStrayErrors(log, () => process.exit(EXIT.failed));
   const [capacity, drain] = [new Capacity(), new Drain()];
   const nothing = new ObjectReader();

@@ -1,15 +1,13 @@
 import type { ConfigPaths } from '../../config/files.ts';
-import { loadConfigFrom } from '../../config/load.ts';
-import { keyWarnings } from '../../config/values.ts';
-import { printable } from '../../kube/text.ts';
 import { findInstall, MismatchError, SyncRun, type RunSettings } from '../../sync/once.ts';
 import { isInSync, type SyncReport } from '../../sync/report.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
 import { checkStepFlag, type StepFlags } from '../flags.ts';
+import { loadForCluster } from '../load-config.ts';
 import { paintFor } from '../terminal/colors.ts';
-import { showProgress } from '../terminal/messages.ts';
-import { formatReport } from './text.ts';
+import { caveatLines, showProgress } from '../terminal/messages.ts';
+import { formatSync } from './text.ts';
 import type { WatchFlags } from './watch.ts';
 
 export interface SyncFlags extends ConfigPaths, ScopeFlags, StepFlags, WatchFlags {
@@ -26,16 +24,14 @@ function print(report: SyncReport, { output, apply = false, verbose = false }: S
   // Set first, since a reader that closes the pipe ends the process.
   if (!isInSync(report)) process.exitCode = EXIT.failed;
   if (output === 'json') console.log(JSON.stringify(report, null, 2));
-  else console.log(formatReport(report, { apply, verbose }, paintFor(process.stdout)));
-  for (const note of report.notes) console.error(printable(note));
-  for (const { resource, reason } of report.unread) console.error(printable(`Not read: ${resource}: ${reason}`));
+  else console.log(formatSync(report, { apply, verbose }, paintFor(process.stdout)));
+  for (const line of caveatLines(report)) console.error(line);
 }
 
 export async function sync(flags: SyncFlags): Promise<void> {
   // Only the webhook writes the steps' fields, and so only it judges them.
-  const config = await loadConfigFrom({ ...flags, kubeVersion: 'unknown' });
+  const { config } = await loadForCluster(flags);
   const { objects = [] } = config;
-  for (const warning of keyWarnings(config)) console.error(`warning: ${warning}`);
   checkStepFlag(
     flags,
     [...(flags.watch ? [] : config.steps), ...objects].map(({ name }) => name),

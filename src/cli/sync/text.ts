@@ -3,7 +3,7 @@ import { count, listSome, printable } from '../../kube/text.ts';
 import type { Change, Result, SyncReport } from '../../sync/report.ts';
 import type { Paint, Style } from '../terminal/colors.ts';
 
-/** What is wrong comes first. */
+/** The sections of the output, failures first. */
 const SECTIONS: Record<Result, { heading: string; style: Style }> = {
   failed: { heading: 'Failed', style: 'red' },
   conflict: { heading: 'Not ours', style: 'red' },
@@ -14,7 +14,7 @@ const SECTIONS: Record<Result, { heading: string; style: Style }> = {
 
 const MAX_NAMED = 5;
 
-interface Settings {
+interface PrintOptions {
   readonly apply: boolean;
   readonly verbose: boolean;
 }
@@ -37,7 +37,7 @@ function linesOf(changes: readonly Change[], namesAll: boolean): string[] {
   );
 }
 
-function summaryOf({ changes, current, enforcingNamespaces }: SyncReport, { apply }: Settings): string {
+function summaryOf({ changes, current, enforcingNamespaces }: SyncReport, { apply }: PrintOptions): string {
   const having = (...results: Result[]): number => changes.filter(({ result }) => results.includes(result)).length;
   const counts = [
     apply ? `${having('done')} done` : `${having('planned')} to do`,
@@ -49,12 +49,12 @@ function summaryOf({ changes, current, enforcingNamespaces }: SyncReport, { appl
   return `${count(enforcingNamespaces, 'enforcing namespace')}: ${counts.join(', ')}.${next}`;
 }
 
-export function formatReport(report: SyncReport, settings: Settings, paint: Paint): string {
+export function formatSync(report: SyncReport, settings: PrintOptions, paint: Paint): string {
   const sections = Object.entries(SECTIONS).flatMap(([result, { heading, style }]) => {
     const changes = report.changes.filter((change) => change.result === result);
     if (changes.length === 0) return [];
-    // Every failure is named.
-    const lines = linesOf(changes, settings.verbose || style === 'red');
+    const isFailure = result === 'failed' || result === 'conflict';
+    const lines = linesOf(changes, settings.verbose || isFailure);
     return [paint(style, `${heading} (${changes.length})`), ...lines, ''];
   });
   return [...sections, summaryOf(report, settings)].join('\n');

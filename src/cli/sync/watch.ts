@@ -8,8 +8,8 @@ import { keepHeapSmall } from '../../server/heap.ts';
 import { listen } from '../../server/listener.ts';
 import type { RunSettings } from '../../sync/once.ts';
 import { SyncController } from '../../sync/watch.ts';
-import { createLog, LogSink } from '../../telemetry/log.ts';
 import { MetricsRegistry } from '../../telemetry/registry.ts';
+import { openDaemonLog } from '../daemon-log.ts';
 import { EXIT } from '../exit.ts';
 
 export interface WatchFlags {
@@ -30,11 +30,7 @@ export async function watch(
   const metrics = new MetricsRegistry();
   collectDefaultMetrics({ register: metrics });
   const droppedLines = metrics.counter('patchbay_log_lines_dropped_total', 'Log lines that found no reader.');
-  // A controller must outlive its log collector.
-  process.stdout.removeAllListeners('error');
-  const sink = new LogSink(process.stdout, (lines) => droppedLines.inc(lines));
-  process.on('exit', () => sink.flush());
-  const log = createLog(flags.logLevel, sink);
+  const { log, sink } = openDaemonLog(flags.logLevel, (lines) => droppedLines.inc(lines));
 
   const controller = new SyncController(client, entries, settings, log, metrics);
   const health = healthServer(metrics, () => controller.notReadyReason());

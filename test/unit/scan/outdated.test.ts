@@ -1,5 +1,5 @@
 // What the end-to-end test's other injector does not do, and rarer changes of a config.
-import { formatReport } from '../../../src/cli/scan/text.ts';
+import { formatScan } from '../../../src/cli/scan/text.ts';
 import { NO_PAINT } from '../../../src/cli/terminal/colors.ts';
 import { admit } from '../../../src/engine/admit.ts';
 import { withDefaults } from '../../../src/kube/model/stored-form.ts';
@@ -199,7 +199,7 @@ test('the denial that enforcing an audited step would bring is shown', async () 
   const found = (await surveyOf(await configOf(steps))).report('kubectl');
   expect(found.recreated).toMatchObject([{ allowed: true, steps: [{ outcome: 'audited', wouldDeny: true }] }]);
   const report = { ...found, missingReferences: [], neededSecrets: [], unread: [] };
-  expect(formatReport(report, { stepNames: [], commands: {} }, NO_PAINT)).toMatch(
+  expect(formatScan(report, { stepNames: [], commands: {} }, NO_PAINT)).toMatch(
     /once audited steps are enforced:\nshop\/ReplicaSet\/web\n.*then step images would deny/,
   );
 });

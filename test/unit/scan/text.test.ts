@@ -1,5 +1,5 @@
 // A fleet whose findings are not all alike.
-import { formatReport, noteLines } from '../../../src/cli/scan/text.ts';
+import { formatScan, noteLines } from '../../../src/cli/scan/text.ts';
 import { NO_PAINT } from '../../../src/cli/terminal/colors.ts';
 
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -24,12 +24,12 @@ test("a rare step's finding is not hidden by hundreds that differ in their wordi
     ...many(300, (index) => denied(index, 'images', `container "c${index >> 1}"`)),
     denied(300, 'privileged', 'no'),
   ];
-  const text = formatReport({ ...EMPTY, recreated }, VIEW, NO_PAINT);
+  const text = formatScan({ ...EMPTY, recreated }, VIEW, NO_PAINT);
   expect(text.split('\n').length).toBeLessThanOrEqual(30);
   expect(text).toContain('team-300/Deployment/web\n  privileged  denied');
   expect(text).toContain('And 290 more objects; --verbose lists all.');
   expect(
-    formatReport({ ...EMPTY, recreated }, { ...VIEW, verbose: true }, NO_PAINT).match(/\/Deployment\/web/g),
+    formatScan({ ...EMPTY, recreated }, { ...VIEW, verbose: true }, NO_PAINT).match(/\/Deployment\/web/g),
   ).toHaveLength(301);
 });
 
@@ -38,7 +38,7 @@ test('many steps and a note for each namespace still take at most 30 lines', () 
     [`step-${index % 40}`, `own-${index}/step`].map((name) => ({ name, outcome: 'changed', reason: '' }));
   const recreated = many(300, (index) => ({ ...denied(index), allowed: true, steps: steps(index) }));
   const report = { ...EMPTY, recreated, notes: many(300, (index) => `note ${index}`) };
-  expect([...formatReport(report, VIEW, NO_PAINT).split('\n'), ...noteLines(report, VIEW)].length).toBeLessThanOrEqual(
+  expect([...formatScan(report, VIEW, NO_PAINT).split('\n'), ...noteLines(report, VIEW)].length).toBeLessThanOrEqual(
     30,
   );
 });
