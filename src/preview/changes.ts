@@ -4,7 +4,7 @@ import { diff } from '../kube/json-patch.ts';
 import { isRecord, jsonEqual, own, valueAt, withValueAt, type JsonRecord } from '../kube/json.ts';
 import { differingAdmissions } from '../simulate/comparison.ts';
 import { editsInOrder, type Admission } from '../simulate/creation.ts';
-import { exactly, type Manifest } from '../simulate/manifests.ts';
+import { withExactIntegers, type Manifest } from '../simulate/manifests.ts';
 import { originsOf } from '../yaml/changes.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { labelOf } from './effect.ts';
@@ -105,7 +105,7 @@ function changesFrom(manifest: Manifest, { effect, admissions }: SimulatedObject
       }
     }
   }
-  const [before, after] = [exactly(manifest, main.before), exactly(manifest, main.after)];
+  const [before, after] = [withExactIntegers(manifest, main.before), withExactIntegers(manifest, main.after)];
   return [{ ...main, before, after }, ...others.filter(isVisible)];
 }
 

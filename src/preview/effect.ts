@@ -76,7 +76,7 @@ function stepEffectsOf(config: Config, admissions: readonly Admission[]): StepEf
 const STEP_REPORT_BYTES = 1000;
 
 /** Reserves the memory to hold an admission. Throws a `MemoryLimitError` if there is none, or none to go on with it. */
-export function reserveFor({ request, verdict }: Admission, lifetime: Lifetime = 'object'): void {
+export function reserveForAdmission({ request, verdict }: Admission, lifetime: Lifetime = 'object'): void {
   const edits = verdict.steps.flatMap((step) => step.edits);
   reserve(lifetime, bytesOf(request, 'kept') + STEP_REPORT_BYTES * (verdict.steps.length + 1));
   for (const { before, after } of edits) reserve(lifetime, bytesOf(after, 'kept', before));

@@ -4,7 +4,7 @@ import { diff } from '../kube/json-patch.ts';
 import { isRecord, valueAt, type Path } from '../kube/json.ts';
 import { nameOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { exactly, type DocumentContents, type Manifest, type ManifestFile } from '../simulate/manifests.ts';
+import { withExactIntegers, type DocumentContents, type Manifest, type ManifestFile } from '../simulate/manifests.ts';
 import { carry } from '../yaml/changes.ts';
 import { editYaml } from '../yaml/edit.ts';
 import { bytesOf, release, reserve } from '../yaml/memory.ts';
@@ -24,9 +24,12 @@ export function jsonEntry({ manifest, namespace, effect, baseline, isRelevant }:
     warnings: warningLines(effect.notices),
     steps: stepResultsOf(effect),
     patch: diff(manifest.object, effect.object),
-    object: exactly(manifest, effect.object),
+    object: withExactIntegers(manifest, effect.object),
     differs: baseline && isRelevant,
-    baseline: baseline && { allowed: baseline.effect.allowed, object: exactly(manifest, baseline.effect.object) },
+    baseline: baseline && {
+      allowed: baseline.effect.allowed,
+      object: withExactIntegers(manifest, baseline.effect.object),
+    },
   };
   return toJson(entry, '  ');
 }

@@ -7,23 +7,18 @@ import { jsonEqual } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { BAKED_REMEDY, bakedContainersIn } from '../simulate/baked-containers.ts';
-import {
-  admitCreation,
-  isReadAmong,
-  readsOfObject,
-  type Admission,
-  type CreationOptions,
-} from '../simulate/creation.ts';
+import { admitCreation, type Admission, type CreationOptions } from '../simulate/creation.ts';
 import { readManifests, readNamespaceFiles, type Manifest, type Manifests } from '../simulate/manifests.ts';
 import { ObjectReader } from '../simulate/object-reader.ts';
 import { definitionsIn } from '../simulate/definitions.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
-import { namespaceOf } from '../simulate/requests.ts';
-import { kindSlipOf } from '../simulate/shape.ts';
+import { isReadAmong, readsOfObject } from '../simulate/read-objects.ts';
+import { namespaceOrDefault } from '../simulate/requests.ts';
+import { kindTypoOf } from '../simulate/shape.ts';
 import type { Problem } from '../yaml/input-error.ts';
 import { bytesOf, MemoryLimitError, release, reserve } from '../yaml/memory.ts';
-import { effectOf, reserveFor } from './effect.ts';
-import { LackingReads } from './lacking-reads.ts';
+import { effectOf, reserveForAdmission } from './effect.ts';
+import { MissingReads } from './missing-reads.ts';
 import { summarize, type ObjectPreview, type ObjectSummary, type SimulatedObject } from './object-preview.ts';
 import { withoutFirstPullSecrets } from './pull-secrets.ts';
 import { withAgreedEdits, withEdits } from './write-back.ts';
@@ -88,7 +83,7 @@ class Simulation {
 
   /** Undefined for a misspelt kind, and for a malformed object that a step applies to. Any other passes through, for kubectl to refuse. */
   resultOf(manifest: Manifest): SimulatedObject | undefined {
-    if (manifest.problems.length > 0 && kindSlipOf(manifest.object)) return undefined;
+    if (manifest.problems.length > 0 && kindTypoOf(manifest.object)) return undefined;
     try {
       return this.early.has(manifest) ? this.early.get(manifest) : this.simulate(manifest);
     } catch (error) {
@@ -101,21 +96,21 @@ class Simulation {
   private simulate(manifest: Manifest): SimulatedObject | undefined {
     const { config, options } = this;
     const { object } = manifest;
-    const lacking = new LackingReads(
+    const missing = new MissingReads(
       (other) =>
         groupKindOf(other) === groupKindOf(object) &&
         other.metadata?.name === object.metadata?.name &&
-        namespaceOf(other, options.namespace) === namespaceOf(object, options.namespace),
+        namespaceOrDefault(other, options.namespace) === namespaceOrDefault(object, options.namespace),
     );
     const isEarly = isNamespace(manifest) || isReadByPods(manifest, config);
-    const onAdmission = (admission: Admission): void => reserveFor(admission, isEarly ? 'command' : 'object');
+    const onAdmission = (admission: Admission): void => reserveForAdmission(admission, isEarly ? 'command' : 'object');
     const admit = (
       objects: ObjectReader,
       placeholders: Placeholders,
       applied = object,
       under = config,
     ): Admission[] => {
-      const cluster = new Snapshot(lacking.noting(objects));
+      const cluster = new Snapshot(missing.noting(objects));
       return admitCreation(under, applied, { ...options, cluster, placeholders, fromFiles: true, onAdmission });
     };
     const admissions = admit(this.objects, PLACEHOLDERS);
@@ -124,9 +119,9 @@ class Simulation {
     if (manifest.problems.length > 0 && !isUntouched) return undefined;
 
     // Every format needs the second simulation of a changed object, to warn of edits that depend on a made-up value.
-    // It goes without the steps that a lacking object may affect, so that their edits are left out like those.
-    const sure = lacking.surePartOf(config);
-    const others = effect.object === object ? [] : admit(this.otherObjects, OTHER_PLACEHOLDERS, object, sure);
+    // It goes without the steps that a missing object may affect, so that their edits are left out like those.
+    const unaffected = missing.unaffectedPartOf(config);
+    const others = effect.object === object ? [] : admit(this.otherObjects, OTHER_PLACEHOLDERS, object, unaffected);
     const otherObject = withEdits(object, others);
     if (isEarly) {
       this.objects.add(effect.object);
@@ -135,7 +130,7 @@ class Simulation {
     const agreed = jsonEqual(effect.object, otherObject)
       ? { object: effect.object, notices: [] }
       : withAgreedEdits(config, object, admissions, others, (step) =>
-          sure === config || sure.steps.some(({ name }) => name === step) ? undefined : lacking.reason,
+          unaffected === config || unaffected.steps.some(({ name }) => name === step) ? undefined : missing.reason,
         );
     const output = withoutFirstPullSecrets(agreed.object, {
       manifest: object,
@@ -151,8 +146,8 @@ class Simulation {
       effect: { ...effect, notices: [...effect.notices, ...agreed.notices, ...baked] },
       output,
       lacksPullSecrets: output !== agreed.object,
-      assumesBareNamespace: lacking.assumesBareNamespace,
-      assumesMissing: lacking.objects,
+      assumesBareNamespace: missing.assumesBareNamespace,
+      assumesMissing: missing.objects,
     };
   }
 }
@@ -192,7 +187,7 @@ export class PreviewRun {
     const isClusterScoped = this.options.definitions?.get(groupKindOf(object))?.isClusterScoped;
     const summary = summarize(
       manifest,
-      isClusterScoped ? '' : namespaceOf(object, this.options.namespace),
+      isClusterScoped ? '' : namespaceOrDefault(object, this.options.namespace),
       simulated,
       baseline,
     );

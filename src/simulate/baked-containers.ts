@@ -19,7 +19,7 @@ import { listSome, quote } from '../kube/text.ts';
 import { TOKEN_PATH } from '../kube/token-volume.ts';
 import { admitNew, type Admission } from './creation.ts';
 
-export interface BakedContainer {
+interface BakedContainer {
   readonly step: string;
   /** It quotes no value but images. */
   readonly reason: string;

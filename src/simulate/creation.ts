@@ -1,31 +1,26 @@
 // What creating an object would do: to the object itself, and to what its controller then creates.
-import { CUSTOM_KINDS, customKindOf, customKindsOf, idleNotices, reviewObject } from '../custom-resources/index.ts';
-import { apiResourceOf, settingsOf, type CustomKind } from '../custom-resources/kind.ts';
+import { customKindOf, customKindsOf, idleNotices, reviewObject } from '../custom-resources/index.ts';
+import { settingsOf, type CustomKind } from '../custom-resources/kind.ts';
 import { namespaceConfig } from '../custom-resources/namespace-config/index.ts';
 import type { Config, Phases } from '../engine/config.ts';
 import { readIn, resolveHandles } from '../engine/handles.ts';
 import type { Notice } from '../engine/notices.ts';
 import type { Edit } from '../engine/outcome.ts';
 import type { Environment } from '../engine/plan.ts';
-import type { ConfigRead } from '../engine/reader.ts';
-import { SELECTED_BY } from '../engine/selected-labels.ts';
-import { ACCOUNT_READ } from '../engine/service-account.ts';
 import { ReadFailure } from '../engine/snapshot.ts';
 import { decide, type Verdict } from '../engine/verdict.ts';
 import { LIMIT_RANGES_READ } from '../engine/zero-requests.ts';
 import { SIMULATED_CONTROLLER, type AdmissionRequest } from '../kube/admission.ts';
-import { controllerOf, controllerUser } from '../kube/controllers.ts';
-import { apiResourceOfObject, formatApiResource, groupKindOf, workloadOf } from '../kube/kinds.ts';
+import { controllerUser } from '../kube/controllers.ts';
+import { formatApiResource, groupKindOf } from '../kube/kinds.ts';
 import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
-import { builtInNamed } from '../steps/built-ins.ts';
-import { PLUGIN_READS, withAccount, withRuntimeClass } from './built-in-admission.ts';
-import { definitionsIn, isDefinition, type Definitions } from './definitions.ts';
+import { withAccount, withRuntimeClass } from './built-in-admission.ts';
+import type { Definitions } from './definitions.ts';
 import { decideWithRefill, withResourceDefaults } from './limit-ranger.ts';
 import { PLACEHOLDERS, type Placeholders } from './placeholders.ts';
 import { unsimulatedPodNotices } from './pod-templates.ts';
-import { namespaceOf, requestFor, type User } from './requests.ts';
-import { isSourceOf } from './synced-objects.ts';
+import { namespaceOrDefault, requestFor, type User } from './requests.ts';
 import { withoutUnsureDenials } from './unsure-denials.ts';
 import { dependentsOf, ephemeralClaimsOf, type Dependent, type Provenance } from './workloads.ts';
 
@@ -70,51 +65,6 @@ export function editsInOrder({
 
 export function isAllowed(admissions: readonly Admission[]): boolean {
   return admissions.every(({ verdict }) => verdict.allowed);
-}
-
-/** Built-in mutators read these only as an object's controller, or as a pod's account. */
-const CONTROLLERS_AND_ACCOUNTS = new Set([...Object.values(SELECTED_BY).flat(), ACCOUNT_READ.apiResource]);
-
-/** Those of the config's `reads` that may give this object, as far as its manifest tells. */
-export function readsOfObject(object: KubeObject, { reads = {} }: Config, definitions?: Definitions): ConfigRead[] {
-  const { name, namespace } = object.metadata ?? {};
-  return Object.values(reads).filter(
-    (read) =>
-      read.apiResource === apiResourceOfObject(object, definitions) &&
-      (read.name ?? name) === name &&
-      (!namespace || (read.namespace ?? namespace) === namespace),
-  );
-}
-
-/** Tells which objects of an input can change what a config does to others. */
-export function isReadAmong(input: readonly KubeObject[], config: Config): (object: KubeObject) => boolean {
-  const hasPods = input.some((object) => groupKindOf(object) === 'Pod' || workloadOf(object, config.workloads.kinds));
-  const hasNamespace = input.some((object) => groupKindOf(object) === 'Namespace');
-  const ofTenants = settingsOf(namespaceConfig, config)?.mutators.flatMap((name) => builtInNamed(name) ?? []) ?? [];
-  const declared = [...config.steps.map(({ mutator }) => mutator), ...ofTenants]
-    .flatMap(({ reads = [] }) => reads)
-    .filter(({ apiResource, platformOnly }) => !platformOnly || !CONTROLLERS_AND_ACCOUNTS.has(apiResource));
-  const reads = [PLUGIN_READS.runtimeClass, ...(hasPods ? [ACCOUNT_READ, LIMIT_RANGES_READ] : []), ...declared];
-  const resources = new Set([
-    'namespaces',
-    ...CUSTOM_KINDS.map(apiResourceOf),
-    ...reads.map((read) => read.apiResource),
-    ...config.steps.flatMap(({ targets }) => targets.flatMap(({ contents = [] }) => (hasNamespace ? contents : []))),
-  ]);
-  const controllers = new Set(
-    input.flatMap((object) => controllerOf(object) ?? []).map(({ kind, name }) => `${kind}/${name}`),
-  );
-  const definitions = definitionsIn(input);
-  // A definition tells the plural, by which a read finds the objects.
-  const definesRead = (object: KubeObject): boolean =>
-    Object.values(config.reads ?? {}).some((read) => read.apiResource === object.metadata?.name) &&
-    isDefinition(object);
-  return (object) =>
-    resources.has(apiResourceOfObject(object)) ||
-    readsOfObject(object, config, definitions).length > 0 ||
-    definesRead(object) ||
-    !!config.objects?.some((entry) => isSourceOf(entry, object)) ||
-    controllers.has(`${object.kind}/${object.metadata?.name}`);
 }
 
 function takesPods(config: Config): boolean {
@@ -203,7 +153,7 @@ function admitUnsent(config: Config, request: AdmissionRequest, environment: Env
 
 /** The object's own admission comes first, and the claims of ephemeral volumes last. A denied object creates nothing. */
 export function admitCreation(config: Config, object: KubeObject, given: CreationOptions): Admission[] {
-  const options = { ...given, namespace: namespaceOf(object, given.namespace) };
+  const options = { ...given, namespace: namespaceOrDefault(object, given.namespace) };
   const { placeholders } = options;
   const { kinds } = config.workloads;
   const isSent = !options.definitions?.get(groupKindOf(object))?.isClusterScoped;

@@ -3,7 +3,7 @@ import { valueAt } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
-export interface Definition {
+interface Definition {
   readonly plural: string;
   readonly isClusterScoped: boolean;
 }

@@ -21,7 +21,7 @@ export function withResourceDefaults(pod: Pod, defaults: ResourceDefaults): Pod 
 }
 
 /**
- * The verdict on a pod that has the defaults. A container that a step adds gets them before it is judged, but they stay
+ * The verdict on a pod that has the defaults. A container that a step adds gets them before it is validated, but they stay
  * out of the verdict's object, which may be written to a manifest.
  */
 export function decideWithRefill(

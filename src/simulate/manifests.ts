@@ -10,7 +10,7 @@ import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
 import { bytesOf, ensureRoom, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
-import { identityFindings, kindSlipOf, shapeFindings } from './shape.ts';
+import { identityFindings, kindTypoOf, shapeFindings } from './shape.ts';
 
 export interface Manifest {
   /** An item of a typed list has the `apiVersion` and `kind` that the list implies. */
@@ -63,7 +63,7 @@ export function unpackLists(value: unknown, path: Path = [], list?: KubeObject):
   return ((items ?? []) as unknown[]).flatMap((item, index) => unpackLists(item, [...path, 'items', index], object));
 }
 
-/** The objects of one document, or of the part of it at `root`. As in kubectl, a List's bad item spares the others. */
+/** The objects of one document, or of the part of it at `root`. As in kubectl, a List's bad item does not fail the others. */
 export function manifestsIn(document: YamlDocument, value = document.value, root: Path = []): DocumentContents {
   const contents: DocumentContents = { manifests: [], problems: [], unreadable: [] };
   for (const { value: item, path } of unpackLists(value, root)) {
@@ -80,7 +80,7 @@ export function manifestsIn(document: YamlDocument, value = document.value, root
 }
 
 /** A version of a manifest's object, with the integers that doubles have rounded put back. */
-export function exactly<T>({ document, path, object }: Manifest, version: T): T {
+export function withExactIntegers<T>({ document, path, object }: Manifest, version: T): T {
   if (document.exact === document.value) return version;
   return carry({ ...object, ...(valueAt(document.exact, path) as object) }, object, version) as T;
 }
@@ -95,7 +95,7 @@ export function isConfigOrTest(value: unknown): boolean {
 async function readFile(input: InputFile, problems: Problem[]): Promise<ManifestFile> {
   const text = plainText(await input.read());
   const documents = parseYaml(text, input.file).map((document) => {
-    if (input.found && isConfigOrTest(document.value) && !kindSlipOf(document.value as KubeObject)) return { document };
+    if (input.found && isConfigOrTest(document.value) && !kindTypoOf(document.value as KubeObject)) return { document };
     const contents = manifestsIn(document);
     for (const problem of contents.problems) problems.push(problem);
     return { document, contents };

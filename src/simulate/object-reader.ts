@@ -4,7 +4,7 @@ import { apiResourceOfObject, isClusterScoped } from '../kube/kinds.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { definitionsIn, type Definitions } from './definitions.ts';
-import { namespaceOf } from './requests.ts';
+import { namespaceOrDefault } from './requests.ts';
 import { syncedIn } from './synced-objects.ts';
 
 const collectionOf = ({ apiResource, namespace = '' }: ListRead): string => `${apiResource}/${namespace}`;
@@ -35,7 +35,8 @@ export class ObjectReader implements Reader {
     const isDeclaredSo = Object.values(this.config.reads ?? {}).some(
       (read) => read.apiResource === apiResource && read.scope === 'cluster',
     );
-    const namespace = isDeclaredSo || isClusterScoped(apiResource) ? '' : namespaceOf(written, this.defaultNamespace);
+    const namespace =
+      isDeclaredSo || isClusterScoped(apiResource) ? '' : namespaceOrDefault(written, this.defaultNamespace);
     const object = withDefaults(written);
     const key = collectionOf({ apiResource, namespace });
     const byName = this.collections.get(key) ?? new Map<string, KubeObject>();

@@ -13,7 +13,7 @@ export interface User {
   readonly groups?: readonly string[];
 }
 
-interface Action {
+interface UserAction {
   readonly operation: Operation;
   readonly subresource?: string;
   /** What is created, updated, deleted, evicted or scaled. */
@@ -33,11 +33,11 @@ function userInfoOf(name: string, groups: readonly string[] = []): AdmissionRequ
 }
 
 /** Empty for a cluster-scoped object. Only a custom kind's definition knows its scope, so it counts as namespaced. */
-export function namespaceOf(object: KubeObject, fallback: string): string {
+export function namespaceOrDefault(object: KubeObject, fallback: string): string {
   return builtInResourceOf(object)?.namespaced === false ? '' : object.metadata?.namespace || fallback;
 }
 
-/** As a webhook receives it. */
+/** A manifest's object as a webhook receives it. */
 export function asReceived(
   written: KubeObject,
   fallback: string,
@@ -45,7 +45,7 @@ export function asReceived(
   version?: KubeVersion,
 ): KubeObject {
   const object = withDefaults(written, version);
-  const namespace = namespaceOf(object, fallback);
+  const namespace = namespaceOrDefault(object, fallback);
   if (namespace) object.metadata = { ...object.metadata, namespace };
   return groupKindOf(object) === 'Pod' ? afterBuiltInAdmission(object as Pod, placeholders) : object;
 }
@@ -59,12 +59,12 @@ function payloadOf(object: KubeObject, subresource: string | undefined): KubeObj
   return { apiVersion: 'autoscaling/v1', kind: 'Scale', metadata, spec: replicas ? { replicas } : {} };
 }
 
-/** For objects that already are as a webhook receives them. */
-export function requestOf(action: Action, placeholders = PLACEHOLDERS): AdmissionRequest {
+/** The request for objects that already are as a webhook receives them. */
+export function requestOf(action: UserAction, placeholders = PLACEHOLDERS): AdmissionRequest {
   const { operation, subresource, object, oldObject, namespace, user } = action;
   const sent = payloadOf(object, subresource);
   const name = object.metadata?.name;
-  const scope = groupKindOf(object) === 'Namespace' ? name : namespaceOf(object, namespace);
+  const scope = groupKindOf(object) === 'Namespace' ? name : namespaceOrDefault(object, namespace);
   return {
     uid: placeholders.uid,
     kind: { ...groupVersionOf(sent), kind: sent.kind ?? '' },
@@ -81,8 +81,8 @@ export function requestOf(action: Action, placeholders = PLACEHOLDERS): Admissio
   };
 }
 
-/** For objects as users write them. */
-export function requestFor(action: Action, placeholders = PLACEHOLDERS): AdmissionRequest {
+/** The request for objects as users write them. */
+export function requestFor(action: UserAction, placeholders = PLACEHOLDERS): AdmissionRequest {
   const receive = (written: KubeObject): KubeObject =>
     asReceived(written, action.namespace, placeholders, action.kubeVersion);
   const { object, oldObject } = action;

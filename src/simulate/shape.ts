@@ -12,7 +12,7 @@ import { nearestOf, quote, suggest } from '../kube/text.ts';
 import { API_VERSION } from '../steps/schema.ts';
 import { examine, type Finding } from '../yaml/findings.ts';
 
-/** They only put into words what is wrong with a value. */
+/** These schemas only put into words what is wrong with a value. */
 const FORMS: Record<string, z.ZodType> = {
   string: z.string(),
   Time: z.string(),
@@ -59,7 +59,7 @@ export function identityFindings(value: unknown): Finding[] {
 const CLOSED_GROUPS = ['', 'apps', 'batch', 'extensions'];
 
 /** The kinds that Patchbay knows, by their groups. */
-const KINDS = new Map<string, string[]>();
+const KINDS_BY_GROUP = new Map<string, string[]>();
 for (const name of [
   ...BUILT_IN_RESOURCES.map(({ kind, group }) => `${kind}.${group}`),
   ...Object.keys(KNOWN_WORKLOADS),
@@ -67,13 +67,13 @@ for (const name of [
 ]) {
   const [kind = '', ...labels] = name.split('.');
   const group = labels.join('.');
-  KINDS.set(group, [...new Set([...(KINDS.get(group) ?? []), kind])]);
+  KINDS_BY_GROUP.set(group, [...new Set([...(KINDS_BY_GROUP.get(group) ?? []), kind])]);
 }
 
-/** The remedy, if the object's kind is a known one with a slip in its spelling or its group. No step would see it. */
-export function kindSlipOf(object: KubeObject): string | undefined {
+/** The remedy, if the object's kind is a known one with a typo in its spelling or its group. No step would see it. */
+export function kindTypoOf(object: KubeObject): string | undefined {
   const [{ group }, { kind = '' }] = [groupVersionOf(object), object];
-  const known = KINDS.get(group) ?? [];
+  const known = KINDS_BY_GROUP.get(group) ?? [];
   if (known.includes(kind) || kind === 'List') return undefined;
   const isSame = (other: string): boolean => other.toLowerCase() === kind.toLowerCase();
   const isClosed = CLOSED_GROUPS.includes(group);
@@ -87,7 +87,7 @@ export function kindSlipOf(object: KubeObject): string | undefined {
 function unknownKind(object: KubeObject): Finding[] {
   const { group } = groupVersionOf(object);
   const isAbsent = CLOSED_GROUPS.includes(group) && object.kind !== 'List';
-  const remedy = kindSlipOf(object) ?? (isAbsent && suggest(object.kind ?? '', KINDS.get(group) ?? []));
+  const remedy = kindTypoOf(object) ?? (isAbsent && suggest(object.kind ?? '', KINDS_BY_GROUP.get(group) ?? []));
   if (!remedy) return [];
   return [{ path: ['kind'], message: `there is no ${quote(object.kind)} in ${object.apiVersion}; ${remedy}` }];
 }

@@ -9,17 +9,17 @@ import type { Verdict } from '../engine/verdict.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { runningContainers } from '../kube/pod.ts';
 import {
-  mayJudgeImages,
+  mayCheckImages,
   missingLabelBehind,
   triggeredContainersOf,
   withoutPendingImages,
 } from './forecast/unknowns.ts';
 
-function denialsIn({ steps }: Verdict): StepReport[] {
+function enforcedDenialsIn({ steps }: Verdict): StepReport[] {
   return steps.filter(({ audited, result }) => !audited && denialCode(result) !== undefined);
 }
 
-/** The step without its judgement of new pods, or if that is gone already, without its edits too. */
+/** The step without its validation of new pods, or if that is gone already, without its edits too. */
 function withoutLastPhase(step: Step): Step {
   const phase = step.takes.validate.has(POD_CREATION) ? 'validate' : 'mutate';
   return { ...step, takes: { ...step.takes, [phase]: new Set() } };
@@ -37,14 +37,14 @@ export function withoutUnsureDenials(
   const rest = withoutPendingImages(pod, triggeredContainersOf(workload));
   const isForPendingImage = ({ step }: StepReport): boolean =>
     !!rest &&
-    mayJudgeImages(step) &&
+    mayCheckImages(step) &&
     (runningContainers(rest).length === 0 ||
-      denialsIn(admit(config, rest)).every((denial) => denial.step.name !== step.name));
+      enforcedDenialsIn(admit(config, rest)).every((denial) => denial.step.name !== step.name));
 
   const notices: Notice[] = [];
   const setAside = new Map<string, string>();
   while (!verdict.allowed) {
-    const denials = denialsIn(verdict);
+    const denials = enforcedDenialsIn(verdict);
     for (const report of denials) {
       const label = missingLabelBehind(report.step, pod, workload);
       if (!isForPendingImage(report)) {

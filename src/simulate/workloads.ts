@@ -39,7 +39,7 @@ export function isKeptClaim({ role, template }: Provenance): boolean {
   return role === 'claim' && template === undefined;
 }
 
-interface Origin {
+interface PodCreator {
   readonly controller: string | undefined;
   readonly owner: { apiVersion: string; kind: string; name: string };
   readonly labels?: StringMap;
@@ -47,13 +47,13 @@ interface Origin {
   readonly imposedLabels?: StringMap;
 }
 
-function originOf(workload: KubeObject, made: PodOrigin, kinds: WorkloadKinds): Origin {
+function creatorOf(workload: KubeObject, made: PodOrigin, kinds: WorkloadKinds): PodCreator {
   const { apiVersion = '', kind = '' } = workload;
   const { name, suffix } = made;
   const { creates, controller, podLabels } = workloadOf(workload, kinds) ?? {};
   const labels = podLabels?.(made);
   if (!creates) return { controller, owner: { apiVersion, kind, name }, labels };
-  const inner = originOf(creates, { ...made, name: `${name}-${creates.nameSuffix?.(made) ?? suffix}` }, kinds);
+  const inner = creatorOf(creates, { ...made, name: `${name}-${creates.nameSuffix?.(made) ?? suffix}` }, kinds);
   return { ...inner, labels: { ...labels, ...inner.labels }, imposedLabels: { ...labels, ...inner.imposedLabels } };
 }
 
@@ -104,7 +104,7 @@ function withIdentity(spec: PodSpec, workload: KubeObject, podName: string): Pod
 function podOf(
   workload: KubeObject,
   template: Partial<Pod>,
-  { owner, labels, imposedLabels }: Origin,
+  { owner, labels, imposedLabels }: PodCreator,
   { uid, ordinal, nodeName }: Placeholders,
 ): Pod {
   const { labels: own, annotations, finalizers } = template.metadata ?? {};
@@ -132,7 +132,7 @@ function selectorBeside(workload: KubeObject, template: Path): LabelSelector {
 const SELECTING_LABELS = Object.values(KNOWN_WORKLOADS).flatMap(({ selectingLabel }) => selectingLabel ?? []);
 
 /** With the labels that controllers add to both the pod and the selector. */
-function ownerOf(workload: KubeObject, template: Path, { owner, labels }: Origin, pod: Pod): KubeObject {
+function ownerOf(workload: KubeObject, template: Path, { owner, labels }: PodCreator, pod: Pod): KubeObject {
   const { matchLabels, matchExpressions = [] } = selectorBeside(workload, template);
   const added = Object.entries(pod.metadata?.labels ?? {}).filter(
     ([key]) => SELECTING_LABELS.includes(key) && own(labels, key),
@@ -159,10 +159,10 @@ export function dependentsOf(workload: KubeObject, placeholders = PLACEHOLDERS, 
   const { suffix, ordinal } = placeholders;
   const name = storedNameOf(workload, suffix);
   const pods = templates.map(({ path, template, isReadOnly }): Dependent => {
-    const origin = originOf(workload, { ...placeholders, name, part: partAt(workload, path, kinds) }, kinds);
-    const object = podOf(workload, template, origin, placeholders);
-    const [owner, label] = [ownerOf(workload, path, origin, object), templates.length > 1 ? formatPath(path) : ''];
-    return { role: 'pod', path, object, owner, controller: origin.controller, isReadOnly, label };
+    const creator = creatorOf(workload, { ...placeholders, name, part: partAt(workload, path, kinds) }, kinds);
+    const object = podOf(workload, template, creator, placeholders);
+    const [owner, label] = [ownerOf(workload, path, creator, object), templates.length > 1 ? formatPath(path) : ''];
+    return { role: 'pod', path, object, owner, controller: creator.controller, isReadOnly, label };
   });
   const controller = workloadOf(workload)?.controller;
   const claims = claimTemplatesOf(workload).map((claim, index): Dependent => {

@@ -15,11 +15,12 @@ import { apiResourceOfObject, groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { quote, suggest } from '../kube/text.ts';
 import type { KubeVersion } from '../kube/version.ts';
-import { effectOf, reserveFor, type Effect } from '../preview/effect.ts';
-import { admitAlone, admitCreation, isReadAmong } from '../simulate/creation.ts';
-import { exactly, manifestsIn, readManifests, type Manifest } from '../simulate/manifests.ts';
+import { effectOf, reserveForAdmission, type Effect } from '../preview/effect.ts';
+import { admitAlone, admitCreation } from '../simulate/creation.ts';
+import { withExactIntegers, manifestsIn, readManifests, type Manifest } from '../simulate/manifests.ts';
 import { ObjectReader } from '../simulate/object-reader.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
+import { isReadAmong } from '../simulate/read-objects.ts';
 import { asReceived, requestFor } from '../simulate/requests.ts';
 import { syncedIn, type Synced } from '../simulate/synced-objects.ts';
 import { API_VERSION } from '../steps/schema.ts';
@@ -201,7 +202,7 @@ export async function simulateTest(test: Test, config: Config, placeholders = PL
           user,
           placeholders,
           fromFiles: true,
-          onAdmission: reserveFor,
+          onAdmission: reserveForAdmission,
         })
       : [admitAlone(config, request, given)];
   const effect = effectOf(config, object, admissions);
@@ -212,8 +213,8 @@ export async function simulateTest(test: Test, config: Config, placeholders = PL
   return {
     ...effect,
     warnings: warningLines(effect.notices),
-    input: exactly(manifest, object),
-    object: exactly(manifest, effect.object),
+    input: withExactIntegers(manifest, object),
+    object: withExactIntegers(manifest, effect.object),
     synced: new Map(synced.map((one) => [one.entry.name, one])),
   };
 }

@@ -10,8 +10,8 @@ import {
   compareObject,
   worstOf,
   type RequestComparison,
-  type Result,
-  type Settings,
+  type ComparisonResult,
+  type ComparisonSettings,
 } from '../../preview/against-cluster/compare.ts';
 import { DryRuns } from '../../preview/against-cluster/dry-runs.ts';
 import { Notes } from '../../preview/against-cluster/notes.ts';
@@ -19,7 +19,7 @@ import { blameOf } from '../../preview/changes.ts';
 import { titleOf } from '../../preview/object-preview.ts';
 import { NOTHING_HIDDEN, secretsHider } from '../../preview/secrets.ts';
 import type { Manifest, Manifests } from '../../simulate/manifests.ts';
-import { namespaceOf } from '../../simulate/requests.ts';
+import { namespaceOrDefault } from '../../simulate/requests.ts';
 import { formatProblem } from '../../yaml/input-error.ts';
 import { bytesOf, release, reserve } from '../../yaml/memory.ts';
 import { joinLines, toJson } from '../../yaml/write.ts';
@@ -44,7 +44,7 @@ interface AgainstClusterFlags extends ClusterChoice, ReportOptions {
 interface ComparedObject {
   readonly title: string;
   readonly location: string;
-  readonly result: Result | 'cluster-scoped';
+  readonly result: ComparisonResult | 'cluster-scoped';
   /** What a terminal or a comment shows of it. */
   readonly lines: readonly string[];
   readonly json?: string;
@@ -118,7 +118,7 @@ function comparedObjectOf(
 ): ComparedObject {
   release('object');
   const { object } = manifest;
-  const namespace = requests.length > 0 ? namespaceOf(object, flags.namespace) : '';
+  const namespace = requests.length > 0 ? namespaceOrDefault(object, flags.namespace) : '';
   const result = requests.length > 0 ? worstOf(requests) : 'cluster-scoped';
   const identity = { kind: object.kind, name: nameOf(object), namespace };
   const entry: ComparedObject = {
@@ -137,7 +137,7 @@ function comparedObjectOf(
 
 async function compareAll(
   manifests: readonly Manifest[],
-  settings: Settings,
+  settings: ComparisonSettings,
   notes: Notes,
   flags: AgainstClusterFlags,
 ): Promise<ComparedObject[]> {
@@ -202,7 +202,7 @@ function print(
 
 /** A comparison that is incomplete for want of a right, or that compared nothing, must not pass for a proof. */
 function exitCodeOf(entries: readonly ComparedObject[]): number {
-  const has = (wanted: Result): boolean => entries.some(({ result }) => result === wanted);
+  const has = (wanted: ComparisonResult): boolean => entries.some(({ result }) => result === wanted);
   if (has('different')) return EXIT.failed;
   return has('failed') || !has('same') ? EXIT.badInput : EXIT.fine;
 }

@@ -1,4 +1,4 @@
-// Holds what Patchbay would make of one manifest against what the cluster makes of it today.
+// Compares what Patchbay would make of one manifest with what the cluster makes of it today.
 import type { Config } from '../../engine/config.ts';
 import { Snapshot } from '../../engine/snapshot.ts';
 import { jsonEqual, valueAt, withValueAt, type Path } from '../../kube/json.ts';
@@ -9,8 +9,8 @@ import type { Admission } from '../../simulate/creation.ts';
 import type { Manifest } from '../../simulate/manifests.ts';
 import { PLACEHOLDERS } from '../../simulate/placeholders.ts';
 import { dependentsOf, ephemeralClaimsOf, type Dependent } from '../../simulate/workloads.ts';
-import type { Answer, DryRuns, Refusal, Served } from './dry-runs.ts';
-import { predict, type Trial } from './prediction.ts';
+import type { DryRunAnswer, DryRuns, ApiRefusal, ServedKind } from './dry-runs.ts';
+import { predict, type SentRequest } from './prediction.ts';
 import { comparable, withoutServerState } from './server-fields.ts';
 import { namespaceFor, withOtherName, withoutMissingReferences, type StandIn } from './stand-ins.ts';
 
@@ -20,25 +20,25 @@ export interface Side {
   readonly denial?: string;
 }
 
-/** From the best to the worst. What is `not compared` cannot be, whereas a `failed` comparison needs a right or a retry. */
-export const RESULTS = ['same', 'not compared', 'failed', 'different'] as const;
+/** What is `not compared` cannot be, whereas a `failed` comparison needs a right or a retry. */
+const RESULTS_BEST_FIRST = ['same', 'not compared', 'failed', 'different'] as const;
 
-export type Result = (typeof RESULTS)[number];
+export type ComparisonResult = (typeof RESULTS_BEST_FIRST)[number];
 
 export interface RequestComparison {
   /** Such as `pod`. Empty for the creation of the object itself. */
   readonly label: string;
-  readonly result: Result;
+  readonly result: ComparisonResult;
   /** Why the request was not compared, or the comparison failed. */
   readonly reason?: string;
   readonly cluster?: Side;
   readonly patchbay?: Side;
   readonly admission?: Admission;
   readonly standIns: readonly StandIn[];
-  readonly refusal?: Refusal['type'];
+  readonly refusal?: ApiRefusal['type'];
 }
 
-export interface Settings {
+export interface ComparisonSettings {
   readonly config: Config;
   readonly cluster: DryRuns;
   /** For objects that name none, or one that does not exist. */
@@ -48,15 +48,15 @@ export interface Settings {
 
 type Pair = readonly [theirs: KubeObject, ours: KubeObject];
 
-export function worstOf(requests: readonly RequestComparison[]): Result {
-  return RESULTS.findLast((result) => requests.some((request) => request.result === result)) ?? 'same';
+export function worstOf(requests: readonly RequestComparison[]): ComparisonResult {
+  return RESULTS_BEST_FIRST.findLast((result) => requests.some((request) => request.result === result)) ?? 'same';
 }
 
-function notCompared(label: string, reason: string, result: Result = 'not compared'): RequestComparison {
+function notCompared(label: string, reason: string, result: ComparisonResult = 'not compared'): RequestComparison {
   return { label, result, reason, standIns: [] };
 }
 
-function resultOf({ refusal }: Answer, cluster: Side, patchbay: Side): Result {
+function resultOf({ refusal }: DryRunAnswer, cluster: Side, patchbay: Side): ComparisonResult {
   if (refusal?.type === 'failed') return 'failed';
   if (refusal && refusal.type !== 'conflict' && !patchbay.object) return 'same';
   if (refusal && refusal.type !== 'denied') return 'not compared';
@@ -65,14 +65,14 @@ function resultOf({ refusal }: Answer, cluster: Side, patchbay: Side): Result {
 
 async function compareAnswer(
   label: string,
-  answer: Answer,
-  sending: Omit<Trial, 'userInfo'>,
-  { config, cluster: dryRuns, now }: Settings,
+  answer: DryRunAnswer,
+  sending: Omit<SentRequest, 'userInfo'>,
+  { config, cluster: dryRuns, now }: ComparisonSettings,
 ): Promise<RequestComparison> {
   const { userInfo, kubeVersion } = dryRuns;
   const snapshot = new Snapshot(dryRuns);
-  const trial = { ...sending, userInfo, answer: answer.object };
-  const predicted = await snapshot.resolve(() => predict(config, trial, { cluster: snapshot, now, kubeVersion }));
+  const sentRequest = { ...sending, userInfo, answer: answer.object };
+  const predicted = await snapshot.resolve(() => predict(config, sentRequest, { cluster: snapshot, now, kubeVersion }));
   const [theirs, ours] = comparable(answer.object ?? predicted.object, predicted.object, kubeVersion);
   const cluster = answer.refusal ? { denial: answer.refusal.message } : { object: theirs };
   const patchbay = predicted.denial === undefined ? { object: ours } : { denial: predicted.denial };
@@ -99,9 +99,9 @@ async function compareAnswer(
 /** An object whose name is taken is created under another, since the API server does not show what it would have stored. */
 async function compareCreation(
   label: string,
-  served: Served,
+  served: ServedKind,
   given: Pair,
-  settings: Settings,
+  settings: ComparisonSettings,
   owner?: KubeObject,
 ): Promise<RequestComparison> {
   const { cluster } = settings;
@@ -120,7 +120,11 @@ async function compareCreation(
 }
 
 /** As `kubectl replace`: an apply would keep what the old engine has written before, and so prove nothing. */
-async function compareUpdate(served: Served, object: KubeObject, settings: Settings): Promise<RequestComparison[]> {
+async function compareUpdate(
+  served: ServedKind,
+  object: KubeObject,
+  settings: ComparisonSettings,
+): Promise<RequestComparison[]> {
   const { cluster } = settings;
   const oldObject = object.metadata?.name && (await cluster.stored(served, object).catch(() => undefined));
   if (!oldObject) return [];
@@ -145,7 +149,7 @@ class ObjectComparison {
 
   constructor(
     private readonly object: KubeObject,
-    private readonly settings: Settings,
+    private readonly settings: ComparisonSettings,
   ) {}
 
   /** The pods and claims that follow from one side's result, by their place in it. */
@@ -200,7 +204,7 @@ function withinInt64(object: KubeObject): KubeObject {
   return JSON.parse(JSON.stringify(object, lowered)) as KubeObject;
 }
 
-async function compareServed(manifest: KubeObject, settings: Settings): Promise<RequestComparison[]> {
+async function compareServed(manifest: KubeObject, settings: ComparisonSettings): Promise<RequestComparison[]> {
   const { cluster } = settings;
   const served = await cluster.served(manifest);
   if (!served) return [notCompared('', `the cluster does not serve ${manifest.kind} in ${manifest.apiVersion}`)];
@@ -225,7 +229,10 @@ async function compareServed(manifest: KubeObject, settings: Settings): Promise<
 }
 
 /** The object's creation, its update if it exists, and its pods and claims. None for a cluster-scoped kind, which no step gets. */
-export async function compareObject({ object, problems }: Manifest, settings: Settings): Promise<RequestComparison[]> {
+export async function compareObject(
+  { object, problems }: Manifest,
+  settings: ComparisonSettings,
+): Promise<RequestComparison[]> {
   // The API server would refuse it, whichever engine runs.
   if (problems[0]) return [notCompared('', problems[0].message)];
   return compareServed(withinInt64(object), settings).catch((error: unknown) => [

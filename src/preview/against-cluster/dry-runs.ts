@@ -16,10 +16,10 @@ import { schemaIn, type Schema } from './custom-schema.ts';
 
 /** The API server's own limit for a request. Each of its webhooks may take half of that. */
 const TIMEOUT_MS = 60_000;
-const API_VERSION = /^([a-z\d][a-z\d.-]*\/)?[a-z\d]+$/;
+const API_VERSION_SYNTAX = /^([a-z\d][a-z\d.-]*\/)?[a-z\d]+$/;
 
 /** A kind as the cluster serves it. */
-export interface Served {
+export interface ServedKind {
   readonly apiResource: string;
   readonly version: string;
   readonly namespaced: boolean;
@@ -33,7 +33,7 @@ export interface Webhook {
   readonly sideEffects?: string;
 }
 
-export interface Refusal {
+export interface ApiRefusal {
   /**
    * `denied` is by a policy or a webhook, and `invalid` by the API server's own rules, which hold whatever mutates.
    * `failed` says nothing about the object: a right is missing, or the cluster did not answer.
@@ -42,10 +42,11 @@ export interface Refusal {
   readonly message: string;
 }
 
-export type Answer = { readonly object: KubeObject; refusal?: never } | { readonly refusal: Refusal; object?: never };
+export type DryRunAnswer =
+  { readonly object: KubeObject; refusal?: never } | { readonly refusal: ApiRefusal; object?: never };
 
 /** A webhook's Status has no details, and a policy's has causes without a field. A built-in plugin's has no causes. */
-function refusalTypeOf(error: unknown): Refusal['type'] {
+function refusalTypeOf(error: unknown): ApiRefusal['type'] {
   if (!(error instanceof ApiError) || error.status >= 500 || hasStatus(error, 401, 429)) return 'failed';
   const { reason, details } = error.body ?? {};
   if (error.status === 409 && details) return 'conflict';
@@ -113,25 +114,25 @@ export class DryRuns implements Reader {
     return this.once(read, () => this.reader.list(read));
   }
 
-  /** False also if that may not be read. */
+  /** Whether the object is known not to exist. It is false also if the object may not be read. */
   async lacks(read: ObjectRead): Promise<boolean> {
     return (await this.get(read).catch(() => null)) === undefined;
   }
 
   /** The object of that name as it is now. */
-  async stored({ apiResource, version }: Served, { metadata }: KubeObject): Promise<KubeObject | undefined> {
+  async stored({ apiResource, version }: ServedKind, { metadata }: KubeObject): Promise<KubeObject | undefined> {
     return this.reader.get({ apiResource, version, namespace: metadata?.namespace, name: metadata?.name ?? '' });
   }
 
   /** Undefined if the cluster does not serve the object's kind in its version. */
-  served(object: KubeObject): Promise<Served | undefined> {
+  served(object: KubeObject): Promise<ServedKind | undefined> {
     const { apiVersion = '', kind = '' } = object;
     const { group, version } = groupVersionOf(object);
     const path = `/${group ? 'apis' : 'api'}/${apiVersion}`;
     const find = <T>(at: string): Promise<T | undefined> =>
       this.once(at, () => this.client.find<T>(at, { timeoutMs: TIMEOUT_MS }));
     return this.once([apiVersion, kind], async () => {
-      if (!API_VERSION.test(apiVersion)) return undefined;
+      if (!API_VERSION_SYNTAX.test(apiVersion)) return undefined;
       const list = await find<{ resources: { name: string; kind: string; namespaced: boolean }[] }>(path);
       const found = list?.resources.find((one) => one.kind === kind && !one.name.includes('/'));
       if (!found) return undefined;
@@ -142,7 +143,7 @@ export class DryRuns implements Reader {
   }
 
   /** What the cluster would store. The object names its namespace, if it has one. */
-  async send(operation: 'CREATE' | 'UPDATE', served: Served, object: KubeObject): Promise<Answer> {
+  async send(operation: 'CREATE' | 'UPDATE', served: ServedKind, object: KubeObject): Promise<DryRunAnswer> {
     const { apiResource, version } = served;
     const { namespace, name } = operation === 'CREATE' ? { ...object.metadata, name: undefined } : object.metadata!;
     const path = apiPathOf({ apiResource, version, namespace, name });
@@ -158,7 +159,7 @@ export class DryRuns implements Reader {
     }
   }
 
-  /** Undefined if they may not be read. */
+  /** The cluster's webhooks, or undefined if they may not be read. */
   async webhooks(type: 'mutating' | 'validating'): Promise<Webhook[] | undefined> {
     const apiResource = `${type}webhookconfigurations.admissionregistration.k8s.io`;
     const configurations = await this.list({ apiResource }).catch(() => undefined);

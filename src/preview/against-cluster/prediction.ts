@@ -28,10 +28,10 @@ import { PLACEHOLDERS } from '../../simulate/placeholders.ts';
 import { requestOf } from '../../simulate/requests.ts';
 import { shapeFindings } from '../../simulate/shape.ts';
 import { decodedBy } from './custom-schema.ts';
-import type { Served } from './dry-runs.ts';
+import type { ServedKind } from './dry-runs.ts';
 
-export interface Trial {
-  readonly served: Served;
+export interface SentRequest {
+  readonly served: ServedKind;
   readonly sent: KubeObject;
   /** What the cluster has stored, for an update. */
   readonly oldObject?: KubeObject;
@@ -42,7 +42,7 @@ export interface Trial {
   readonly answer?: KubeObject;
 }
 
-export interface Prediction {
+export interface PredictedResult {
   /** Of the steps' first round. */
   readonly admission: Admission;
   readonly denial?: string;
@@ -56,7 +56,7 @@ function listed(cluster: Snapshot, read: ListRead): readonly KubeObject[] {
   return found instanceof ReadFailure ? [] : found;
 }
 
-function decoded(object: KubeObject, { schema }: Served, version?: KubeVersion): KubeObject {
+function decoded(object: KubeObject, { schema }: ServedKind, version?: KubeVersion): KubeObject {
   const { stringData, ...rest } = object;
   if (groupKindOf(object) !== 'Secret' || !stringData) return withDefaults(decodedBy(schema, object), version);
   const encoded = mapValues(stringData as StringMap, (text) => Buffer.from(text ?? '').toString('base64'));
@@ -139,7 +139,7 @@ function afterPlugins(
   }
 }
 
-function requestIn({ served, sent, oldObject, owner, userInfo }: Trial, version?: KubeVersion): AdmissionRequest {
+function requestIn({ served, sent, oldObject, owner, userInfo }: SentRequest, version?: KubeVersion): AdmissionRequest {
   const written = decoded(sent, served, version);
   const managedFields = managedFieldsFor(written, 'patchbay');
   const request = requestOf({
@@ -154,10 +154,10 @@ function requestIn({ served, sent, oldObject, owner, userInfo }: Trial, version?
 }
 
 /** Call it inside `environment.cluster.resolve()`. */
-export function predict(config: Config, trial: Trial, environment: Environment): Prediction {
-  const { served, answer = {} } = trial;
+export function predict(config: Config, sentRequest: SentRequest, environment: Environment): PredictedResult {
+  const { served, answer = {} } = sentRequest;
   const { kubeVersion } = environment;
-  const bare = requestIn(trial, kubeVersion);
+  const bare = requestIn(sentRequest, kubeVersion);
   const received = (object: KubeObject): AdmissionRequest => ({
     ...bare,
     object: afterPlugins(decoded(object, served, kubeVersion), bare, answer, environment),

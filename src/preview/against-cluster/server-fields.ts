@@ -36,7 +36,7 @@ type MayFill = (value: unknown, struct: JsonRecord) => boolean;
 const always: MayFill = () => true;
 
 /** What the API server allocates or derives besides the model's defaults, as `Type.field`. */
-const FILLED: Record<string, MayFill> = {
+const FILLED_BY_SERVER: Record<string, MayFill> = {
   'ServiceSpec.clusterIP': (value) => value !== 'None',
   'ServiceSpec.clusterIPs': always,
   'ServiceSpec.ipFamilies': always,
@@ -106,7 +106,7 @@ function addPodLevelHugePages({ spec }: Pod): void {
 }
 
 /** Makes the two sides of a struct alike where the API server derives one field from another, by its type. */
-const ALIKE: Record<string, (value: never, version: KubeVersion) => void> = {
+const NORMALIZERS: Record<string, (value: never, version: KubeVersion) => void> = {
   ObjectMeta({ annotations }: { annotations?: JsonRecord }) {
     for (const key of BOOKKEEPING) delete annotations?.[key];
   },
@@ -175,7 +175,7 @@ function isUnordered(list: readonly unknown[], { name }: Type): boolean {
 }
 
 /** Edits both sides. */
-function reconcileLists(theirs: unknown[], ours: unknown[], item: Type, version: KubeVersion): void {
+function normalizeLists(theirs: unknown[], ours: unknown[], item: Type, version: KubeVersion): void {
   if (isUnordered(theirs, item) && isUnordered(ours, item)) {
     const positions = new Map(theirs.map((entry, index) => [storedText(entry, item), index]));
     const ranks = new Map(ours.map((entry) => [entry, positions.get(storedText(entry, item))]));
@@ -184,26 +184,26 @@ function reconcileLists(theirs: unknown[], ours: unknown[], item: Type, version:
   }
   const origins = theirs.length === ours.length ? [...ours.keys()] : originsOf(theirs, ours);
   for (const [index, origin] of origins.entries())
-    if (origin !== undefined) ours[index] = reconcile(theirs[origin], ours[index], item, version);
+    if (origin !== undefined) ours[index] = normalize(theirs[origin], ours[index], item, version);
 }
 
 /** Edits both sides, and returns ours, which takes their spelling of a quantity. */
-function reconcile(theirs: unknown, ours: unknown, type: Type, version: KubeVersion): unknown {
-  if (Array.isArray(theirs) && Array.isArray(ours)) reconcileLists(theirs, ours, typeAt(type, 0), version);
+function normalize(theirs: unknown, ours: unknown, type: Type, version: KubeVersion): unknown {
+  if (Array.isArray(theirs) && Array.isArray(ours)) normalizeLists(theirs, ours, typeAt(type, 0), version);
   if (type.name === 'Quantity' && storedText(theirs, type) === storedText(ours, type)) return theirs;
   if (!isRecord(theirs) || !isRecord(ours)) return ours;
-  for (const side of [theirs, ours]) own(ALIKE, type.name)?.(side as never, version);
+  for (const side of [theirs, ours]) own(NORMALIZERS, type.name)?.(side as never, version);
   const answered = { ...theirs };
   for (const key of Object.keys({ ...theirs, ...ours })) {
     // A custom kind has Kubernetes' metadata too.
     const field = key === 'metadata' && type.name === 'unknown' ? structType('ObjectMeta') : typeAt(type, key);
     const [their, our] = [own(theirs, key), own(ours, key)];
     // A struct that only one side has may hold nothing but what the API server fills in.
-    const result = reconcile(their ?? {}, our ?? {}, field, version);
+    const result = normalize(their ?? {}, our ?? {}, field, version);
     if (our != null) setOwn(ours, key, result);
     const isServers =
       (their === undefined && isGatedOff(our, field, version)) ||
-      (our === undefined && own(FILLED, `${type.name}.${key}`)?.(their, answered)) ||
+      (our === undefined && own(FILLED_BY_SERVER, `${type.name}.${key}`)?.(their, answered)) ||
       [their, our].every((value) => isBlank(value, field, isAlternative(type, key)));
     if (isServers) for (const side of [theirs, ours]) delete side[key];
   }
@@ -217,6 +217,6 @@ export function comparable(theirs: KubeObject, ours: KubeObject, version: KubeVe
     delete left!.metadata?.name;
     if (groupKindOf(theirs) === 'Namespace') delete left!.metadata?.labels?.['kubernetes.io/metadata.name'];
   }
-  reconcile(left, right, rootTypeOf(theirs), version);
+  normalize(left, right, rootTypeOf(theirs), version);
   return [left!, right!];
 }

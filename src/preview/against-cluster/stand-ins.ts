@@ -15,10 +15,10 @@ export interface StandIn {
   readonly name: string;
 }
 
-/** A CronJob's name may be no longer. */
+/** The limit for a CronJob's name, which is the lowest. */
 const MAX_NAME_LENGTH = 52;
 
-/** It starts as the name does, so that a rule for `web-*` still holds. */
+/** The new name starts as the old one does, so that a rule for `web-*` still holds. */
 export function withOtherName(object: KubeObject): KubeObject {
   const start = (object.metadata?.name ?? '').slice(0, MAX_NAME_LENGTH - PLACEHOLDERS.suffix.length - 1);
   return withValueAt(object, ['metadata', 'name'], `${start.replace(/\.$/, '')}-${PLACEHOLDERS.suffix}`);

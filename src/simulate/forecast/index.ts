@@ -33,7 +33,7 @@ import {
   type Provenance,
 } from '../workloads.ts';
 import {
-  mayJudgeImages,
+  mayCheckImages,
   OPERATOR,
   triggeredContainersOf,
   unknownBehind,
@@ -49,7 +49,7 @@ export interface Denial {
   readonly dependsOn?: string;
 }
 
-/** Of one pod or claim. */
+/** What will happen to one pod or claim. */
 export interface Prediction extends Pick<Provenance, 'role' | 'label'> {
   readonly denials: readonly Denial[];
   readonly steps: readonly StepReport[];
@@ -64,7 +64,7 @@ interface Forecast {
 }
 
 export interface ForecastOptions extends Required<Environment> {
-  /** Those that are active too during a rollout. */
+  /** The configs that are active too during a rollout. */
   readonly otherConfigs?: readonly Config[];
   /** The namespace is audited, so the workload has yet to get the steps' edits. */
   readonly isAudited?: boolean;
@@ -83,7 +83,7 @@ class Simulator {
     private readonly environment: Required<Environment>,
   ) {}
 
-  /** For going through a value outside the engine. */
+  /** Charges the budget for going through a value outside the engine. */
   charge(value: unknown, times = 1): void {
     this.environment.budgets.mutate.spend(sizeOf(value) * times * COST.value);
   }
@@ -182,19 +182,21 @@ class Forecaster {
     simulator.charge(valueAt(workload, ['spec', 'selector']), claimTemplatesOf(workload).length);
     if (oldWorkload && jsonEqual(podTemplatesOf(this.workload, kinds), podTemplatesOf(oldWorkload, kinds))) return;
 
-    for (const [dependent, twin] of this.withTwins((placeholders) => dependentsOf(workload, placeholders, kinds))) {
-      const admitted = this.predict(dependent, twin);
+    for (const [dependent, variant] of this.withVariants((placeholders) =>
+      dependentsOf(workload, placeholders, kinds),
+    )) {
+      const admitted = this.predict(dependent, variant);
       if (admitted) this.predictClaims(admitted, dependent.path);
     }
   }
 
   private predictClaims(pod: KubeObject, path: Path): void {
-    for (const [claim, twin] of this.withTwins((placeholders) => ephemeralClaimsOf(pod, path, placeholders)))
-      this.predict(claim, twin);
+    for (const [claim, variant] of this.withVariants((placeholders) => ephemeralClaimsOf(pod, path, placeholders)))
+      this.predict(claim, variant);
   }
 
-  /** A twin has other made-up values. Only a denial is worth that second simulation, so twins are made on demand. */
-  private withTwins(makeAll: (placeholders: Placeholders) => Dependent[]): [Dependent, () => Dependent][] {
+  /** A variant has other made-up values. Only a denial is worth that second simulation, so variants are made on demand. */
+  private withVariants(makeAll: (placeholders: Placeholders) => Dependent[]): [Dependent, () => Dependent][] {
     let others: Dependent[] | undefined;
     return makeAll(this.first).map((dependent, index) => [
       dependent,
@@ -203,17 +205,17 @@ class Forecaster {
   }
 
   /** Gives the object as it would be stored, unless it is denied. */
-  private predict(dependent: Dependent, twin: () => Dependent): KubeObject | undefined {
+  private predict(dependent: Dependent, variant: () => Dependent): KubeObject | undefined {
     const { config, workload, cluster } = this;
     const { verdict, denials: found } = this.simulate(config, dependent, this.first);
-    const again = found.length > 0 ? this.simulate(config, twin(), this.second).denials : [];
+    const again = found.length > 0 ? this.simulate(config, variant(), this.second).denials : [];
     const isDenied = found.some(({ ifEnforced }) => !ifEnforced);
-    const isContested = isDenied && this.isAdmittedByOtherConfig(dependent);
+    const isAdmittedByOther = isDenied && this.isAdmittedByOtherConfig(dependent);
     // Tenants' steps run for some operators only.
     const mayLackEdits =
       !dependent.controller && verdict.steps.some(({ step, edits }) => step.origin === 'tenant' && edits.length > 0);
-    const doubtOf = (denial: Denial): string | undefined => {
-      if (isContested && !denial.ifEnforced) return "which config stays once Patchbay's own rollout has ended";
+    const unknownOf = (denial: Denial): string | undefined => {
+      if (isAdmittedByOther && !denial.ifEnforced) return "which config stays once Patchbay's own rollout has ended";
       if (mayLackEdits) return OPERATOR;
       // Its claim templates cannot be changed, and its pods go on with the claims that they have.
       if (this.request.oldObject && isKeptClaim(dependent)) return 'whether a new replica needs one';
@@ -229,7 +231,7 @@ class Forecaster {
       if (unknown || again.some(({ ifEnforced }) => ifEnforced === denial.ifEnforced)) return unknown;
       return 'a value that only the controller knows, such as a generated name';
     };
-    const denials = found.map((denial) => ({ ...denial, dependsOn: doubtOf(denial) }));
+    const denials = found.map((denial) => ({ ...denial, dependsOn: unknownOf(denial) }));
     const { steps } = verdict;
     const broken =
       dependent.role === 'pod'
@@ -248,22 +250,22 @@ class Forecaster {
 
   /**
    * Where a container's image is yet to come, a step that denies and looks at images is taken out of the chain. It then
-   * judges the chain's result without that container.
+   * validates the chain's result without that container.
    */
   private simulate(config: Config, dependent: Dependent, placeholders: Placeholders): Simulated {
     const admit = (steps: readonly Step[], object: KubeObject): Simulated => {
       const verdict = this.simulator.admit({ ...config, steps }, { ...dependent, object }, placeholders);
       return { verdict, denials: denialsIn(verdict) };
     };
-    const imageJudgesIn = ({ denials }: Simulated): Step[] =>
-      denials.map(({ report }) => report.step).filter(mayJudgeImages);
+    const imageCheckersIn = ({ denials }: Simulated): Step[] =>
+      denials.map(({ report }) => report.step).filter(mayCheckImages);
 
     let simulated = admit(config.steps, dependent.object);
     const isPending = dependent.role === 'pod' && withoutPendingImages(dependent.object as Pod, this.triggered);
     if (!isPending) return simulated;
     const takenOut = new Set<string>();
-    while (imageJudgesIn(simulated).length > 0) {
-      for (const step of imageJudgesIn(simulated)) takenOut.add(step.name);
+    while (imageCheckersIn(simulated).length > 0) {
+      for (const step of imageCheckersIn(simulated)) takenOut.add(step.name);
       const others = config.steps.filter((step) => !takenOut.has(step.name));
       simulated = admit(others, dependent.object);
     }

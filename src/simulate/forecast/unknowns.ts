@@ -22,20 +22,23 @@ export function triggeredContainersOf(workload: KubeObject): Set<unknown> {
   return new Set(triggers.flatMap((trigger) => valueAt(trigger, ['imageChangeParams', 'containerNames']) ?? []));
 }
 
-/** Undefined if the pod has no such container. A blank image makes no valid pod, so something must be going to set it. */
+/**
+ * The pod without the containers whose image is yet to be set, or undefined if it has none. A blank image makes no valid
+ * pod, so something must be going to set it.
+ */
 export function withoutPendingImages(pod: Pod, triggered: ReadonlySet<unknown>): Pod | undefined {
   const isFinal = ({ name, image }: Container): boolean =>
     image !== PLACEHOLDER_IMAGE && !!image?.trim() && !triggered.has(name);
   return runningContainers(pod).every(isFinal) ? undefined : withOnlyContainers(pod, isFinal);
 }
 
-/** By its text, since an expression reaches a container's fields through a variable of its own. */
+/** Whether an expression names the field. Its source is searched, since it may reach the field through a macro's variable. */
 function mentions(step: Step, field: string): boolean {
   const word = new RegExp(`\\b${field}\\b`);
   return expressionsOf(step).some(({ source }) => word.test(source));
 }
 
-export function mayJudgeImages(step: Step): boolean {
+export function mayCheckImages(step: Step): boolean {
   return step.isModule || step.reference === 'images' || mentions(step, 'image');
 }
 

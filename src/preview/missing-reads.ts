@@ -17,16 +17,16 @@ function describe({ apiResource, namespace, name }: ListRead & Partial<ObjectRea
   );
 }
 
-export class LackingReads {
+export class MissingReads {
   assumesBareNamespace = false;
   /** What was not found, in words, and for which of the config's reads. */
-  private readonly lacking = new Map<string, ConfigRead[]>();
+  private readonly missing = new Map<string, ConfigRead[]>();
 
   /** @param isSubject whether an object is the one being created, which no read can find yet */
   constructor(private readonly isSubject: (object: KubeObject) => boolean) {}
 
   get objects(): string[] {
-    return [...this.lacking.keys()];
+    return [...this.missing.keys()];
   }
 
   /** A Reader that notes here what it does not find. A list with any object in it is taken to be whole. */
@@ -50,23 +50,23 @@ export class LackingReads {
   }
 
   /**
-   * The config without the first step that edits by what is lacking, and without all after it. Even where that step made no
+   * The config without the first step that edits by what is missing, and without all after it. Even where that step made no
    * edit here, the one that it makes in the cluster may come before a later step's default.
    */
-  surePartOf(config: Config): Config {
+  unaffectedPartOf(config: Config): Config {
     const { steps, reads } = config;
-    const lacking = [...this.lacking.values()].flat();
-    if (lacking.length === 0) return config;
-    const isLacking = (read: ConfigRead): boolean => lacking.includes(read);
+    const missing = [...this.missing.values()].flat();
+    if (missing.length === 0) return config;
+    const isMissing = (read: ConfigRead): boolean => missing.includes(read);
     // Tenants' steps run first, if `tenants.match` lets them.
-    if (readsOfExpressions(conditionsOfKinds(config), reads).some(isLacking))
+    if (readsOfExpressions(conditionsOfKinds(config), reads).some(isMissing))
       return { ...config, steps: [], extensions: new Map() };
     const first = steps.findIndex(
       (step) =>
         step.takes.mutate.size > 0 &&
         !step.mutator.isGuard &&
         (step.mode === 'enforce' || step.enforceIn) &&
-        readsOfStep(step, reads).some(isLacking),
+        readsOfStep(step, reads).some(isMissing),
     );
     return first < 0 ? config : { ...config, steps: steps.slice(0, first) };
   }
@@ -78,6 +78,6 @@ export class LackingReads {
 
   private add(read: ListRead): void {
     const text = read.declared && describe(read);
-    if (text) this.lacking.set(text, [...new Set(this.lacking.get(text)).add(read.declared)]);
+    if (text) this.missing.set(text, [...new Set(this.missing.get(text)).add(read.declared)]);
   }
 }
