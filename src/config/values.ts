@@ -14,7 +14,7 @@ import {
 } from '../kube/json.ts';
 import { findingsError, type Finding } from '../yaml/findings.ts';
 import { formatProblem, InputError } from '../yaml/input-error.ts';
-import { bytesOf, ensureRoom } from '../yaml/memory.ts';
+import { bytesOf, ensureFits } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { readSourceFiles, type ConfigPaths, type SourceFile } from './files.ts';
 
@@ -56,7 +56,7 @@ function parseValuesFile({ file, text }: SourceFile): ValuesSource[] {
   const { value } = document;
   if (!isRecord(value) || isPatchbayDocument(value))
     throw findingsError(document, [{ path: [], message: 'a values file is a plain map, such as region: eu-1' }]);
-  ensureRoom(bytesOf(value, 'processed'));
+  ensureFits(bytesOf(value, 'processed'));
   const findings = inexactNumbers(value);
   if (findings.length > 0) throw findingsError(document, findings);
   return [{ document, root: [] }];

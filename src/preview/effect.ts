@@ -10,7 +10,7 @@ import { printable } from '../kube/text.ts';
 import { brokenSelectorNotices } from '../simulate/broken-selector.ts';
 import type { Admission } from '../simulate/creation.ts';
 import { valueAt } from '../kube/json.ts';
-import { bytesOf, ensureRoom, reserve, type Lifetime } from '../yaml/memory.ts';
+import { bytesOf, ensureFits, reserve, type Lifetime } from '../yaml/memory.ts';
 import { nullClassNotices } from './null-class.ts';
 import { withEdits } from './write-back.ts';
 import { claimTemplatesOf } from '../simulate/workloads.ts';
@@ -83,7 +83,7 @@ export function reserveForAdmission({ request, verdict }: Admission, lifetime: L
   reserve('object', bytesOf(verdict.object, 'printed', request.object));
   // Each of a StatefulSet's claims gets a copy of its selector's labels, and all are made at once.
   const claims = claimTemplatesOf(verdict.object).length || 0;
-  ensureRoom(claims * bytesOf(valueAt(verdict.object, ['spec', 'selector']), 'kept'));
+  ensureFits(claims * bytesOf(valueAt(verdict.object, ['spec', 'selector']), 'kept'));
 }
 
 export function effectOf(config: Config, manifest: KubeObject, admissions: readonly Admission[]): Effect {

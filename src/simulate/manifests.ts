@@ -8,7 +8,7 @@ import { carry } from '../yaml/changes.ts';
 import { problemsIn } from '../yaml/findings.ts';
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
-import { bytesOf, ensureRoom, reserve } from '../yaml/memory.ts';
+import { bytesOf, ensureFits, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, plainText, type YamlDocument } from '../yaml/read.ts';
 import { identityFindings, kindTypoOf, shapeFindings } from './shape.ts';
 
@@ -57,7 +57,7 @@ export function unpackLists(value: unknown, path: Path = [], list?: KubeObject):
   const { kind, items } = object;
   const isList = typeof kind === 'string' && kind.endsWith('List') && (Array.isArray(items) || items === null);
   if (!isList) {
-    ensureRoom(bytesOf(object, 'processed'));
+    ensureFits(bytesOf(object, 'processed'));
     return [{ value: object, path }];
   }
   return ((items ?? []) as unknown[]).flatMap((item, index) => unpackLists(item, [...path, 'items', index], object));

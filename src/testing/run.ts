@@ -13,7 +13,7 @@ import { OTHER_PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { examine, findingsError } from '../yaml/findings.ts';
 import { collecting, type Problem } from '../yaml/input-error.ts';
 import { inputFiles, type InputFile } from '../yaml/input-files.ts';
-import { bytesOf, checkpoint, ensureRoom, release, reserve } from '../yaml/memory.ts';
+import { bytesOf, checkpoint, ensureFits, release, reserve } from '../yaml/memory.ts';
 import { isPatchbayDocument, parseYaml, type YamlDocument } from '../yaml/read.ts';
 import { writeTextFile } from '../yaml/text-file.ts';
 import { failuresOf, type Failure } from './compare.ts';
@@ -78,7 +78,7 @@ function configFor(test: Test, run: TestRun): Promise<Config> {
 }
 
 async function runTest(file: string, document: YamlDocument, run: TestRun): Promise<TestOutcome> {
-  ensureRoom(bytesOf(document.value, 'processed'));
+  ensureFits(bytesOf(document.value, 'processed'));
   const { data: written, findings } = examine(testSchema, document.value);
   if (!written) throw findingsError(document, findings);
   const expect = (valueAt(document.exact, ['expect']) ?? {}) as Expectation;

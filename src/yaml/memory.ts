@@ -16,7 +16,7 @@ const HEAP_MIB = heapMib();
 /** The rest of the heap is for Patchbay's own code and for garbage. */
 const LIMIT = (HEAP_MIB - 16) * 0.8 * MIB;
 
-/** It is no `InputError`, after which a command would go on to the next file. */
+/** Deliberately no `InputError`, after which a command would go on to the next file. */
 export class MemoryLimitError extends Error {
   constructor() {
     super(
@@ -31,13 +31,13 @@ const reserved = { command: 0, document: 0, tree: 0, object: 0 };
 export type Lifetime = keyof typeof reserved;
 
 /** Throws a `MemoryLimitError` unless this many more bytes fit. */
-export function ensureRoom(bytes: number): void {
+export function ensureFits(bytes: number): void {
   if (reserved.command + reserved.document + reserved.tree + reserved.object + bytes > LIMIT)
     throw new MemoryLimitError();
 }
 
 export function reserve(lifetime: Lifetime, bytes: number): void {
-  ensureRoom(bytes);
+  ensureFits(bytes);
   reserved[lifetime] += bytes;
 }
 

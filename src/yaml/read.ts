@@ -20,14 +20,14 @@ export function isPatchbayDocument(value: unknown): boolean {
   return isRecord(value) && typeof value.apiVersion === 'string' && value.apiVersion.startsWith('patchbay.k8s/');
 }
 
-interface SourceFile {
+interface FileContext {
   readonly text: string;
   readonly options: ResolveOptions;
   problemAt(offset: number, message: string): Problem;
 }
 
 /** Runs `parse`, and turns a `ParseError`, whose offset counts from the span's start, into an `InputError`. */
-function locatingErrors<T>(source: SourceFile, { start, end }: DocumentSpan, parse: () => T): T {
+function locatingErrors<T>(source: FileContext, { start, end }: DocumentSpan, parse: () => T): T {
   try {
     return parse();
   } catch (error) {
@@ -68,7 +68,7 @@ export class YamlDocument {
   private respelt: readonly Respelling[] | undefined;
 
   constructor(
-    private readonly source: SourceFile,
+    private readonly source: FileContext,
     { start, end, json }: DocumentSpan,
   ) {
     [this.start, this.end, this.isJson] = [start, end, json !== undefined];

@@ -1,5 +1,5 @@
 // kubectl cuts a file into documents before it parses any: at lines that start with `---`, or between JSON values.
-import { bytesOf, countMatches, ensureRoom, reserve } from './memory.ts';
+import { bytesOf, countMatches, ensureFits, reserve } from './memory.ts';
 import { MAX_DEPTH, ParseError, tooDeep } from './syntax.ts';
 
 export interface DocumentSpan {
@@ -35,7 +35,7 @@ function skipSpace(text: string, from: number, limit: number): number {
 }
 
 function parseJson(text: string): unknown {
-  ensureRoom(2 * text.length + JSON_VALUE_BYTES * countMatches(text, /[[{,:]/g));
+  ensureFits(2 * text.length + JSON_VALUE_BYTES * countMatches(text, /[[{,:]/g));
   try {
     return JSON.parse(text);
   } catch {

@@ -16,7 +16,7 @@ export interface SyntaxTree {
 
 type ItemTree = SyntaxTree & { readonly root: ParsedNode };
 
-/** A shorter document keeps its items in its tree, which spares parsing them again. */
+/** A shorter document keeps its items in its tree, so that they need not be parsed again. */
 const MIN_LENGTH_TO_DETACH = 50_000;
 const DETACHED_ITEM_BYTES = 1500;
 

@@ -1,7 +1,7 @@
 // Writes values as YAML or JSON that kubectl reads back unchanged. Values may hold bigints.
 import { isRecord } from '../kube/json.ts';
 import { printable } from '../kube/text.ts';
-import { bytesOf, ensureRoom } from './memory.ts';
+import { bytesOf, ensureFits } from './memory.ts';
 import { resolvePlain } from './scalars.ts';
 
 // Fewer strings go unquoted than YAML allows. Dates and `12:30` are strings to kubectl, but not to other tools.
@@ -20,7 +20,7 @@ export function scalarText(value: unknown): string {
 }
 
 /** The entries of a map or a list, without undefined values, which JSON leaves out. */
-function entriesOf(record: object): [string, unknown][] {
+function definedEntriesOf(record: object): [string, unknown][] {
   return Object.entries(record).filter(([, value]) => value !== undefined);
 }
 
@@ -28,12 +28,12 @@ function entriesOf(record: object): [string, unknown][] {
 export function flowText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
   if (!isRecord(value)) return scalarText(value);
-  const pairs = entriesOf(value).map(([key, item]) => `${scalarText(key)}: ${flowText(item)}`);
+  const pairs = definedEntriesOf(value).map(([key, item]) => `${scalarText(key)}: ${flowText(item)}`);
   return `{${pairs.join(', ')}}`;
 }
 
 export function isFilledCollection(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && entriesOf(value).length > 0;
+  return typeof value === 'object' && value !== null && definedEntriesOf(value).length > 0;
 }
 
 /** The lines of a `|` block, for text of several lines that such a block keeps exactly. */
@@ -81,31 +81,31 @@ export function blockLines(value: unknown, layout = DEFAULT_LAYOUT, [first, rest
   if (!isFilledCollection(value))
     return (literalLines(value) ?? [flowText(value)]).map((line, index) => line && marginAt(index)[0] + line);
   if (Array.isArray(value)) return value.flatMap((item, index) => itemLines(item, layout, marginAt(index)));
-  return entriesOf(value).flatMap(([key, item], index) => pairLines(key, item, layout, marginAt(index)));
+  return definedEntriesOf(value).flatMap(([key, item], index) => pairLines(key, item, layout, marginAt(index)));
 }
 
 const LINE_BYTES = 128;
 
 /** Lines share their indentation until they are joined, so the text can be far larger than they are. */
 export function joinLines(lines: readonly string[]): string {
-  ensureRoom(lines.reduce((bytes, line) => bytes + LINE_BYTES + 4 * line.length, 0));
+  ensureFits(lines.reduce((bytes, line) => bytes + LINE_BYTES + 4 * line.length, 0));
   return lines.join('\n');
 }
 
 /** One YAML document in block style, with a final newline. */
 export function toYaml(value: unknown): string {
-  ensureRoom(bytesOf(value, 'printed'));
+  ensureFits(bytesOf(value, 'printed'));
   return `${joinLines(blockLines(value))}\n`;
 }
 
 /** As `JSON.stringify(value, null, 2)`, but with bigints. */
 export function toJson(value: unknown, indent = ''): string {
-  ensureRoom(bytesOf(value, 'printed'));
+  ensureFits(bytesOf(value, 'printed'));
   const lines: string[] = [];
   const add = (part: unknown, first: string, margin: string, comma: string): unknown => {
     if (!isFilledCollection(part))
       return lines.push(first + (typeof part === 'string' ? quoted(part) : flowText(part ?? null)) + comma);
-    const [isList, inner, entries] = [Array.isArray(part), `${margin}  `, entriesOf(part)];
+    const [isList, inner, entries] = [Array.isArray(part), `${margin}  `, definedEntriesOf(part)];
     lines.push(first + (isList ? '[' : '{'));
     for (const [index, [key, item]] of entries.entries())
       add(item, isList ? inner : `${inner}${quoted(key)}: `, inner, index < entries.length - 1 ? ',' : '');

@@ -6,7 +6,7 @@ import { overload, type CallSite } from '../overload.ts';
 import { textOf, type Node } from '../syntax.ts';
 import { Bytes, CelMap, fail, kindOf, List, TypeValue, Uint, type Value } from '../values.ts';
 import { DIGITS_COST, fixedDigits, formatDouble, goQuote, QUOTE_COST, scientificDigits } from './strconv.ts';
-import { decode } from './strings.ts';
+import { decodeUtf8 } from './strings.ts';
 import { Duration, Timestamp } from './time.ts';
 
 function quoteElement(text: string, budget: WorkBudget): string {
@@ -44,7 +44,7 @@ function formatValue(value: Value, budget: WorkBudget): string {
   if (typeof value === 'number') return formatDouble(value);
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Uint) return String(value.value);
-  if (value instanceof Bytes) return decode(value, budget);
+  if (value instanceof Bytes) return decodeUtf8(value, budget);
   if (value instanceof TypeValue) return value.name;
   if (value instanceof CelMap) return formatMap(value, budget);
   if (value instanceof List) {

@@ -2,6 +2,7 @@
 import type { Overload } from '../overload.ts';
 import { addresses } from './addresses.ts';
 import { conversions } from './conversions.ts';
+import { encodings } from './encodings.ts';
 import { format } from './format.ts';
 import { images } from './images.ts';
 import { listExtensions } from './list-extensions.ts';
@@ -11,7 +12,7 @@ import { namedFormats } from './named-formats.ts';
 import { operators } from './operators.ts';
 import { optionals } from './optionals.ts';
 import { patterns } from './patterns.ts';
-import { encodings, policyFunctions } from './policies.ts';
+import { policyFunctions } from './policies.ts';
 import { quantities } from './quantities.ts';
 import { semver } from './semver.ts';
 import { strings } from './strings.ts';

@@ -10,7 +10,7 @@ import { itemsOf } from './list-extensions.ts';
 const round = (value: number): number => Math.sign(value) * Math.round(Math.abs(value));
 
 /** @param better what `compare` returns for an item that beats the best so far */
-function extreme(better: 1 | -1, list: List, budget: WorkBudget): Value {
+function greatestOrLeast(better: 1 | -1, list: List, budget: WorkBudget): Value {
   const items = itemsOf(list, budget);
   const isNumber = (item: Value): boolean =>
     typeof item === 'bigint' || typeof item === 'number' || item instanceof Uint;
@@ -20,8 +20,8 @@ function extreme(better: 1 | -1, list: List, budget: WorkBudget): Value {
 
 export const math = [
   // The parser makes a list of several arguments.
-  overload('@math.greatest(list<T>): T', extreme.bind(undefined, 1)),
-  overload('@math.least(list<T>): T', extreme.bind(undefined, -1)),
+  overload('@math.greatest(list<T>): T', greatestOrLeast.bind(undefined, 1)),
+  overload('@math.least(list<T>): T', greatestOrLeast.bind(undefined, -1)),
   ...Object.entries({
     ceil: Math.ceil,
     floor: Math.floor,

@@ -106,7 +106,7 @@ function quoteString(text: string, budget: WorkBudget): string {
 /** The fixed cost of a Buffer, which is a large object and may have memory outside the heap. */
 export const BUFFER_COST = 2 * COST.entry;
 
-export function decode({ buffer }: Bytes, budget: WorkBudget): string {
+export function decodeUtf8({ buffer }: Bytes, budget: WorkBudget): string {
   budget.spend(COST.parse + 2 * textCost(buffer.length));
   return isUtf8(buffer) ? buffer.toString() : fail('the bytes are not UTF-8');
 }
@@ -141,7 +141,7 @@ export const strings = [
     budget.spend(BUFFER_COST + 2 * textCost(text.length));
     return new Bytes(Buffer.from(text));
   }),
-  overload('string(bytes): string', decode),
+  overload('string(bytes): string', decodeUtf8),
   overload('+(bytes, bytes): bytes', (left: Bytes, right: Bytes, budget: WorkBudget) => {
     budget.spend(BUFFER_COST + textCost(left.buffer.length + right.buffer.length));
     return new Bytes(Buffer.concat([left.buffer, right.buffer]));

@@ -32,7 +32,7 @@ function invalid(message: string): never {
   throw new InvalidUrl(message);
 }
 
-function bytesOf(text: string): Buffer {
+function unescapedBytes(text: string): Buffer {
   const binary = Buffer.from(text).toString('latin1');
   return Buffer.from(
     binary.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
@@ -43,7 +43,7 @@ function bytesOf(text: string): Buffer {
 /** Decodes percent escapes. Returns undefined if a `%` starts no valid escape. */
 function unescape(text: string): string | undefined {
   if (!text.includes('%')) return text;
-  return BAD_ESCAPE.test(text) ? undefined : bytesOf(text).toString();
+  return BAD_ESCAPE.test(text) ? undefined : unescapedBytes(text).toString();
 }
 
 function validated(text: string, forbidden = BAD_ESCAPE): string {
@@ -79,7 +79,7 @@ const ESCAPED_IN_FRAGMENT = /[^\w.~$&+,/:;=@?!()*-]/g;
 /** A path or a fragment stays as it was written, unless something in it needs escaping. */
 function escape(text: string, escaped = ESCAPED_IN_PATH): string {
   if (/^[\w.~$&+,/:;=@?!'()*[\]%-]*$/.test(validated(text))) return text;
-  return bytesOf(text)
+  return unescapedBytes(text)
     .toString('latin1')
     .replace(escaped, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
 }
