@@ -57,6 +57,15 @@ function isMeantAsTest({ value }: YamlDocument): boolean {
   return valueAt(value, ['expect']) !== undefined || (kind === 'Test' && apiVersion === undefined);
 }
 
+const MAY_HOLD_TEST = /\bkind\W{1,9}Test|\bexpect\W{0,3}:/;
+
+/** A folder may also hold files that are no YAML, such as a chart's templates. One that may be a broken test is an error. */
+async function testsIn({ file, found }: InputFile, text: string): Promise<YamlDocument[]> {
+  const parse = (): YamlDocument[] => parseYaml(text, file);
+  const documents = found && !MAY_HOLD_TEST.test(text) ? await collecting([], parse) : parse();
+  return (documents ?? []).filter(isMeantAsTest);
+}
+
 async function loadFor(run: TestRun, paths: ConfigPaths, lastValues?: ValuesSource): Promise<Config> {
   const config = await loadConfigFrom({ ...paths, kubeVersion: run.kubeVersion }, lastValues);
   for (const warning of keyWarnings(config)) run.warn?.(warning);
@@ -109,7 +118,7 @@ async function runFile(input: InputFile, run: TestRun): Promise<TestCase[]> {
   const text = await input.read();
   const cases: TestCase[] = [];
   const updates = new Map<YamlDocument, Expectation>();
-  for (const document of parseYaml(text, file).filter(isMeantAsTest)) {
+  for (const document of await testsIn(input, text)) {
     const started = performance.now();
     const problems: Problem[] = [];
     const result = await collecting(problems, () => runTest(file, document, run));

@@ -200,11 +200,27 @@ test('a test that cannot be run is named with its line, and the others run', asy
   });
 });
 
+test('a folder may hold files that do not parse, unless they may be tests or are named', async () => {
+  const { run } = project(STEPS, {
+    'a.yaml': testFile({ fine: PASSING.user }),
+    'chart/templates/pod.yaml': 'kind: Pod\n{{- include "metadata" . }}\nspec: {}\n',
+    'tsconfig.json': '{\n  // A comment.\n  "files": []\n  "a": 1\n}\n',
+  });
+  expect(await run('test .')).toMatchObject({
+    status: 0,
+    stderr: '',
+    stdout: expect.stringContaining('1 test: 1 passed'),
+  });
+  expect((await run('test a.yaml chart/templates/pod.yaml')).status).toBe(2);
+  const broken = project(STEPS, { 'a.json': '{"kind": "Test", ', 'b.yaml': 'name: [\nexpect:\n' });
+  expect((await broken.run('test .')).stdout).toContain('2 could not be run');
+});
+
 test('the JUnit report is well-formed for any text', async () => {
   const odd = '<a b="c">&]]>\u0000\u001b\uffff\n';
   const files = {
     'a.yaml': testFile({ [odd]: { input: pod(), expect: { warnings: [odd] } }, fine: PASSING.user }),
-    'b.yaml': '[',
+    'b.yaml': 'kind: Test\nname: [',
   };
   const { run, read } = project(STEPS, files);
   expect((await run('test . --junit out/report.xml')).stdout).not.toContain('\u001b');
