@@ -67,7 +67,7 @@ export function requireKnownFields({ unknownFields }: Config, version: KubeVersi
 export function pastModelWarnings(version: KubeVersion | undefined): string[] {
   if (!isPastModel(version)) return [];
   return [
-    `Patchbay knows Kubernetes up to ${NEWEST_KNOWN_VERSION}, and takes ${version} for that, but for unknown fields, which pass`,
+    `Patchbay knows Kubernetes up to ${NEWEST_KNOWN_VERSION}; it treats ${version} as ${NEWEST_KNOWN_VERSION}, and lets unknown fields pass`,
   ];
 }
 

@@ -22,7 +22,10 @@ export interface CheckFlags extends ConfigPaths {
   readonly isDefaultConfig: boolean;
 }
 
-type Objects = Pick<Manifests, 'manifests' | 'problems'>;
+interface Objects extends Pick<Manifests, 'manifests' | 'problems'> {
+  /** As kubectl prints for a cluster that has none. An input without any document is more likely a command that failed. */
+  readonly isEmptyList?: boolean;
+}
 
 function warn(problem: Problem): void {
   console.error(formatProblem({ ...problem, message: `warning: ${problem.message}` }));
@@ -63,8 +66,10 @@ async function checkObjects(objects: Objects, title: string, flags: CheckFlags, 
   );
   const errors = [...objects.problems, ...checked.errors, ...tooNew];
   if (errors.length > 0) throw new InputError(errors);
-  if (checked.count === 0)
-    throw new UsageError(`no ${CUSTOM_KINDS.map(({ kind }) => kind).join(' or ')} in ${title}; name a config with -c`);
+  if (checked.count === 0 && !objects.isEmptyList) {
+    const kinds = CUSTOM_KINDS.map(({ kind }) => kind).join(' or ');
+    throw new UsageError(`no ${kinds} in ${title}${flags.isDefaultConfig ? '; name a config with -c' : ''}`);
+  }
   if (!config) console.error("note: without the platform's config, it is not known what that allows; name it with -c");
   console.log(printable(`${title}: ${count(checked.count, 'object')}, no errors`));
 }
@@ -83,7 +88,9 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     // A tenant may not have the platform's config.
     const hasConfig = !flags.isDefaultConfig || flags.config.some(existsSync);
     const config = hasConfig ? await checkConfig(await readConfigFiles(flags), flags) : undefined;
-    return checkObjects(await readManifests(paths), listSome(paths), flags, config);
+    const { files, manifests, problems } = await readManifests(paths);
+    const isEmptyList = manifests.length === 0 && files.some(({ documents }) => documents.some((one) => one.contents));
+    return checkObjects({ manifests, problems, isEmptyList }, listSome(paths), flags, config);
   }
   const sources = await readConfigFiles(flags);
   const objects = await objectsInPlaceOfConfig(sources);

@@ -69,6 +69,12 @@ describe('check', () => {
     expect([old.status, old.stderr]).toEqual([2, expect.stringMatching(/^<stdin>:1:\d+: spec.steps\[0\].*needs Kub/)]);
   });
 
+  test('takes the empty List of a cluster that has none, but no empty input', async () => {
+    const { status, stdout } = await run('check -c config -', JSON.stringify(listOf()));
+    expect([status, stdout]).toEqual([0, expect.stringContaining('0 objects, no errors')]);
+    expect((await run('check -c config -', '\n')).status).toBe(2);
+  });
+
   test('takes one in place of the config', async () => {
     folder.write('bad.txt', readFileSync(join(EXAMPLE, 'incident.yaml'), 'utf8').replace('until:', 'untill:'));
     const { status, stderr } = await run('check -c bad.txt');
