@@ -9,6 +9,7 @@ import { DERIVED_POD_FIELDS, newContainers } from '../../src/kube/pod.ts';
 import { choosing, chosenResources, chosenTypes, selectorReads, skipHousekeeping } from '../shared/chosen-resources.ts';
 import { classForClaim, sourceReads, warnIfOtherDriver } from '../shared/data-source.ts';
 import { configMapRead } from '../shared/env-from.ts';
+import { hidingInjected } from '../shared/other-webhooks.ts';
 import { removeAt } from '../shared/pointers.ts';
 import { editRunningPod } from '../shared/running-pod.ts';
 import { ContainerEdits } from './container-edits.ts';
@@ -149,7 +150,9 @@ export default defineMutator({
 
     const edits = new ContainerEdits(isPod ? (object as Pod) : undefined, options.containerTypes, context);
     const isRunningPod = isPod && context.oldObject !== undefined;
-    applyAll(object, options, context, edits, isRunningPod);
+    const applyFragments = (): void => applyAll(object, options, context, edits, isRunningPod);
+    if (options.skipInjected) hidingInjected(object, context, applyFragments);
+    else applyFragments();
     edits.fit(options.adjust);
     if (isRunningPod && options.runningPods && !request.subResource) {
       const edit = (copy: Pod): void => {

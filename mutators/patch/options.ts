@@ -121,6 +121,10 @@ const fields = z.strictObject({
     .boolean()
     .default(false)
     .describe("Whether an UPDATE of a pod gets the step's images, tolerations, scheduling gates and deadline too."),
+  skipInjected: z
+    .boolean()
+    .default(false)
+    .describe('Whether the step leaves alone the containers and volumes that other webhooks have added to a new pod.'),
   adjust: z
     .boolean()
     .default(true)

@@ -4,19 +4,20 @@ import { defineMutator, type Context } from '../../src/engine/mutator.ts';
 import { jsonEqual } from '../../src/kube/json.ts';
 import type { KubeObject, Pod } from '../../src/kube/objects.ts';
 import { choosing, chosenResources, selectorReads, skipHousekeeping } from '../shared/chosen-resources.ts';
+import { hidingInjected } from '../shared/other-webhooks.ts';
 import { MutationFailure } from './fields.ts';
 import { bareExpressions, optionsSchema, type Options } from './options.ts';
 import { allowedInPod } from './pods.ts';
 import { isPolicyFailure, paramsOf, PolicyRun } from './run.ts';
 import { writeChanges } from './write.ts';
 
-interface Edit {
+interface PolicyEdit {
   readonly before: KubeObject;
   readonly after: KubeObject;
 }
 
 /** Undefined if the policy does not match, or changes nothing. */
-function editOf(object: KubeObject, options: Options, context: Context, hasEdited: boolean): Edit | undefined {
+function editOf(object: KubeObject, options: Options, context: Context, hasEdited: boolean): PolicyEdit | undefined {
   const { request, history } = context;
   try {
     let [before, after]: KubeObject[] = [];
@@ -38,6 +39,19 @@ function editOf(object: KubeObject, options: Options, context: Context, hasEdite
   }
 }
 
+/** @param object what the draft holds, as plain JSON */
+function applyPolicy(draft: KubeObject, object: KubeObject, options: Options, context: Context): void {
+  const { lastResult, isRecorded } = context.history;
+  const hasEdited = !!lastResult || isRecorded !== false || !!context.oldObject;
+  const edit = editOf(object, options, context, hasEdited);
+  if (!edit) return;
+  // Loading refuses a policy that changes its own result on a sample. Where one does so only here, its first run stands.
+  const ownResult = lastResult ?? (isRecorded && !context.oldObject ? edit.after : undefined);
+  if (ownResult && editOf(ownResult, options, context, true))
+    return context.warn('it would change its own result, so it ran only once; make it leave alone what it has done');
+  writeChanges(draft, edit.before, edit.after);
+}
+
 export default defineMutator({
   name: 'policy',
   handles: [
@@ -51,14 +65,8 @@ export default defineMutator({
 
   mutate(draft, options, context) {
     skipHousekeeping(context);
-    const { lastResult, isRecorded } = context.history;
-    const hasEdited = !!lastResult || isRecorded !== false || !!context.oldObject;
-    const edit = editOf(original(draft), options, context, hasEdited);
-    if (!edit) return;
-    // Loading refuses a policy that changes its own result on a sample. Where one does so only here, its first run stands.
-    const ownResult = lastResult ?? (isRecorded && !context.oldObject ? edit.after : undefined);
-    if (ownResult && editOf(ownResult, options, context, true))
-      return context.warn('it would change its own result, so it ran only once; make it leave alone what it has done');
-    writeChanges(draft, edit.before, edit.after);
+    if (options.reinvocationPolicy === 'IfNeeded') applyPolicy(draft, original(draft), options, context);
+    else if (!context.history.hasRunInRequest)
+      hidingInjected(draft, context, (visible) => applyPolicy(draft, visible, options, context));
   },
 });

@@ -63,6 +63,10 @@ export const optionsSchema = z
       .enum(['Fail', 'Ignore'])
       .default('Fail')
       .describe('Whether a mutation that fails is the failure of the step, or leaves the others to apply.'),
+    reinvocationPolicy: z
+      .enum(['IfNeeded', 'Never'])
+      .default('IfNeeded')
+      .describe("With `Never`, it runs once for a request, and does not see other webhooks' containers and volumes."),
     matchConditions: z
       .array(z.strictObject({ name: z.string().describe('For messages.'), expression }))
       .default([])

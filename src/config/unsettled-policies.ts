@@ -1,6 +1,6 @@
 // Policies that change their own result, and so are right only if they run exactly once. A step cannot promise that.
 import type { Options } from '../../mutators/policy/options.ts';
-import { PolicyRun } from '../../mutators/policy/run.ts';
+import { isPolicyFailure, PolicyRun } from '../../mutators/policy/run.ts';
 import type { Scope } from '../engine/attributes.ts';
 import { COPYING_COST, sizeOf } from '../engine/budgets.ts';
 import { RunContext } from '../engine/context.ts';
@@ -17,6 +17,9 @@ import { podPathOf, SAMPLE_CONTAINER, sampleScope } from './samples.ts';
 
 /** For each step. What is not reached is left to the requests. */
 const WORK = 600_000;
+
+/** `import` judges each policy once, and no request is there to catch what it misses. */
+const IMPORT_WORK = 4 * WORK;
 
 const NAMES = ['a', 'b', 'c'];
 
@@ -48,8 +51,14 @@ function fullSpec(text: string): JsonRecord {
   };
 }
 
+/** As `fullSpec`, but as most pods are: with one container, which has a port, and no init container. */
+function usualSpec(text: string): JsonRecord {
+  const { containers, tolerations } = fullSpec(text);
+  return { containers: [{ ...(containers as Container[])[0], ports: [{ containerPort: 80 }] }], tolerations };
+}
+
 /** The plain sample of each kind of request, and then fuller ones that are made of the step's own literals. */
-function* samplesFor(step: Step, budget: WorkBudget): Generator<Scope> {
+function* samplesFor(step: Step, specs: readonly (typeof fullSpec)[], budget: WorkBudget): Generator<Scope> {
   const plain = step.targets.map((target) => [target, sampleScope(target, step.match?.[0] ?? {}, budget)] as const);
   yield* plain.map(([, scope]) => scope);
   const keys = keysIn(expressionsOf(step));
@@ -68,8 +77,12 @@ function* samplesFor(step: Step, budget: WorkBudget): Generator<Scope> {
           annotations: { ...given, ...annotations },
         };
         const path = podPathOf(resource);
-        if (path) Object.assign(valueAt(object, [...path, 'spec']) as JsonRecord, fullSpec(text));
-        yield { ...scope, object: withDefaults(object) };
+        if (!path) yield { ...scope, object: withDefaults(object) };
+        for (const specFor of path ? specs : []) {
+          const sample = copyJson(object);
+          Object.assign(valueAt(sample, [...path!, 'spec']) as JsonRecord, specFor(text));
+          yield { ...scope, object: withDefaults(sample) };
+        }
       }
     }
   }
@@ -82,7 +95,8 @@ function pathsBetween(before: KubeObject, after: KubeObject): Path[] {
 }
 
 /**
- * Where a second run changes the result of the first. Throws if a run fails.
+ * Where a second run changes the result of the first. Throws if a run fails. With `keepsRepeats`, a second
+ * run whose failure would deny the object counts as undoing the first.
  *
  * @param written what the step has written in any sample so far, by its text. This sample's paths are added.
  */
@@ -96,7 +110,13 @@ function changedAgain(step: Step, scope: Scope, written: Map<string, Path>, keep
   const first = runOn(scope.object).mutate(false);
   const edits = pathsBetween(scope.object, first);
   for (const path of edits) written.set(formatPath(path), path);
-  const again = edits.length > 0 ? pathsBetween(first, runOn(first).mutate(true, keepsRepeats)) : [];
+  if (edits.length === 0) return [];
+  let again = edits;
+  try {
+    again = pathsBetween(first, runOn(first).mutate(true, keepsRepeats));
+  } catch (error) {
+    if (!keepsRepeats || step.onError === 'skip' || !isPolicyFailure(error)) throw error;
+  }
   if (again.length === 0) return [];
 
   // A condition that reads nothing of what is written is taken to hold, as it does for some other object.
@@ -120,8 +140,8 @@ function changedAgain(step: Step, scope: Scope, written: Map<string, Path>, keep
 /** @param keepsRepeats judges the policy as the API server would run it a second time, and not as a step does */
 export function reportUnsettledPolicy(step: Step, report: Report, keepsRepeats = false): void {
   if (step.reference !== 'policy') return;
-  const [budget, written] = [new WorkBudget(WORK), new Map<string, Path>()];
-  for (const scope of samplesFor(step, budget)) {
+  const [budget, written] = [new WorkBudget(keepsRepeats ? IMPORT_WORK : WORK), new Map<string, Path>()];
+  for (const scope of samplesFor(step, keepsRepeats ? [fullSpec, usualSpec] : [fullSpec], budget)) {
     try {
       // For making the sample, and for comparing its versions.
       budget.spend(3 * COPYING_COST * sizeOf(scope.object));
@@ -129,7 +149,7 @@ export function reportUnsettledPolicy(step: Step, report: Report, keepsRepeats =
       if (paths.length === 0) continue;
       return report(
         [],
-        `never settles: run on its own result, it changes ${listSome(paths, 2)} again; make it leave alone what it has done`,
+        `never settles: run on its own result, it ${keepsRepeats ? 'fails, or ' : ''}changes ${listSome(paths, 2)} again; make it leave alone what it has done`,
       );
     } catch {
       // A policy may well fail on a sample, and work on other objects.

@@ -8,6 +8,7 @@ import { importKyvernoCel } from './cel-policies/kyverno-policy.ts';
 import { kindDefinedBy, type CustomKind } from './custom-kinds.ts';
 import { withEngineExclusions } from './exclusions/index.ts';
 import { rulesOfMutators } from './gatekeeper/mutator.ts';
+import { injectorsIn } from './gatekeeper/other-webhooks.ts';
 import { MUTATOR_KINDS } from './gatekeeper/spec.ts';
 import { combined, Inventory, type Imported, type ImportedObject, type ImportedStep } from './inventory.ts';
 import { KYVERNO_DIFFERENCES } from './kyverno/differences.ts';
@@ -16,8 +17,9 @@ import { objectsOfPolicy, rulesOfPolicy } from './kyverno/policy.ts';
 import { importLimitRange, limitRangeSteps } from './limit-range.ts';
 import { nodeSelectorsOf, pluginSteps } from './pod-plugins.ts';
 import { translateRules, type Rule } from './rules/translate.ts';
-import { ofKinds, sourcesIn, textAt, type SourceNode } from './source.ts';
+import { nameOf, ofKinds, sourcesIn, textAt, type SourceNode } from './source.ts';
 import { unreadAmong } from './unread.ts';
+import { registrationsBesideGatekeeper } from './webhooks.ts';
 
 /** The plugins' own files, by the group of their apiVersion or by their kind. */
 const PLUGIN_FILES: Record<string, string> = {
@@ -73,7 +75,8 @@ async function importPolicies(
   const surroundings = { lookups, customKinds, exceptions, leftOut, appended: new Map() };
 
   // The API server calls webhooks in the order of their configurations' names, so Gatekeeper's comes first.
-  const rules: Rule[] = (await collecting(problems, () => rulesOfMutators(mutators, customKinds))) ?? [];
+  const rules: Rule[] =
+    (await collecting(problems, () => rulesOfMutators(mutators, customKinds, injectorsIn(documents)))) ?? [];
   const [objects, objectNames] = [[] as ImportedObject[], new Set<string>()];
   for (const source of policies) {
     await collecting(problems, async () => {
@@ -141,7 +144,13 @@ export async function importFiles(
     // The API server runs its own policies before any webhook.
     withEngineExclusions(combined([admission, policies, kyvernoCel]), others, inventory.customKinds),
   );
-  const unread = unreadAmong(others.filter((source) => !used.has(source) && !spared?.used.includes(source)));
+  const staying = registrationsBesideGatekeeper(others);
+  if (staying.length > 0)
+    inventory.leftOut.add(
+      `These webhooks stay, and were read only for their order: ${staying.map(nameOf).join(', ')}.`,
+    );
+  const consulted = new Set([...used, ...staying, ...(spared?.used ?? [])]);
+  const unread = unreadAmong(others.filter((source) => !consulted.has(source)));
 
   if (!recognised && used.size + unread.failures.length + problems.length === 0) {
     for (const path of paths) {

@@ -66,6 +66,11 @@ export class SourceNode {
   }
 }
 
+/** Empty if the object has none. */
+export function nameOf({ value }: SourceNode): string {
+  return textAt(value, 'metadata', 'name');
+}
+
 /** One source for each document of a file. */
 export function sourcesIn(text: string, file: string): SourceNode[] {
   return parseYaml(text, file).map((document) => new SourceNode(file, document, [], document.value));

@@ -4,9 +4,7 @@ import { groupKindOf } from '../kube/kinds.ts';
 import { listSome } from '../kube/text.ts';
 import type { Imported } from './inventory.ts';
 import type { SourceNode } from './source.ts';
-
-/** The webhooks of these do what their policies or their config say, so nothing is lost with them. */
-const KNOWN_WEBHOOK = /\.kyverno\.svc\b|\.gatekeeper\.sh$|\bpatchbay\b/;
+import { isOtherWebhook } from './webhooks.ts';
 
 function entriesAt(object: JsonRecord, ...path: Path): unknown[] {
   const list = valueAt(object, path);
@@ -24,8 +22,7 @@ const MUTATES: Record<string, (object: JsonRecord) => boolean> = {
   MutatingAdmissionPolicyBinding: always,
   MutatingPolicy: always,
   NamespacedMutatingPolicy: always,
-  MutatingWebhookConfiguration: (object) =>
-    entriesAt(object, 'webhooks').some((webhook) => !KNOWN_WEBHOOK.test(String(valueAt(webhook, ['name'])))),
+  MutatingWebhookConfiguration: (object) => entriesAt(object, 'webhooks').some(isOtherWebhook),
   ClusterPolicy: hasMutateRule,
   Policy: hasMutateRule,
   Assign: always,

@@ -6,7 +6,7 @@ import { labelSelector } from '../../kube/schemas.ts';
 import { quote } from '../../kube/text.ts';
 import type { Imported, Inventory } from '../inventory.ts';
 import { Untranslatable } from '../rules/term.ts';
-import { ofKinds, parseStrictly, textAt, withoutEmpty, type SourceNode } from '../source.ts';
+import { nameOf, ofKinds, parseStrictly, textAt, withoutEmpty, type SourceNode } from '../source.ts';
 import { mapExpressions, policyFields, replaceUses, type PolicySpec } from './expressions.ts';
 import { matchResources, requestsOf } from './match.ts';
 import { importCelPolicies, type CelPolicy, type Translation } from './steps.ts';
@@ -43,12 +43,8 @@ interface Bound {
 
 const DIFFERENCES = [
   'A MutatingAdmissionPolicy acts on every namespace.',
-  'A MutatingAdmissionPolicy runs before any webhook. Its step also sees what they add, as with reinvocationPolicy: IfNeeded.',
+  "A MutatingAdmissionPolicy runs before any webhook. Its step sees what earlier ones set in a client's own fields.",
 ];
-
-function nameOf({ value }: SourceNode): string {
-  return textAt(value, 'metadata', 'name');
-}
 
 function uses(spec: PolicySpec, variable: string): boolean {
   let isUsed = false;
@@ -138,7 +134,9 @@ function translate(bound: Bound, all: readonly Bound[], inventory: Inventory): T
   // `onError` gives up the whole step, where the API server passes over only the mutation that failed.
   const hasSeveralRuns = Number(spec.mutations?.length) > 1 || !!binding.paramRef?.selector;
   const failurePolicy = spec.failurePolicy === 'Ignore' && hasSeveralRuns ? 'Ignore' : undefined;
-  return { requests, spec, options: { params, failurePolicy }, runsTwice: spec.reinvocationPolicy === 'IfNeeded' };
+  const runsTwice = spec.reinvocationPolicy === 'IfNeeded';
+  const reinvocationPolicy = runsTwice ? undefined : 'Never';
+  return { requests, spec, options: { params, failurePolicy, reinvocationPolicy }, runsTwice };
 }
 
 /** Kyverno can write a MutatingPolicy out as a policy and a binding of this kind. */

@@ -4,16 +4,7 @@ import { not } from '../rules/logic.ts';
 import { meetsRequirement, type MatchEntry } from '../rules/steps.ts';
 import { BOOLEAN, cel, FALSE, PRECEDENCE, STRING, termOf, type Term } from '../rules/term.ts';
 import type { SourceNode } from '../source.ts';
-
-/** One sort of request that a step takes. */
-export interface StepRequest {
-  readonly apiResource: string;
-  /** Undefined for a custom resource whose kind nothing tells. */
-  readonly kind: string | undefined;
-  /** Empty for the object itself. */
-  readonly subresource: string;
-  readonly operation: string;
-}
+import type { RequestType } from '../webhooks.ts';
 
 export const SUBRESOURCE = cel(STRING)`request.?subResource.orValue('')`;
 
@@ -22,7 +13,7 @@ export interface Exclusion {
   readonly reason: string;
   readonly clauses?: Omit<MatchEntry, 'when'>;
   /** What else must hold. It is `TRUE` or `FALSE` where the sort of request decides that. */
-  when?(request: StepRequest): Term;
+  when?(request: RequestType): Term;
 }
 
 export interface Exclusions {
@@ -45,7 +36,7 @@ function outsideNamespaces(requirement: Requirement, reason: string): Exclusion[
   if (key === 'kubernetes.io/metadata.name' && operator === 'NotIn')
     return [{ reason, clauses: { namespaces: values } }];
   // The API server goes by the labels that a Namespace is about to get, and `except` by the stored ones too.
-  const when = ({ apiResource, operation }: StepRequest): Term =>
+  const when = ({ apiResource, operation }: RequestType): Term =>
     apiResource === 'namespaces' && operation === 'UPDATE' ? not(meetsRequirement(requirement)) : FALSE;
   return [
     { reason, clauses: { namespaceSelector: failing(requirement) } },
@@ -53,7 +44,7 @@ function outsideNamespaces(requirement: Requirement, reason: string): Exclusion[
   ];
 }
 
-export interface WebhookConditions {
+interface WebhookConditions {
   readonly namespaceSelector?: LabelSelector | null;
   readonly objectSelector?: LabelSelector | null;
   readonly matchConditions?: readonly { readonly expression: string }[] | null;

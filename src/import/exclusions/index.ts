@@ -12,8 +12,9 @@ import { and, equal, or } from '../rules/logic.ts';
 import { forNewObject } from '../rules/steps.ts';
 import { cel, constant, FALSE, STRING, TRUE, Untranslatable, type Term } from '../rules/term.ts';
 import { withoutEmpty, type SourceNode } from '../source.ts';
+import { NEW_POD, type RequestType } from '../webhooks.ts';
 import { wellKnownKindsIn } from '../well-known-kinds.ts';
-import { SUBRESOURCE, type Exclusion, type Exclusions, type StepRequest } from './exclusion.ts';
+import { SUBRESOURCE, type Exclusion, type Exclusions } from './exclusion.ts';
 import { gatekeeperExclusions } from './gatekeeper.ts';
 import { kyvernoExclusions } from './kyverno.ts';
 
@@ -30,7 +31,7 @@ interface ChosenRequests {
   readonly ephemeralContainers?: boolean;
 }
 
-function requestsOf(options: ChosenRequests, customKinds: readonly CustomKind[]): StepRequest[] {
+function requestsOf(options: ChosenRequests, customKinds: readonly CustomKind[]): RequestType[] {
   const { apiResources = ['pods'], operations = ['CREATE'], containerTypes = [] } = options;
   const own = apiResources.flatMap((apiResource) => {
     const known = [...customKinds, ...wellKnownKindsIn(parseApiResource(apiResource).group)];
@@ -43,18 +44,18 @@ function requestsOf(options: ChosenRequests, customKinds: readonly CustomKind[])
 }
 
 const TESTS = {
-  apiResource: ({ apiResource, kind }: StepRequest) =>
+  apiResource: ({ apiResource, kind }: RequestType) =>
     kind === undefined
       ? equal(cel(STRING)`request.resource.resource`, constant(parseApiResource(apiResource).resource))
       : equal(cel(STRING)`request.kind.kind`, constant(kind)),
-  subresource: ({ subresource }: StepRequest) => equal(SUBRESOURCE, constant(subresource)),
-  operation: ({ operation }: StepRequest) => equal(cel(STRING)`request.operation`, constant(operation)),
+  subresource: ({ subresource }: RequestType) => equal(SUBRESOURCE, constant(subresource)),
+  operation: ({ operation }: RequestType) => equal(cel(STRING)`request.operation`, constant(operation)),
 };
 
 const PARTS = Object.keys(TESTS) as (keyof typeof TESTS)[];
 
 /** One condition for all of a step's requests, which asks only about the parts of a request that make a difference. */
-function conditionFor(exclusion: Exclusion, requests: readonly StepRequest[]): Term {
+function conditionFor(exclusion: Exclusion, requests: readonly RequestType[]): Term {
   const cases = requests.map((request) => ({ request, when: exclusion.when?.(request) ?? TRUE }));
   const decide = (parts: typeof PARTS): boolean =>
     cases.every((one) =>
@@ -128,9 +129,8 @@ function sparingObject(object: ImportedObject, { all }: Exclusions): ImportedObj
 /** Why a config would refuse these exclusions, as it does a `matchCondition` that asks the authorizer. */
 async function problemWith({ all, problem }: Exclusions): Promise<string | undefined> {
   if (problem) return problem;
-  const request = { apiResource: 'pods', kind: 'Pod', subresource: '', operation: 'CREATE' };
   try {
-    const except = all.map((one) => ({ ...one.clauses, when: conditionFor(one, [request]).text }));
+    const except = all.map((one) => ({ ...one.clauses, when: conditionFor(one, [NEW_POD]).text }));
     await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', except, steps: [] }), 'exclusions');
   } catch (error) {
     if (!(error instanceof InputError || error instanceof Untranslatable)) throw error;

@@ -7,7 +7,8 @@ import { labelSelector } from '../../kube/schemas.ts';
 import { and, matchesWildcard, not, or } from '../rules/logic.ts';
 import { BOOLEAN, cel, constant, STRING, type Term } from '../rules/term.ts';
 import { ofKinds, textAt, type SourceNode } from '../source.ts';
-import { notSentTo, SUBRESOURCE, type Exclusion, type Exclusions, type StepRequest } from './exclusion.ts';
+import type { RequestType } from '../webhooks.ts';
+import { notSentTo, SUBRESOURCE, type Exclusion, type Exclusions } from './exclusion.ts';
 
 function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.infer<Schema> | undefined> {
   const parse = (text: unknown): unknown => {
@@ -74,7 +75,7 @@ function excludedByFilter(filter: string): Exclusion[] {
   const [group, version, kind, subresource] = parseKind(written);
   if (!/^[a-z\d*?-]+$/.test(namespace)) return [];
   const isGlob = namespace !== '*' && !namespace.includes('?');
-  const when = (request: StepRequest): Term => {
+  const when = (request: RequestType): Term => {
     const isKind = and(
       matches(parseApiResource(request.apiResource).group, cel(STRING)`request.kind.group`, group),
       matches(request.kind, cel(STRING)`request.kind.kind`, kind),

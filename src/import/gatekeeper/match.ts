@@ -1,7 +1,6 @@
 // The requests that a mutator's `applyTo` and `match` choose.
 import { BUILT_IN_RESOURCES } from '../../kube/kinds.ts';
 import { requirementsOf } from '../../kube/label-selector.ts';
-import { NEWER_RESOURCES } from '../../kube/model/overlay/newer.ts';
 import { quote } from '../../kube/text.ts';
 import type { CustomKind } from '../custom-kinds.ts';
 import { fieldAt } from '../rules/access.ts';
@@ -37,35 +36,33 @@ function takes({ kinds, scope }: Match, { kind, group }: Pick<Target, 'kind' | '
 /** Their updates are heartbeats, which must not wait for a webhook. They keep the metadata that they were created with. */
 const RENEWED = ['leases.coordination.k8s.io', 'leasecandidates.coordination.k8s.io', 'events', 'events.events.k8s.io'];
 
-/** Every kind of these groups, as far as Kubernetes and the input's CRDs tell. */
-function everyKindIn(
-  groups: readonly string[] | null | undefined,
-  { scope }: Match,
-  customKinds: readonly CustomKind[],
-): Target[] {
-  // A step for a kind that is newer than the cluster loads with a warning.
-  const known = [...BUILT_IN_RESOURCES.filter((one) => !NEWER_RESOURCES.includes(one)), ...customKinds];
-  const unknown = isAny(groups) ? undefined : groups!.find((group) => !known.some((one) => one.group === group));
-  if (unknown !== undefined)
-    throw new Untranslatable(`it is for every kind of ${quote(unknown)}; add their CRDs to the input`);
-  const wanted = known.filter((one) => allows(groups, one.group) && (one.namespaced || scope !== 'Namespaced'));
+/** Only Kubernetes' own groups have a known set of kinds. Any other may gain one with each CRD. */
+function everyKindIn(groups: readonly string[] | null | undefined, { scope }: Match): Target[] {
+  if (isAny(groups))
+    throw new Untranslatable('it is for every kind, and a step has to name its kinds; list them in match.kinds');
+  const custom = groups!.find((group) => !BUILT_IN_RESOURCES.some((one) => one.group === group));
+  if (custom !== undefined) {
+    throw new Untranslatable(
+      `it is for every kind of ${quote(custom)}, and a step has to name its kinds; list them in match.kinds`,
+    );
+  }
+  const wanted = BUILT_IN_RESOURCES.filter(
+    ({ group, namespaced }) => groups!.includes(group) && (namespaced || scope !== 'Namespaced'),
+  );
   if (wanted.some(({ namespaced }) => !namespaced))
     throw new Untranslatable(
       'it is for every kind, cluster-scoped ones too; set match.scope: Namespaced, or list match.kinds',
     );
-  return wanted.flatMap(({ kind, group }) => targetsNamed(kind, group, customKinds));
+  return wanted.flatMap(({ kind, group }) => targetsNamed(kind, group, []));
 }
 
 /** An AssignMetadata has no `applyTo`, so its `match` tells the kinds. */
-function namedBy(match: Match, customKinds: readonly CustomKind[], notes: Set<string>): Request[] {
+function namedBy(match: Match, customKinds: readonly CustomKind[]): Request[] {
   const targets = (match.kinds?.length ? match.kinds : [{}]).flatMap(
-    ({ apiGroups, kinds }: NonNullable<Match['kinds']>[number]) => {
-      if (!isAny(kinds)) return targetsAmong(isAny(apiGroups) ? [undefined] : apiGroups!, kinds!, customKinds);
-      notes.add(
-        "It is for every kind. The step lists those of Kubernetes and of the input's CRDs, so add any later ones.",
-      );
-      return everyKindIn(apiGroups, match, customKinds);
-    },
+    ({ apiGroups, kinds }: NonNullable<Match['kinds']>[number]) =>
+      isAny(kinds)
+        ? everyKindIn(apiGroups, match)
+        : targetsAmong(isAny(apiGroups) ? [undefined] : apiGroups!, kinds!, customKinds),
   );
   return distinctTargets(targets).flatMap((target) => {
     const isNamed = match.kinds?.some(({ kinds }) => kinds?.includes(target.kind));
@@ -114,10 +111,10 @@ function appliedTo({ applyTo = [], match }: Spec, customKinds: readonly CustomKi
   );
 }
 
-export function requestsOf(spec: Spec, customKinds: readonly CustomKind[], notes: Set<string>): Request[] {
+export function requestsOf(spec: Spec, customKinds: readonly CustomKind[]): Request[] {
   if (spec.match.source === 'Generated')
     throw new Untranslatable('it is for what Gatekeeper expands, and a step sees only what a client sends');
-  const requests = spec.applyTo ? appliedTo(spec, customKinds) : namedBy(spec.match, customKinds, notes);
+  const requests = spec.applyTo ? appliedTo(spec, customKinds) : namedBy(spec.match, customKinds);
   return requests.filter(({ target }) => takes(spec.match, target));
 }
 

@@ -10,6 +10,7 @@ import type { SourceNode } from '../source.ts';
 import { editsOf } from './edits.ts';
 import { disagree, type Shape } from './location.ts';
 import { entriesOf, requestsOf } from './match.ts';
+import { checkInjectors, optionsBeside, type Injectors } from './other-webhooks.ts';
 import { MUTATOR_KINDS, neverRuns, parseSpec, type Spec } from './spec.ts';
 
 const podStatus = z.looseObject({
@@ -24,7 +25,7 @@ const mutator = z.looseObject({
   status: z.looseObject({ byPod: z.array(podStatus).nullish() }).nullish(),
 });
 
-interface Mutator {
+interface GatekeeperMutator {
   readonly source: SourceNode;
   readonly name: string;
   /** Such as `Assign name`. Gatekeeper runs its mutators in the order of these. */
@@ -35,7 +36,7 @@ interface Mutator {
   readonly complaint: string | undefined;
 }
 
-function readMutator(source: SourceNode): Mutator {
+function readMutator(source: SourceNode): GatekeeperMutator {
   const { kind, metadata, spec, status } = source.read(mutator);
   const pods = status?.byPod ?? [];
   const complaint = pods.every((pod) => !pod.enforced && pod.errors?.length)
@@ -65,10 +66,10 @@ function conflicts(left: Spec, right: Spec): boolean {
 }
 
 function variantsOf(
-  { id, spec, complaint }: Mutator,
-  all: readonly Mutator[],
+  { id, spec, complaint }: GatekeeperMutator,
+  all: readonly GatekeeperMutator[],
   kinds: readonly CustomKind[],
-  notes: Set<string>,
+  injectors: Injectors,
 ): Variant[] {
   if (spec instanceof Untranslatable) throw spec;
   const rival = all.find(
@@ -76,7 +77,8 @@ function variantsOf(
   );
   if (rival) throw neverRuns(`its location conflicts with that of ${rival.id}`);
   if (complaint !== undefined) throw neverRuns(`its status has the error ${quote(complaint)}`);
-  return requestsOf(spec, kinds, notes).flatMap((request) => {
+  checkInjectors(injectors, spec);
+  return requestsOf(spec, kinds).flatMap((request) => {
     const { target, operation } = request;
     const object = rootVariable('object', target.type, 0);
     const entries = entriesOf(spec.match, request, object);
@@ -85,16 +87,17 @@ function variantsOf(
 }
 
 /** In the order in which Gatekeeper runs them: by kind, then by name. It too runs them until nothing changes. */
-export function rulesOfMutators(sources: readonly SourceNode[], customKinds: readonly CustomKind[]): Rule[] {
+export function rulesOfMutators(
+  sources: readonly SourceNode[],
+  customKinds: readonly CustomKind[],
+  injectors: Injectors,
+): Rule[] {
   const all = sources.map(readMutator).sort((left, right) => Number(left.id > right.id) - Number(left.id < right.id));
-  return all.map((one): Rule => {
-    const notes = new Set<string>();
-    return {
-      name: one.name,
-      notes,
-      title: one.source.title,
-      engine: 'gatekeeper',
-      variants: () => variantsOf(one, all, customKinds, notes),
-    };
-  });
+  return all.map((one) => ({
+    name: one.name,
+    title: one.source.title,
+    engine: 'gatekeeper',
+    variants: () => variantsOf(one, all, customKinds, injectors),
+    options: () => (one.spec instanceof Untranslatable ? {} : optionsBeside(injectors, one.spec)),
+  }));
 }

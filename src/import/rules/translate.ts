@@ -19,6 +19,8 @@ export interface Rule {
   readonly runsOnceIn?: object;
   readonly onError?: 'skip';
   readonly engine?: Engine;
+  /** Further options of each of its steps. It is called only after `variants`. */
+  options?(): JsonRecord;
   /** For the comment above its steps. It may gain some in `variants`. */
   readonly notes?: ReadonlySet<string>;
   /** Throws an `Untranslatable`. */
@@ -156,6 +158,7 @@ export async function translateRules(
       name: takeName(stemOf(name), taken),
       onError,
       ...step,
+      options: { ...own.rule.options?.(), ...step.options },
       origin,
       engine,
       notes: position === 0 ? notes : [],

@@ -90,6 +90,13 @@ test.each([
       reinvocationPolicy: 'IfNeeded',
     }),
   ],
+  [
+    /IfNeeded it never settles.*fails/,
+    bound('p', [patching("[JSONPatch{op: 'remove', path: '/spec/containers/0/ports'}]")], {
+      reinvocationPolicy: 'IfNeeded',
+      matchConditions: [{ name: 'one', expression: 'size(object.spec.containers) == 1' }],
+    }),
+  ],
   [/unknown key/, bound('p', ZONE, { fromANewerVersion: true })],
   [/would be refused/, bound('p', [labelling('n', "object.metadata.?labels.n.orValue('') + 'x'")])],
   ...[

@@ -21,18 +21,16 @@ async function mutated(mutators, object) {
   return verdict.object;
 }
 
-test('an AssignMetadata that names no kinds is for every namespaced kind that is known', async () => {
+test('an AssignMetadata for every kind imports only for groups of Kubernetes, whose kinds are all known', async () => {
   const owning = (match) =>
     gatekeeper('AssignMetadata', 'metadata.labels.owner', { assign: { value: 'a' } }, { match });
-  const inputs = [owning({ scope: 'Namespaced' }), definitionOf('Widget', 'widgets', 'example.com')];
-  const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };
-  for (const object of [pod(), configMap(), widget])
-    expect((await mutated(inputs, object)).metadata.labels.owner).toBe('a');
-
   const { steps } = await imported(owning({ kinds: [{ apiGroups: ['batch'], kinds: ['*'] }] }));
   expect(steps.flatMap(({ options }) => options.apiResources).sort()).toEqual(['cronjobs.batch', 'jobs.batch']);
-  const { failures } = await imported(owning({ kinds: [{ apiGroups: ['unknown.io'] }] }));
-  expect(failures).toEqual([expect.stringContaining('add their CRDs')]);
+
+  for (const match of [{ scope: 'Namespaced' }, { kinds: [{ apiGroups: ['example.com'] }] }]) {
+    const result = await imported(owning(match), definitionOf('Widget', 'widgets', 'example.com'));
+    expect(result).toMatchObject({ steps: [], failures: [expect.stringContaining('list them in match.kinds')] });
+  }
 });
 
 test('Assign sets a value whole, in the list that it names and no other', async () => {

@@ -176,3 +176,11 @@ test.each([
 ])('%s', async (value, expected) => {
   expect((await admitted([step([annotate(value)])], pod())).object.metadata.annotations.out).toBe(expected);
 });
+
+test("a policy does not see Patchbay's own annotations", async () => {
+  const labelled = merge(
+    "Object{metadata: Object.metadata{labels: {'has': string(has(object.metadata.annotations))}}}",
+  );
+  const { object } = await admitted([step([labelled])], pod({}, {}, { annotations: { 'patchbay.k8s/applied': 'a' } }));
+  expect(object.metadata.labels).toEqual({ has: 'false' });
+});
