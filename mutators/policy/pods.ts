@@ -29,7 +29,7 @@ function withNewEphemeralContainers(before: Pod, after: Pod, stored: Pod): Pod {
   return ephemeralContainers ? { ...before, spec: { ...before.spec, ephemeralContainers } } : before;
 }
 
-/** It is `before` itself if no edit is left. */
+/** `after` with only the edits that this request may make, or `before` itself if none is left. */
 export function allowedInPod(before: Pod, after: Pod, context: Context): Pod {
   const { oldObject, request } = context;
   if (!oldObject) return withoutStaleFields(before, after);

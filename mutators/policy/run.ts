@@ -81,7 +81,7 @@ export class PolicyRun {
   }
 
   /** Throws the error, unless `failurePolicy` lets the rest of the policy go on. */
-  private passOver(error: unknown): void {
+  private warnOrThrow(error: unknown): void {
     if (this.options.failurePolicy === 'Fail' || !isPolicyFailure(error)) throw error;
     if (!this.context.history.hasRun) this.context.warn(`a part of it was skipped: ${error.message}`);
   }
@@ -97,7 +97,7 @@ export class PolicyRun {
         failure ??= error;
       }
     }
-    if (failure) this.passOver(failure);
+    if (failure) this.warnOrThrow(failure);
     return !failure;
   }
 
@@ -129,7 +129,7 @@ export class PolicyRun {
         if (patched !== object)
           result = checked(object, patched, type, this.unknownFields(!!mutation.jsonPatch), budget);
       } catch (error) {
-        this.passOver(error);
+        this.warnOrThrow(error);
       }
     }
     if (result === before) return before;
@@ -138,7 +138,7 @@ export class PolicyRun {
   }
 }
 
-/** One for each run of the policy. */
+/** The value of `params` for each run of the policy. */
 export function paramsOf(object: KubeObject, { params }: Options, context: Context): (KubeObject | undefined)[] {
   if (!params) return [undefined];
   const found = [context.evaluator([], () => object)(['params', 'expression']) ?? []].flat();

@@ -48,6 +48,11 @@ export interface Imported {
   readonly differences: readonly string[];
 }
 
+/** An entry of `failures`. */
+export function leftOutLine(title: string, reason: string): string {
+  return `Left out: ${title}: ${reason}${reason.endsWith('?') ? '' : '.'}`;
+}
+
 /** What several importers found, in their order. */
 export function combined(parts: readonly Partial<Imported>[]): Imported {
   return {

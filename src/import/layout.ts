@@ -12,7 +12,7 @@ interface Piece {
   closing?: Piece;
 }
 
-function tokensOf(source: string): Piece[] {
+function piecesOf(source: string): Piece[] {
   return tokenize(source).map(({ text, start }, index, tokens) => {
     const previous = tokens[index - 1];
     return { gap: source.slice(previous ? previous.start + previous.text.length : 0, start), text };
@@ -87,7 +87,7 @@ function withOpenBrackets(pieces: readonly Piece[], indent: string, width: numbe
 
 /** An author's own lines are kept, without the tabs and trailing spaces that a YAML block cannot show. */
 export function layOut(source: string, width: number): string {
-  const tokens = tokensOf(source);
+  const tokens = piecesOf(source);
   if (!tokens.some(({ gap }) => /[\r\n]/.test(gap))) return linesOf(nested(tokens), '', width).join('\n');
   const tidied = tokens.map(({ gap, text }) => gap.replaceAll('\t', INDENT).replace(/ *\r?\n/g, '\n') + text);
   return tidied.join('').trim();

@@ -1,3 +1,4 @@
+// LimitRanges as `resources` steps.
 import * as z from 'zod';
 import resources from '../../mutators/resources/index.ts';
 import { formatPath, jsonEqual, own, type JsonRecord } from '../kube/json.ts';
@@ -71,7 +72,7 @@ export function importLimitRange(source: SourceNode, into: Inventory): void {
   }
 }
 
-/** LimitRanger takes whichever of two defaults it meets first. */
+/** The defaults on which two LimitRanges differ. LimitRanger takes whichever of two defaults it meets first. */
 function rivalDefaults(range: LimitRangeSettings, earlier: LimitRangeSettings): string[] {
   return ['requests', 'limits'].flatMap((kind) =>
     Object.entries((range.options[kind] ?? {}) as StringMap)
@@ -80,11 +81,11 @@ function rivalDefaults(range: LimitRangeSettings, earlier: LimitRangeSettings): 
   );
 }
 
-type Group = [LimitRangeSettings, ...LimitRangeSettings[]];
+type EqualLimitRanges = [LimitRangeSettings, ...LimitRangeSettings[]];
 
 /** LimitRanges that say the same share a step, so that a copy in each of 500 namespaces does not make 500 steps. */
-function groupAlike(ranges: readonly LimitRangeSettings[]): Group[] {
-  const groups: Group[] = [];
+function groupAlike(ranges: readonly LimitRangeSettings[]): EqualLimitRanges[] {
+  const groups: EqualLimitRanges[] = [];
   for (const range of ranges) {
     const alike = groups.find(
       ([first]) => !first.namespace === !range.namespace && jsonEqual(first.options, range.options),
@@ -95,7 +96,7 @@ function groupAlike(ranges: readonly LimitRangeSettings[]): Group[] {
   return groups;
 }
 
-function notesOn(group: Group, earlier: Map<string | undefined, LimitRangeSettings[]>): string[] {
+function notesOn(group: EqualLimitRanges, earlier: Map<string | undefined, LimitRangeSettings[]>): string[] {
   const notes = new Set<string>();
   if (!group[0].namespace) {
     notes.add(

@@ -19,7 +19,7 @@ import { nodeSelectorsOf, pluginSteps } from './pod-plugins.ts';
 import { translateRules, type Rule } from './rules/translate.ts';
 import { nameOf, ofKinds, sourcesIn, textAt, type SourceNode } from './source.ts';
 import { unreadAmong } from './unread.ts';
-import { registrationsBesideGatekeeper } from './webhooks.ts';
+import { registrationsBesideGatekeeper, registrationsIn } from './webhooks.ts';
 
 /** The plugins' own files, by the group of their apiVersion or by their kind. */
 const PLUGIN_FILES: Record<string, string> = {
@@ -93,6 +93,11 @@ async function importPolicies(
     objects,
     differences: [
       ...(mutators.length > 0 ? ['Gatekeeper acts on every namespace.'] : []),
+      ...(steps.some(({ options }) => options.skipInjected) && registrationsIn(documents).length === 0
+        ? [
+            'No MutatingWebhookConfiguration is among the inputs, so the steps assume that Gatekeeper ran before any injector.',
+          ]
+        : []),
       ...(policies.length > 0 ? KYVERNO_DIFFERENCES : []),
     ],
     used: new Set([...mutators, ...policies, ...exceptions, ...lookups.used]),
@@ -140,7 +145,7 @@ export async function importFiles(
   const kyvernoCel = await importKyvernoCel(others, inventory, taken);
   const admission = await importAdmissionPolicies(others, inventory, taken);
   const used = new Set([...policies.used, ...kyvernoCel.used, ...admission.used]);
-  const spared = await collecting(problems, () =>
+  const exempted = await collecting(problems, () =>
     // The API server runs its own policies before any webhook.
     withEngineExclusions(combined([admission, policies, kyvernoCel]), others, inventory.customKinds),
   );
@@ -149,7 +154,7 @@ export async function importFiles(
     inventory.leftOut.add(
       `These webhooks stay, and were read only for their order: ${staying.map(nameOf).join(', ')}.`,
     );
-  const consulted = new Set([...used, ...staying, ...(spared?.used ?? [])]);
+  const consulted = new Set([...used, ...staying, ...(exempted?.used ?? [])]);
   const unread = unreadAmong(others.filter((source) => !consulted.has(source)));
 
   if (!recognised && used.size + unread.failures.length + problems.length === 0) {
@@ -161,6 +166,6 @@ export async function importFiles(
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   if (distinct.size > 0) throw new InputError([...distinct.values()]);
   const plugins = { steps, leftOut: [...inventory.leftOut], differences: steps.length > 0 ? PLUGIN_DIFFERENCES : [] };
-  const imported = combined([plugins, spared ?? policies, unread]);
+  const imported = combined([plugins, exempted ?? {}, unread]);
   return { ...imported, reads: inventory.reads.usedBy(imported.steps) };
 }

@@ -2,7 +2,7 @@
 import { jsonEqual, type JsonRecord } from '../kube/json.ts';
 import { withoutEmpty } from './source.ts';
 
-export interface ImportedRead {
+interface ImportedRead {
   readonly apiResource: string;
   readonly version?: string;
   readonly namespace?: string;

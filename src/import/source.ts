@@ -30,7 +30,7 @@ export class SourceNode {
 
   /** Such as `ClusterPolicy add-labels (policies.yaml:12)`. */
   get title(): string {
-    return [this.kind, textAt(this.value, 'metadata', 'name'), `(${this.place})`].filter(Boolean).join(' ');
+    return [this.kind, nameOf(this), `(${this.place})`].filter(Boolean).join(' ');
   }
 
   /** `file:line` */
@@ -91,6 +91,11 @@ export function withoutEmpty(fields: object): JsonRecord {
 }
 
 export const texts = z.array(z.string()).nullish();
+
+/** Whether a list of an admission rule has this item, or a `*`. */
+export function listsOrWildcard(list: readonly string[] | null | undefined, item: string): boolean {
+  return !!list?.some((one) => one === item || one === '*');
+}
 
 /** A key that the schema lacks may change what the rule means, so the schemas are strict. */
 export function parseStrictly<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -2,7 +2,7 @@
 import { isRecord, own, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { listSome } from '../kube/text.ts';
-import type { Imported } from './inventory.ts';
+import { leftOutLine, type Imported } from './inventory.ts';
 import type { SourceNode } from './source.ts';
 import { isOtherWebhook } from './webhooks.ts';
 
@@ -60,7 +60,7 @@ function failureAt(document: SourceNode, path: Path): string {
       : source.kind === 'MutatingWebhookConfiguration'
         ? 'only the service that it calls knows what it changes; keep it, or write steps by hand'
         : 'it mutates, and import does not read this kind with this apiVersion; keep it, or write a step by hand';
-  return `Left out: ${source.title}: ${reason}.`;
+  return leftOutLine(source.title, reason);
 }
 
 export function unreadAmong(documents: readonly SourceNode[]): Pick<Imported, 'failures' | 'leftOut'> {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { parseApiResource } from '../kube/kinds.ts';
 import { relation } from './rules/logic.ts';
 import { cel, constant, FALSE, STRING, type Term } from './rules/term.ts';
-import { ofKinds, textAt, texts, type SourceNode } from './source.ts';
+import { listsOrWildcard, ofKinds, textAt, texts, type SourceNode } from './source.ts';
 
 /** One sort of request that a step or a webhook takes. */
 export interface RequestType {
@@ -30,15 +30,19 @@ export function isSentBy(
   request: RequestType,
 ): Term {
   const { group, resource } = parseApiResource(request.apiResource);
-  const has = (names: string[] | null | undefined, name: string): boolean =>
-    !!names?.some((one) => one === '*' || one === name);
   const hasResource = resources?.some((written) => {
     const [name = '', subresource = ''] = written.split('/');
-    return has([name], resource) && has([subresource], request.subresource);
+    return listsOrWildcard([name], resource) && listsOrWildcard([subresource], request.subresource);
   });
   const isInScope = scope !== (request.apiResource === 'namespaces' ? 'Namespaced' : 'Cluster');
-  if (!hasResource || !isInScope || !has(apiGroups, group) || !has(operations, request.operation)) return FALSE;
-  if (has(apiVersions, '*') || group === '') return constant(has(apiVersions, 'v1'));
+  if (
+    !hasResource ||
+    !isInScope ||
+    !listsOrWildcard(apiGroups, group) ||
+    !listsOrWildcard(operations, request.operation)
+  )
+    return FALSE;
+  if (listsOrWildcard(apiVersions, '*') || group === '') return constant(listsOrWildcard(apiVersions, 'v1'));
   return relation(cel(STRING)`request.kind.version`, 'in', constant(apiVersions ?? []));
 }
 

@@ -148,7 +148,7 @@ function isGeneratedFrom({ value }: SourceNode, documents: readonly SourceNode[]
   );
 }
 
-function leftOut(source: SourceNode, reason: string): CelPolicy {
+function refusedPolicy(source: SourceNode, reason: string): CelPolicy {
   const refuse = (): never => {
     throw new Untranslatable(reason);
   };
@@ -181,7 +181,7 @@ export async function importAdmissionPolicies(
   const found = [...policies.values()].flatMap((policy): CelPolicy[] => {
     const own = all.filter((bound) => bound.policy === policy);
     if (own.length === 0)
-      return [leftOut(policy, 'it has no binding here, and never runs without one; import its bindings too')];
+      return [refusedPolicy(policy, 'it has no binding here, and never runs without one; import its bindings too')];
     return own.map((bound) => ({
       name: nameOf(own.length > 1 ? bound.binding : policy),
       title: `${policy.title}, with its binding ${nameOf(bound.binding)}`,
@@ -189,7 +189,7 @@ export async function importAdmissionPolicies(
     }));
   });
   const orphans = [...bindings.values()].filter((binding) => !policyOf(binding));
-  const missing = orphans.map((binding) => leftOut(binding, 'its policy is not here; import that too'));
+  const missing = orphans.map((binding) => refusedPolicy(binding, 'its policy is not here; import that too'));
   const imported = await importCelPolicies([...found, ...missing], inventory, taken);
   return { ...imported, differences: imported.steps.length > 0 ? DIFFERENCES : [], used: given.flat() };
 }

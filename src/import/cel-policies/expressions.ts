@@ -43,6 +43,11 @@ export function celText(value: string | readonly string[]): string {
   return /^[ -&(-[\]-~]*$/.test(value) ? `'${value}'` : JSON.stringify(value);
 }
 
+/** An expression that can stand inside brackets. A comment at its end would swallow the closing one. */
+export function embeddable(source: string): string {
+  return source.trim() + (source.includes('//') ? '\n' : '');
+}
+
 /** A use of a global name, such as `params` or `resource.Get(a, b)`. */
 export interface Use {
   /** The field or the method after it, if there is one. */

@@ -12,7 +12,7 @@ import { celText, replaceUses, type NamedExpression, type Use } from './expressi
 const WITHOUT_CLOCK = 'and a step gives the same result each time it runs';
 
 /** Why a step has none of these libraries' functions. */
-const LACKING = {
+const MISSING_LIBRARIES = {
   http: 'calls a service, and a step makes no HTTP request',
   image: 'asks a registry, and a step makes no such call',
   random: `is random, ${WITHOUT_CLOCK}`,
@@ -27,7 +27,7 @@ const OWN_NAMESPACE = [
 ];
 
 /** What is looked up. Each part is the source of an expression. */
-interface Lookup {
+interface CelLookup {
   readonly apiVersion: string;
   readonly resource: string;
   readonly namespace: string;
@@ -35,7 +35,7 @@ interface Lookup {
   readonly labels?: string;
 }
 
-interface Policy {
+interface LookupScope {
   readonly variables: readonly NamedExpression[];
   /** That of a namespaced policy. Its author may be a tenant, whose step must read no more than the policy could. */
   readonly namespace: string | undefined;
@@ -49,16 +49,16 @@ function freeName(source: string): string {
   return name;
 }
 
-export class Lookups {
+export class CelLookups {
   constructor(
-    private readonly policy: Policy,
+    private readonly policy: LookupScope,
     private readonly entries: readonly SourceNode[],
     private readonly inventory: Inventory,
   ) {}
 
   /** The source with its lookups replaced. Throws an `Untranslatable`. */
   replaceIn(source: string): string {
-    for (const [library, reason] of Object.entries(LACKING)) {
+    for (const [library, reason] of Object.entries(MISSING_LIBRARIES)) {
       replaceUses(source, library, ({ member, args }) => {
         if (args) throw new Untranslatable(`${library}.${member}() ${reason}`);
         return undefined;
@@ -121,13 +121,13 @@ export class Lookups {
     );
   }
 
-  private apiResourceOf({ apiVersion, resource }: Lookup): { apiResource: string; version: string } {
+  private apiResourceOf({ apiVersion, resource }: CelLookup): { apiResource: string; version: string } {
     const { group, version } = groupVersionOf({ apiVersion: this.literal(apiVersion, 'apiVersion') });
     return { apiResource: formatApiResource({ group, resource: this.literal(resource, 'resource') }), version };
   }
 
   /** The key of a new read. Without `name` it is a list. */
-  private declare(lookup: Lookup, more: { name?: string; selector?: Record<string, unknown> }): string {
+  private declare(lookup: CelLookup, more: { name?: string; selector?: Record<string, unknown> }): string {
     const { apiResource, version } = this.apiResourceOf(lookup);
     const builtIn = builtInResourceNamed(apiResource);
     const isOwn = OWN_NAMESPACE.includes(this.pathIn(lookup.namespace));
@@ -150,7 +150,7 @@ export class Lookups {
   }
 
   /** Kyverno gives null for an object that does not exist. */
-  private get(lookup: Lookup & { name: string }, rest: string): string {
+  private get(lookup: CelLookup & { name: string }, rest: string): string {
     const { apiResource } = this.apiResourceOf(lookup);
     const path = this.pathIn(lookup.name);
     if (apiResource === 'namespaces' && OWN_NAMESPACE.includes(path)) return 'namespaceObject';
@@ -172,7 +172,7 @@ export class Lookups {
     return needsObject ? `${found}[0]` : `${found}.first().orValue(null)`;
   }
 
-  private list(lookup: Lookup): string {
+  private list(lookup: CelLookup): string {
     const { labels = '{}' } = lookup;
     const map = this.tree(labels);
     const entries =

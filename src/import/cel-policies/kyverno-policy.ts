@@ -3,9 +3,10 @@ import * as z from 'zod';
 import type { Imported, Inventory } from '../inventory.ts';
 import { KYVERNO_DIFFERENCES } from '../kyverno/differences.ts';
 import { Untranslatable } from '../rules/term.ts';
-import { ofKinds, parseStrictly, textAt, texts, withoutEmpty, type SourceNode } from '../source.ts';
+import { nameOf, ofKinds, parseStrictly, textAt, texts, withoutEmpty, type SourceNode } from '../source.ts';
 import {
   celText,
+  embeddable,
   mapExpressions,
   namedExpressions,
   policyFields,
@@ -13,7 +14,7 @@ import {
   tokensOf,
   type NamedExpression,
 } from './expressions.ts';
-import { Lookups } from './kyverno-lookups.ts';
+import { CelLookups } from './kyverno-lookups.ts';
 import { matchResources, requestsOf, type Requests } from './match.ts';
 import { importCelPolicies, type CelPolicy, type Translation } from './steps.ts';
 
@@ -34,7 +35,7 @@ const policySpec = z.strictObject({
       useServerSideApply: z.boolean().nullish(),
     })
     .nullish(),
-  // These have no say in what becomes of a pod.
+  // The remaining fields do not affect the result.
   autogen: z.unknown().optional(),
   auditAnnotations: z.unknown().optional(),
   webhookConfiguration: z.unknown().optional(),
@@ -51,31 +52,29 @@ const exceptionSpec = z.strictObject({
   evaluationMode: z.unknown().optional(),
 });
 
-type Exception = z.infer<typeof exceptionSpec> & { readonly name: string; readonly condition: string };
+type PolicyException = z.infer<typeof exceptionSpec> & { readonly name: string; readonly condition: string };
 
 const references = z.looseObject({ spec: z.looseObject({ policyRefs: z.array(z.looseObject({})) }) });
 
-function exceptionsTo(kind: string, name: string, sources: readonly SourceNode[]): Exception[] {
+function exceptionsTo(kind: string, name: string, sources: readonly SourceNode[]): PolicyException[] {
   return sources.flatMap((source) => {
     const refs = references.safeParse(source.value).data?.spec.policyRefs;
     if (!refs?.some((ref) => ref.kind === kind && ref.name === name)) return [];
     const spec = parseStrictly(exceptionSpec, source.at('spec').value);
-    const parts = (spec.matchConditions ?? []).map(
-      ({ expression }) => `${expression.trim()}${expression.includes('//') ? '\n' : ''}`,
-    );
+    const parts = (spec.matchConditions ?? []).map(({ expression }) => embeddable(expression));
     const condition = parts.length > 1 ? parts.map((part) => `(${part})`).join(' && ') : (parts[0] ?? 'true');
-    return { ...spec, name: textAt(source.value, 'metadata', 'name'), condition };
+    return { ...spec, name: nameOf(source), condition };
   });
 }
 
 /** An exception with such a list exempts nothing by itself. The policy reads the list. */
 const LISTS = { allowedImages: 'images', allowedValues: 'allowedValues' } as const;
 
-function isPartial(exception: Exception): boolean {
+function isPartial(exception: PolicyException): boolean {
   return Object.values(LISTS).some((field) => exception[field]?.length);
 }
 
-function withExceptionLists(source: string, exceptions: readonly Exception[]): string {
+function withExceptionLists(source: string, exceptions: readonly PolicyException[]): string {
   return replaceUses(source, 'exceptions', ({ member = '', rest }) => {
     if (!Object.hasOwn(LISTS, member)) return undefined;
     const lists = exceptions.flatMap((exception) => {
@@ -112,7 +111,7 @@ function objectsOf(requests: readonly Requests[]): string {
 function translate(source: SourceNode, related: Related, inventory: Inventory): Translation {
   const spec = parseStrictly(policySpec, source.at('spec').value);
   const { evaluation, targetMatchConstraints, targetMatchConditions } = spec;
-  const name = textAt(source.value, 'metadata', 'name');
+  const name = nameOf(source);
   const namespace = source.kind === 'MutatingPolicy' ? undefined : textAt(source.value, 'metadata', 'namespace');
   if (namespace === '') throw new Untranslatable('it does not name its namespace');
   if (evaluation?.admission?.enabled === false)
@@ -138,7 +137,7 @@ function translate(source: SourceNode, related: Related, inventory: Inventory): 
 
   const exceptions = exceptionsTo(source.kind, name, related.exceptions);
   const isForPods = requests.every(({ apiResources }) => apiResources.join() === 'pods');
-  const lookups = new Lookups(
+  const lookups = new CelLookups(
     { variables: spec.variables ?? [], namespace, isForPods },
     related.globalContextEntries,
     inventory,
@@ -185,7 +184,7 @@ function kyvernoCelPolicies(sources: readonly SourceNode[], related: Related, in
       return [];
     }
     return {
-      name: textAt(source.value, 'metadata', 'name'),
+      name: nameOf(source),
       title: source.title,
       translate: () => translate(source, related, inventory),
     };

@@ -5,9 +5,10 @@ import { requirementsOf, type LabelSelector, type Requirement } from '../../kube
 import { labelSelector } from '../../kube/schemas.ts';
 import { quote } from '../../kube/text.ts';
 import type { CustomKind } from '../custom-kinds.ts';
+import { OPERATIONS, type Operation } from '../rules/steps.ts';
 import { versionsOf } from '../rules/target.ts';
 import { Untranslatable } from '../rules/term.ts';
-import { texts, withoutEmpty } from '../source.ts';
+import { listsOrWildcard, texts, withoutEmpty } from '../source.ts';
 import { wellKnownKindsIn } from '../well-known-kinds.ts';
 import { celText, type NamedExpression } from './expressions.ts';
 
@@ -29,7 +30,7 @@ export const matchResources = z.strictObject({
 });
 
 type Rule = z.infer<typeof rule>;
-export type MatchResources = z.infer<typeof matchResources>;
+type MatchResources = z.infer<typeof matchResources>;
 
 interface Resource {
   readonly group: string;
@@ -53,7 +54,6 @@ export interface Requests {
 }
 
 const EPHEMERAL = 'pods/ephemeralcontainers';
-const OPERATIONS = ['CREATE', 'UPDATE'] as const;
 
 const BUILT_IN: readonly Resource[] = BUILT_IN_RESOURCES.map((known) => ({
   ...known,
@@ -65,11 +65,7 @@ function fromKind({ apiResource, ...kind }: CustomKind): Resource {
   return { ...kind, plural: parseApiResource(apiResource).resource };
 }
 
-function has(list: readonly string[] | null | undefined, item: string): boolean {
-  return !!list?.some((one) => one === item || one === '*');
-}
-
-function nameOf({ group, plural }: Resource): string {
+function apiResourceOf({ group, plural }: Resource): string {
   return formatApiResource({ group, resource: plural });
 }
 
@@ -84,7 +80,7 @@ function resourcesOf({ apiGroups, resources }: Rule, given: readonly Resource[],
     const [plural = ''] = written.split('/');
     if (plural === '*' && groups.some((group) => !given.some((one) => one.group === group)))
       throw new Untranslatable('it matches resources by a wildcard, and a step has to name its resources');
-    const found = known.filter((one) => has(groups, one.group) && has([plural], one.plural));
+    const found = known.filter((one) => listsOrWildcard(groups, one.group) && listsOrWildcard([plural], one.plural));
     // A rule's groups and resources need not all go together. A step for a pair that does not exist is never called.
     const others = groups
       .filter(
@@ -99,21 +95,21 @@ function resourcesOf({ apiGroups, resources }: Rule, given: readonly Resource[],
 }
 
 /** One kind of request. */
-interface Target {
+interface MatchTarget {
   readonly resource: Resource;
-  readonly operation: (typeof OPERATIONS)[number];
+  readonly operation: Operation;
   readonly isEphemeral?: boolean;
 }
 
-function takes(one: Rule, { resource, operation, isEphemeral }: Target): boolean {
+function takes(one: Rule, { resource, operation, isEphemeral }: MatchTarget): boolean {
   const { group, plural, namespaced, versions } = resource;
   const spellings = isEphemeral ? [EPHEMERAL, '*/ephemeralcontainers'] : [plural, '*'];
   return (
-    has(one.operations, operation) &&
-    has(one.apiGroups, group) &&
+    listsOrWildcard(one.operations, operation) &&
+    listsOrWildcard(one.apiGroups, group) &&
     [...spellings, `${plural}/*`, '*/*'].some((spelling) => one.resources?.includes(spelling)) &&
-    has([one.scope ?? '*'], namespaced ? 'Namespaced' : 'Cluster') &&
-    (versions ?? one.apiVersions ?? []).some((version) => has(one.apiVersions, version))
+    listsOrWildcard([one.scope ?? '*'], namespaced ? 'Namespaced' : 'Cluster') &&
+    (versions ?? one.apiVersions ?? []).some((version) => listsOrWildcard(one.apiVersions, version))
   );
 }
 
@@ -130,16 +126,16 @@ function both(left: string[] | undefined, right: string[]): string[] {
 }
 
 /** Undefined if none matches. A binding without rules takes all that its policy does. */
-function narrowingOf(target: Target, constraints: readonly MatchResources[]): Narrowing | undefined {
+function narrowingOf(target: MatchTarget, constraints: readonly MatchResources[]): Narrowing | undefined {
   const narrowing: Narrowing = { excludedNames: [], isConverted: false };
   const lacksVersions = (rules: readonly Rule[]): boolean => {
     const listed = rules.flatMap(({ apiVersions }) => apiVersions ?? []);
-    return !(target.resource.versions ?? ['*']).every((version) => has(listed, version));
+    return !(target.resource.versions ?? ['*']).every((version) => listsOrWildcard(listed, version));
   };
   for (const { resourceRules, excludeResourceRules, matchPolicy } of constraints) {
     for (const one of excludeResourceRules?.filter((excluding) => takes(excluding, target)) ?? []) {
       if (matchPolicy === 'Exact' && lacksVersions([one]))
-        throw new Untranslatable(`it excludes only some versions of ${nameOf(target.resource)}`);
+        throw new Untranslatable(`it excludes only some versions of ${apiResourceOf(target.resource)}`);
       if (!one.resourceNames?.length) return undefined;
       narrowing.excludedNames.push(...one.resourceNames);
     }
@@ -189,15 +185,17 @@ export function requestsOf(
   namespace?: string,
 ): Requests[] {
   const known = [...BUILT_IN, ...customKinds.map(fromKind)];
-  const writes = ({ operations }: Rule): boolean => OPERATIONS.some((operation) => has(operations, operation));
+  const writes = ({ operations }: Rule): boolean =>
+    OPERATIONS.some((operation) => listsOrWildcard(operations, operation));
   const [first = [], ...others] = constraints.map(({ resourceRules }) => resourceRules?.filter(writes) ?? []);
   // A binding may name the resources of a policy that matches all of them.
   const naming =
-    (first.some(({ resources }) => has(resources, '*')) && others.find(({ length }) => length > 0)) || first;
+    (first.some(({ resources }) => listsOrWildcard(resources, '*')) && others.find(({ length }) => length > 0)) ||
+    first;
   const resources = new Map(
     naming
       .flatMap((one) => resourcesOf(one, known, namespace !== undefined || one.scope === 'Namespaced'))
-      .map((one) => [nameOf(one), one]),
+      .map((one) => [apiResourceOf(one), one]),
   );
   const namespaceSelector = joinedSelector(constraints.map((one) => one.namespaceSelector));
   const objectSelector = joinedSelector(constraints.map((one) => one.objectSelector));

@@ -7,7 +7,7 @@ import type { JsonRecord } from '../../kube/json.ts';
 import { builtInResourceNamed } from '../../kube/kinds.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
-import { takeName, type Imported, type ImportedStep, type Inventory } from '../inventory.ts';
+import { leftOutLine, takeName, type Imported, type ImportedStep, type Inventory } from '../inventory.ts';
 import { Untranslatable } from '../rules/term.ts';
 import { stemOf } from '../rules/translate.ts';
 import { withoutEmpty } from '../source.ts';
@@ -34,7 +34,7 @@ export interface CelPolicy {
   translate(): Translation;
 }
 
-type Step = Omit<ImportedStep, 'origin' | 'notes'>;
+type PolicyStep = Omit<ImportedStep, 'origin' | 'notes'>;
 
 /** Without the blanks at the ends of lines, which would keep YAML from writing a block. */
 function tidied(source: string): string {
@@ -42,7 +42,7 @@ function tidied(source: string): string {
   return (hasLongString ? source : source.replace(/[ \t\r]+$/gm, '')).trim();
 }
 
-function stepsOf({ requests, spec, options, except: more = [] }: Translation): Step[] {
+function stepsOf({ requests, spec, options, except: more = [] }: Translation): PolicyStep[] {
   const { matchConditions, variables, mutations, failurePolicy } = mapExpressions(spec, tidied);
   if (!mutations?.length) throw new Untranslatable('it has no mutations');
   return requests.map(({ apiResources, operations, ephemeralContainers, match, except, conditions }) => {
@@ -65,9 +65,9 @@ function stepsOf({ requests, spec, options, except: more = [] }: Translation): S
   });
 }
 
-/** The first step that `check` refuses, and why. It has the last word, so that what is written loads. */
+/** The first step that `check` refuses, and why. Asking it makes sure that the written config loads. */
 async function refusalAmong(
-  steps: readonly Step[],
+  steps: readonly PolicyStep[],
   { reads }: Inventory,
   runsTwice = false,
 ): Promise<[number, string] | undefined> {
@@ -167,7 +167,7 @@ export async function importCelPolicies(
   return {
     steps: kept.map(({ step }) => step),
     failures: policies.flatMap((policy) =>
-      reasons.has(policy) ? `Left out: ${policy.title}: ${reasons.get(policy)}.`.replace(/\?\.$/, '?') : [],
+      reasons.has(policy) ? leftOutLine(policy.title, reasons.get(policy)!) : [],
     ),
   };
 }

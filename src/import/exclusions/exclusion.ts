@@ -1,5 +1,6 @@
-// The requests that an engine spares from all of its policies.
+// The requests that an engine exempts from all of its policies.
 import { requirementsOf, type LabelSelector, type Requirement } from '../../kube/label-selector.ts';
+import { embeddable } from '../cel-policies/expressions.ts';
 import { not } from '../rules/logic.ts';
 import { meetsRequirement, type MatchEntry } from '../rules/steps.ts';
 import { BOOLEAN, cel, FALSE, PRECEDENCE, STRING, termOf, type Term } from '../rules/term.ts';
@@ -56,10 +57,9 @@ export function notSentTo(webhook: WebhookConditions, reason: string): Exclusion
   return [
     ...requirementsOf(namespaceSelector ?? {}).flatMap((one) => outsideNamespaces(one, reason)),
     ...requirementsOf(objectSelector ?? {}).map((one) => ({ reason, clauses: { objectSelector: failing(one) } })),
-    ...(matchConditions ?? []).map(({ expression }) => {
-      // A comment at its end would swallow the closing bracket.
-      const text = expression.trim() + (expression.includes('//') ? '\n' : '');
-      return { reason, when: () => not(termOf(text, BOOLEAN, PRECEDENCE.choice)) };
-    }),
+    ...(matchConditions ?? []).map(({ expression }) => ({
+      reason,
+      when: () => not(termOf(embeddable(expression), BOOLEAN, PRECEDENCE.choice)),
+    })),
   ];
 }

@@ -1,4 +1,4 @@
-// What Gatekeeper spares: the namespaces of its Config, and what its webhook is not sent.
+// What Gatekeeper exempts: the namespaces of its Config, and what its webhook is not sent.
 import * as z from 'zod';
 import { labelSelector, namespaceGlob } from '../../kube/schemas.ts';
 import { not, or } from '../rules/logic.ts';

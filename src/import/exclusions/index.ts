@@ -1,4 +1,4 @@
-// Gives the imported steps, as `except`, what their engine spares from all of its policies. A top-level `except` would
+// Gives the imported steps, as `except`, what their engine exempts from all of its policies. A top-level `except` would
 // be shorter, but would also exempt those requests from the user's other steps, restrictions included.
 import { parseConfig } from '../../config/load.ts';
 import { matchesAnyGlob } from '../../kube/glob.ts';
@@ -7,7 +7,14 @@ import { builtInResourceNamed, parseApiResource } from '../../kube/kinds.ts';
 import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
 import type { CustomKind } from '../custom-kinds.ts';
-import type { Engine, Imported, ImportedObject, ImportedStep, Provenance } from '../inventory.ts';
+import {
+  leftOutLine,
+  type Engine,
+  type Imported,
+  type ImportedObject,
+  type ImportedStep,
+  type Provenance,
+} from '../inventory.ts';
 import { and, equal, or } from '../rules/logic.ts';
 import { forNewObject } from '../rules/steps.ts';
 import { cel, constant, FALSE, STRING, TRUE, Untranslatable, type Term } from '../rules/term.ts';
@@ -31,7 +38,7 @@ interface ChosenRequests {
   readonly ephemeralContainers?: boolean;
 }
 
-function requestsOf(options: ChosenRequests, customKinds: readonly CustomKind[]): RequestType[] {
+function requestTypesOf(options: ChosenRequests, customKinds: readonly CustomKind[]): RequestType[] {
   const { apiResources = ['pods'], operations = ['CREATE'], containerTypes = [] } = options;
   const own = apiResources.flatMap((apiResource) => {
     const known = [...customKinds, ...wellKnownKindsIn(parseApiResource(apiResource).group)];
@@ -43,7 +50,7 @@ function requestsOf(options: ChosenRequests, customKinds: readonly CustomKind[])
   return containerTypes.length === 1 ? [debugging] : [...own, debugging];
 }
 
-const TESTS = {
+const REQUEST_TESTS = {
   apiResource: ({ apiResource, kind }: RequestType) =>
     kind === undefined
       ? equal(cel(STRING)`request.resource.resource`, constant(parseApiResource(apiResource).resource))
@@ -52,44 +59,44 @@ const TESTS = {
   operation: ({ operation }: RequestType) => equal(cel(STRING)`request.operation`, constant(operation)),
 };
 
-const PARTS = Object.keys(TESTS) as (keyof typeof TESTS)[];
+const REQUEST_PARTS = Object.keys(REQUEST_TESTS) as (keyof typeof REQUEST_TESTS)[];
 
 /** One condition for all of a step's requests, which asks only about the parts of a request that make a difference. */
 function conditionFor(exclusion: Exclusion, requests: readonly RequestType[]): Term {
   const cases = requests.map((request) => ({ request, when: exclusion.when?.(request) ?? TRUE }));
-  const decide = (parts: typeof PARTS): boolean =>
+  const decide = (parts: typeof REQUEST_PARTS): boolean =>
     cases.every((one) =>
       cases.every(
         (other) => one.when.text === other.when.text || parts.some((part) => one.request[part] !== other.request[part]),
       ),
     );
-  const parts = [[], ...PARTS.map((part) => [part])].find(decide) ?? PARTS;
-  return or(...cases.map(({ request, when }) => and(...parts.map((part) => TESTS[part](request)), when)));
+  const parts = [[], ...REQUEST_PARTS.map((part) => [part])].find(decide) ?? REQUEST_PARTS;
+  return or(...cases.map(({ request, when }) => and(...parts.map((part) => REQUEST_TESTS[part](request)), when)));
 }
 
-type Entry = Omit<Exclusion, 'when'> & { readonly when: Term };
+type ExceptEntry = Omit<Exclusion, 'when'> & { readonly when: Term };
 
-function isByNamespaceAlone({ clauses, when }: Entry): boolean {
+function isByNamespaceAlone({ clauses, when }: ExceptEntry): boolean {
   return when === TRUE && !!clauses?.namespaces;
 }
 
-/** Kyverno's chart has about a hundred filters, and most of them are within a namespace that another one spares whole. */
-function shortened(entries: readonly Entry[]): Entry[] {
-  const spared: string[] = [];
-  const joined = new Map<string, Entry>();
+/** Kyverno's chart has about a hundred filters, and most of them are within a namespace that another one exempts whole. */
+function shortened(entries: readonly ExceptEntry[]): ExceptEntry[] {
+  const exempted: string[] = [];
+  const joined = new Map<string, ExceptEntry>();
   for (const entry of entries.filter(isByNamespaceAlone)) {
-    const added = entry.clauses!.namespaces!.filter((glob) => !matchesAnyGlob(spared, glob) && spared.push(glob));
+    const added = entry.clauses!.namespaces!.filter((glob) => !matchesAnyGlob(exempted, glob) && exempted.push(glob));
     const namespaces = [...(joined.get(entry.reason)?.clauses?.namespaces ?? []), ...added];
     if (namespaces.length > 0) joined.set(entry.reason, { ...entry, clauses: { namespaces } });
   }
   for (const entry of entries) {
-    if (entry.when === FALSE || entry.clauses?.namespaces?.every((glob) => matchesAnyGlob(spared, glob))) continue;
+    if (entry.when === FALSE || entry.clauses?.namespaces?.every((glob) => matchesAnyGlob(exempted, glob))) continue;
     joined.set(JSON.stringify([entry.clauses, entry.when.text]), entry);
   }
   return [...joined.values()];
 }
 
-function sparesAll({ clauses = {}, when }: Entry): boolean {
+function exemptsAll({ clauses = {}, when }: ExceptEntry): boolean {
   return when === TRUE && (jsonEqual(clauses, {}) || jsonEqual(clauses, { namespaces: ['*'] }));
 }
 
@@ -99,10 +106,14 @@ function withEntries<T extends ImportedStep | ImportedObject>(own: T, added: rea
 }
 
 /** Undefined for a step that the engine never got to run. */
-function sparingStep(step: ImportedStep, { all }: Exclusions, kinds: readonly CustomKind[]): ImportedStep | undefined {
-  const requests = requestsOf(step.options, kinds);
+function stepWithExclusions(
+  step: ImportedStep,
+  { all }: Exclusions,
+  kinds: readonly CustomKind[],
+): ImportedStep | undefined {
+  const requests = requestTypesOf(step.options, kinds);
   const entries = shortened(all.map((one) => ({ ...one, when: conditionFor(one, requests) })));
-  if (entries.some(sparesAll)) return undefined;
+  if (entries.some(exemptsAll)) return undefined;
   const seesUpdates = requests.some(({ operation }) => operation === 'UPDATE');
   const written = entries.map(({ reason, clauses, when }) => {
     const { text } = (seesUpdates && forNewObject({ when }).when) || when;
@@ -114,9 +125,9 @@ function sparingStep(step: ImportedStep, { all }: Exclusions, kinds: readonly Cu
 const NEW_NAMESPACE = { apiResource: 'namespaces', kind: 'Namespace', subresource: '', operation: 'CREATE' };
 
 /** `sync` goes by a namespace as it is, and has no request: who created it, or how, is not known. */
-function sparingObject(object: ImportedObject, { all }: Exclusions): ImportedObject | undefined {
+function objectWithExclusions(object: ImportedObject, { all }: Exclusions): ImportedObject | undefined {
   const entries = shortened(all.map((one) => ({ ...one, when: conditionFor(one, [NEW_NAMESPACE]) })));
-  if (entries.some(sparesAll)) return undefined;
+  if (entries.some(exemptsAll)) return undefined;
   const written = entries.flatMap(({ reason, clauses = {}, when }): JsonRecord[] => {
     const { namespaces, objectSelector, namespaceSelector = objectSelector } = clauses;
     return when === TRUE && (namespaces ?? namespaceSelector)
@@ -135,7 +146,7 @@ async function problemWith({ all, problem }: Exclusions): Promise<string | undef
   } catch (error) {
     if (!(error instanceof InputError || error instanceof Untranslatable)) throw error;
     const message = error instanceof InputError ? error.problems[0]?.message.replace(/^except\S* /, '') : error.message;
-    return `a step cannot spare what its engine does: ${message}`;
+    return `a step cannot exempt what its engine does: ${message}`;
   }
   return undefined;
 }
@@ -152,13 +163,13 @@ export async function withEngineExclusions(
     const exclusions = READERS[engine](documents);
     byEngine.set(engine, { ...exclusions, problem: await problemWith(exclusions) });
   }
-  const keep = <T extends Provenance>(list: readonly T[], spare: (one: T, by: Exclusions) => T | undefined): T[] =>
+  const keep = <T extends Provenance>(list: readonly T[], exempt: (one: T, by: Exclusions) => T | undefined): T[] =>
     list.flatMap((one) => {
       const exclusions = byEngine.get(one.engine);
-      return !exclusions ? one : exclusions.problem ? [] : (spare(one, exclusions) ?? []);
+      return !exclusions ? one : exclusions.problem ? [] : (exempt(one, exclusions) ?? []);
     });
-  const steps = keep(imported.steps, (step, exclusions) => sparingStep(step, exclusions, customKinds));
-  const objects = keep(imported.objects, sparingObject);
+  const steps = keep(imported.steps, (step, exclusions) => stepWithExclusions(step, exclusions, customKinds));
+  const objects = keep(imported.objects, objectWithExclusions);
 
   const kept = new Set([...steps, ...objects].map(({ origin }) => origin));
   const failures = entries
@@ -166,7 +177,7 @@ export async function withEngineExclusions(
     .map(({ origin, engine }) => {
       const reason =
         byEngine.get(engine)?.problem ?? 'its engine excludes every request that it is for, and so never runs it';
-      return `Left out: ${origin}: ${reason}.`;
+      return leftOutLine(origin, reason);
     });
   const all = [...byEngine.values()];
   return {

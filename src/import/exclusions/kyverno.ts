@@ -1,4 +1,4 @@
-// What Kyverno's ConfigMap spares: resource filters, users and groups, and what its webhooks are not sent.
+// What Kyverno's ConfigMap exempts: resource filters, users and groups, and what its webhooks are not sent.
 import * as z from 'zod';
 import { matchesGlob } from '../../kube/glob.ts';
 import { isRecord, jsonEqual, valueAt } from '../../kube/json.ts';
@@ -6,7 +6,7 @@ import { parseApiResource } from '../../kube/kinds.ts';
 import { labelSelector } from '../../kube/schemas.ts';
 import { and, matchesWildcard, not, or } from '../rules/logic.ts';
 import { BOOLEAN, cel, constant, STRING, type Term } from '../rules/term.ts';
-import { ofKinds, textAt, type SourceNode } from '../source.ts';
+import { nameOf, ofKinds, type SourceNode } from '../source.ts';
 import type { RequestType } from '../webhooks.ts';
 import { notSentTo, SUBRESOURCE, type Exclusion, type Exclusions } from './exclusion.ts';
 
@@ -40,12 +40,12 @@ const settings = z.looseObject({
 
 type Settings = z.infer<typeof settings>;
 
-/** Its name follows the Helm release's, but only it has this key. */
-function isKyvernos({ value }: SourceNode): boolean {
-  const data = valueAt(value, ['data']);
+/** The ConfigMap's name follows the Helm release's, so it is told by its keys. */
+function isKyvernoConfigMap(source: SourceNode): boolean {
+  const data = source.at('data').value;
   if (!isRecord(data)) return false;
   const hasSetting = Object.keys(settings.shape).some((key) => key in data);
-  return 'resourceFilters' in data || (hasSetting && textAt(value, 'metadata', 'name') === 'kyverno');
+  return 'resourceFilters' in data || (hasSetting && nameOf(source) === 'kyverno');
 }
 
 /** Globs for a group, a version, a kind and a subresource, from `Pod`, `Pod/exec`, `v1/Pod` or `apps/v1/Deployment`. */
@@ -82,7 +82,7 @@ function excludedByFilter(filter: string): Exclusion[] {
       matches(request.subresource, SUBRESOURCE, subresource),
       matchesWildcard(cel(STRING)`request.kind.version`, version),
     );
-    // A name that the API server has yet to generate is empty. A Namespace is spared by the filter's namespace alone.
+    // A name that the API server has yet to generate is empty. A Namespace is exempted by the filter's namespace alone.
     const isNamed = matchesWildcard(cel(STRING)`request.?name.orValue('')`, request.kind === 'Namespace' ? '*' : name);
     return and(isKind, isGlob ? undefined : matchesWildcard(cel(STRING)`request.namespace`, namespace), isNamed);
   };
@@ -119,10 +119,10 @@ function namesRoles({ excludeRoles, excludeClusterRoles, ...others }: Settings):
 
 /** @param forCelPolicies their webhooks get the ConfigMap's selectors, but not its `matchConditions` */
 export function kyvernoExclusions(documents: readonly SourceNode[], forCelPolicies: boolean): Exclusions {
-  const sources = ofKinds(documents, ['ConfigMap']).filter(isKyvernos);
+  const sources = ofKinds(documents, ['ConfigMap']).filter(isKyvernoConfigMap);
   const [source] = sources;
   if (!source) {
-    const note = "Kyverno's own ConfigMap is not among the inputs, so the steps do not spare what that excludes.";
+    const note = "Kyverno's own ConfigMap is not among the inputs, so the steps do not exempt what that excludes.";
     return { all: [], sources, note };
   }
   const other = sources.find(({ value }) => !jsonEqual(valueAt(value, ['data']), source.at('data').value));

@@ -32,7 +32,7 @@ export function parseLocation(text: string): LocationPart[] {
 }
 
 /** What a mutator takes the end of its location to be. An Assign takes it for anything. */
-export type Terminal = 'set' | 'string' | undefined;
+type Terminal = 'set' | 'string' | undefined;
 
 export interface Shape {
   readonly location: readonly LocationPart[];

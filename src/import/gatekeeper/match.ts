@@ -8,7 +8,7 @@ import { and, isWildcard, matchesWildcard, orElse, relation } from '../rules/log
 import { meetsRequirement, OPERATIONS, type MatchEntry, type Operation, type Variant } from '../rules/steps.ts';
 import { distinctTargets, isServed, targetsNamed, type Target } from '../rules/target.ts';
 import { cel, constant, STRING, TRUE, Untranslatable, type Term } from '../rules/term.ts';
-import { withoutEmpty } from '../source.ts';
+import { listsOrWildcard, withoutEmpty } from '../source.ts';
 import { wellKnownKindsIn } from '../well-known-kinds.ts';
 import { neverRuns, type Match, type Spec } from './spec.ts';
 
@@ -24,7 +24,7 @@ function isAny(names: readonly string[] | null | undefined): boolean {
 }
 
 function allows(names: readonly string[] | null | undefined, name: string): boolean {
-  return isAny(names) || names!.includes(name);
+  return !names?.length || listsOrWildcard(names, name);
 }
 
 /** Gatekeeper leaves its own resources alone. */
@@ -33,7 +33,7 @@ function takes({ kinds, scope }: Match, { kind, group }: Pick<Target, 'kind' | '
   return !kinds?.length || kinds.some((one) => allows(one.kinds, kind) && allows(one.apiGroups, group));
 }
 
-/** Their updates are heartbeats, which must not wait for a webhook. They keep the metadata that they were created with. */
+/** Resources whose updates are heartbeats, which must not wait for a webhook. They keep the metadata of their creation. */
 const RENEWED = ['leases.coordination.k8s.io', 'leasecandidates.coordination.k8s.io', 'events', 'events.events.k8s.io'];
 
 /** Only Kubernetes' own groups have a known set of kinds. Any other may gain one with each CRD. */
