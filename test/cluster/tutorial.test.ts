@@ -26,7 +26,7 @@ async function follow(title) {
       continue;
     }
     const config = join(folder.path, 'patchbay.yaml');
-    writeFileSync(config, readFileSync(config, 'utf8').replace(/^steps:\n/m, `$&${text.replace(/^(?=.)/gm, '  ')}`));
+    writeFileSync(config, readFileSync(config, 'utf8').replace(/^steps:\n/m, text));
   }
 }
 

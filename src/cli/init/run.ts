@@ -69,6 +69,6 @@ export async function init(folder: string): Promise<void> {
   }
   console.log(`
 Next, in that folder:
-  patchbay test .                run the test
-  patchbay preview MANIFESTS     see what the config does to your own`);
+  patchbay test patchbay.test.yaml    run the test
+  patchbay preview MANIFESTS          see what the config does to your manifests`);
 }

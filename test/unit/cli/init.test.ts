@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { patchbay, scratchFolder } from '../../support/processes.ts';
+import { patchbay, ROOT, scratchFolder } from '../../support/processes.ts';
 
 let folder;
 beforeEach(() => {
@@ -13,6 +13,20 @@ test('its config has no warning, and passes its test', async () => {
   expect(await run('init')).toMatchObject({ status: 0, stdout: expect.stringContaining('wrote patchbay.yaml') });
   expect(await run('check --kube-version 1.29')).toMatchObject({ status: 0, stderr: '' });
   expect(await run('test .')).toMatchObject({ status: 0, stdout: expect.stringContaining('1 passed') });
+});
+
+test("the test command that it prints works beside a chart's templates", async () => {
+  folder.write('deployment.yaml', '{{- if .Values.enabled }}\nkind: Deployment\n{{- end }}\n');
+  const [command] = /(?<=patchbay )test \S+/.exec((await run('init')).stdout);
+  expect(await run(command)).toMatchObject({ status: 0, stdout: expect.stringContaining('1 passed') });
+});
+
+test("the tutorial's canary can be pasted into its config", async () => {
+  await run('init');
+  const [, step] = /^```yaml\n(.*?)^```/ms.exec(readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8'));
+  const config = readFileSync(join(folder.path, 'patchbay.yaml'), 'utf8');
+  folder.write('patchbay.yaml', config.replace('steps:\n', step));
+  expect(await run('check')).toMatchObject({ status: 0, stdout: expect.stringContaining('4 steps'), stderr: '' });
 });
 
 test.each([
