@@ -174,6 +174,8 @@ extraRules: [{resources: [pods], operations: [CREATE]}]`;
       ['a computed rule', withSteps({ mutator: 'labels', options: { apiResources: '${{ [] }}' } }), /apiResources/],
       ['a misspelt resource', withSteps({ mutator: 'labels', options: { apiResources: ['pod'] } }), /"pod" is not/],
       ['text that is not YAML', asText('steps: ['), /config is not a YAML map/],
+      ["a file's name in place of its text", { config: 'patchbay.yaml' }, /--set-file config=patchbay.yaml/],
+      ['a repository with a tag', { image: { repository: 'localhost:5000/patchbay:0.2.0' } }, /into image.tag/],
       ['text without steps', asText('annotate: true'), /config.steps must be a list/],
       ['text with an unknown mutator', asText('steps: [{mutator: sidecars}]'), /"sidecars" is not a mutator/],
       ['text with an unknown key', asText('steps: [{mutator: images, option: {}}]'), /unknown key "option"/],

@@ -36,6 +36,9 @@ a typo drops. So whatever the rules are made from is checked here: values.schema
 {{- $table := .Files.Get "files/mutators.json" | fromJson }}
 {{- $joined := dict }}{{ $keyOwners := dict }}{{ $stepOwners := dict }}
 {{- range $file := include "patchbay.configFiles" . | fromJson }}
+  {{- if regexMatch "^\\S+\\.(ya?ml|json)$" $file.text }}
+    {{- fail (printf "%s is a file's name; give its text with --set-file %s=%s" $file.value $file.value $file.text) }}
+  {{- end }}
   {{- $config := fromYaml $file.text }}
   {{- with $config.Error }}{{ fail (printf "%s is not a YAML map: %s" $file.value .) }}{{ end }}
   {{- if hasKey $config "steps" }}

@@ -12,6 +12,9 @@ securityContext: {{- include "patchbay.withoutNulls" .Values.podSecurityContext 
 
 {{- define "patchbay.containerSettings" -}}
 {{- $image := .Values.image -}}
+{{- if regexMatch ":[^/@]*$" $image.repository }}
+  {{- fail "image.repository ends in a tag or a digest; put that into image.tag or image.digest" }}
+{{- end -}}
 {{- /* A released chart knows its image's digest, which holds unless the values name another image. */ -}}
 {{- $released := index .Chart.Annotations "patchbay.k8s/image" | splitList "@" -}}
 {{- $isReleased := and (not $image.tag) (eq (first $released) $image.repository) -}}
