@@ -4,6 +4,7 @@ import { original, peek } from '../../src/engine/draft.ts';
 import type { Context } from '../../src/engine/mutator.ts';
 import { copyJson, jsonEqual, valueAt, type JsonRecord } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
+import { keepsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import {
   giveWay,
@@ -14,6 +15,7 @@ import {
 } from '../../src/kube/resource-conflicts.ts';
 import { quote } from '../../src/kube/text.ts';
 import { gracePeriodOf, HOOKS, shortenSleeps, typeOfContainer, type ContainerType } from '../shared/containers.ts';
+import { dropCappingDiskLimits, hasDiskLimit } from '../shared/disk-limit.ts';
 import { findInEnvFrom } from '../shared/env-from.ts';
 import {
   leftOutMount,
@@ -25,7 +27,6 @@ import {
   volumesFilledBy,
   type Nesting,
 } from '../shared/mounts.ts';
-import { dropCappingDiskLimits, hasDiskLimit, keepsPodLevelResources } from '../shared/resources.ts';
 
 function keyOf({ name, mountPath }: V1VolumeMount): string {
   return `${name}:${mountPath}`;

@@ -4,9 +4,17 @@ import { podCreation } from '../../src/engine/handles.ts';
 import { defineMutator, type Context } from '../../src/engine/mutator.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { QOS_RESOURCES, runningContainers } from '../../src/kube/pod.ts';
+import {
+  isLeftToPod,
+  isPodLevelResource,
+  keepsPodLevelResources,
+  namesResource,
+  podLevelResources,
+  raiseDerivedRequests,
+} from '../../src/kube/pod-level-resources.ts';
+import { isGuaranteed, QOS_RESOURCES, runningContainers } from '../../src/kube/pod.ts';
 import { podLevelConflicts } from '../../src/kube/resource-conflicts.ts';
-import { crossFieldCheck, withoutUnknowns } from '../../src/kube/schemas.ts';
+import { containerAmounts, crossFieldCheck, withoutUnknowns } from '../../src/kube/schemas.ts';
 import { count, listSome, quote } from '../../src/kube/text.ts';
 import {
   addedByAdmission,
@@ -14,16 +22,7 @@ import {
   isContainerFieldFromAdmission,
   isFieldFromAdmission,
 } from '../shared/authorship.ts';
-import {
-  isGuaranteed,
-  isLeftToPod,
-  isPodLevelResource,
-  keepsPodLevelResources,
-  namesResource,
-  podLevelResources,
-  raiseDerivedRequests,
-} from '../shared/resources.ts';
-import { checkAmounts, checkPolicy, containerAmounts, rulesOf } from './policy.ts';
+import { checkAmounts, checkPolicy, rulesOf } from './policy.ts';
 import {
   amountOf,
   clamp,
@@ -222,7 +221,7 @@ export default defineMutator({
     // resources alone decide it.
     if (added.length > 0) adjustAll(added, !hasPodLevel && sent.every(isGuaranteed));
     if (!hasPodLevel) return;
-    raiseDerivedRequests(pod, context);
+    raiseDerivedRequests(pod, context.request.object as Pod);
     if (fix) denyIfRaisedPastPod(pod, rules, context);
   },
 

@@ -1,8 +1,9 @@
 // From maps of defaults and bounds, as a LimitRange has them, to one rule a resource.
 import * as z from 'zod';
 import { own } from '../../src/kube/json.ts';
-import { isExtendedResource, isLabelKey } from '../../src/kube/names.ts';
-import { quantity, textThatIs, type Report } from '../../src/kube/schemas.ts';
+import { hugePageSizeOf, OVERCOMMITTABLE } from '../../src/kube/names.ts';
+import { QOS_RESOURCES } from '../../src/kube/pod.ts';
+import type { Report } from '../../src/kube/schemas.ts';
 import { quote } from '../../src/kube/text.ts';
 import { amountOf, isUnlimited, MAX_MILLIS, MILLIS_PER_UNIT, type Amount, type ResourceRule } from './rule.ts';
 import { describeViolation, violates } from './violations.ts';
@@ -11,27 +12,6 @@ const FIELDS = ['requests', 'limits', 'min', 'max', 'maxLimitRequestRatio'] as c
 type Field = (typeof FIELDS)[number];
 
 type ResourcePolicy = Partial<Record<Field, Record<string, string> | undefined>> & { onViolation?: string };
-
-/** The resources whose request may be below their limit. */
-export const OVERCOMMITTABLE = ['cpu', 'memory', 'ephemeral-storage'];
-const HUGE_PAGES = 'hugepages-';
-
-function pageSizeOf(name: string): Amount | undefined {
-  return name.startsWith(HUGE_PAGES) ? amountOf(name.slice(HUGE_PAGES.length)) : undefined;
-}
-
-function isContainerResource(name: string): boolean {
-  if (!name.includes('/')) return OVERCOMMITTABLE.includes(name) || (isLabelKey(name) && !!pageSizeOf(name)?.millis);
-  return isExtendedResource(name);
-}
-
-export const containerAmounts = z.record(
-  textThatIs(
-    "a container's resource: use cpu, memory, ephemeral-storage, hugepages-<size> or a name like nvidia.com/gpu",
-    isContainerResource,
-  ),
-  quantity,
-);
 
 function ruleFor(policy: ResourcePolicy, name: string): ResourceRule {
   const [request, limit, min, max, ratio] = FIELDS.map((field) => amountOf(own(policy[field], name)));
@@ -51,7 +31,7 @@ export function rulesOf(policy: ResourcePolicy): ResourceRule[] {
 function amountProblem(name: string, { text, millis }: Amount): string | undefined {
   if (millis > MAX_MILLIS) return `${quote(text)} is more than Kubernetes can count`;
   if (name === 'cpu') return undefined;
-  const page = pageSizeOf(name);
+  const page = amountOf(hugePageSizeOf(name));
   if (page?.millis)
     return millis % page.millis ? `${quote(text)} is not a whole number of ${page.text} pages` : undefined;
   if (name.includes('/')) return millis % MILLIS_PER_UNIT ? `${quote(text)} must be a whole number` : undefined;
@@ -111,12 +91,12 @@ export function checkAmounts(policy: ResourcePolicy, report: Report): void {
 export function checkPolicy(policy: ResourcePolicy, report: Report): void {
   const names = (fields: readonly Field[], name: string): Field | undefined =>
     fields.find((field) => own(policy[field], name) !== undefined);
-  const suppliesCompute = ['cpu', 'memory'].some((name) => names(['requests', 'limits', 'min', 'max'], name));
+  const suppliesCompute = QOS_RESOURCES.some((name) => names(['requests', 'limits', 'min', 'max'], name));
   for (const rule of rulesOf(policy)) {
     const { name } = rule;
     const problem = ratioProblem(policy, rule);
     if (problem) report(['maxLimitRequestRatio', name], problem);
-    const source = pageSizeOf(name) && !suppliesCompute && names(['requests', 'limits', 'min'], name);
+    const source = hugePageSizeOf(name) && !suppliesCompute && names(['requests', 'limits', 'min'], name);
     if (source) report([source, name], 'needs a default for cpu or memory too: Kubernetes refuses huge pages alone');
   }
 }

@@ -7,6 +7,7 @@ import { hasRoomFor, overflowsAnnotations, SAFE_TO_EVICT } from '../../src/kube/
 import { suppliedByAdmission } from '../../src/kube/authorship.ts';
 import { copyJson, own } from '../../src/kube/json.ts';
 import type { Container, Pod, StringMap } from '../../src/kube/objects.ts';
+import { keepsPodLevelResources, raiseDerivedRequests } from '../../src/kube/pod-level-resources.ts';
 import { runningContainers } from '../../src/kube/pod.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
 import { mountsToken } from '../../src/kube/token-volume.ts';
@@ -24,7 +25,6 @@ import {
   standardIn,
   volumeViolations,
 } from '../shared/pod-security.ts';
-import { keepsPodLevelResources, raiseDerivedRequests } from '../shared/resources.ts';
 import { addPullSecrets, refersToSecrets, whySecretsForbidden } from '../shared/secrets.ts';
 import { isSameImage, nameProblem, plainInitContainer, restoreRestartPolicy } from './identity.ts';
 import { FOR_TARGETS, INJECTION_TYPES, injectionFields, mendComputed, optionsSchema, type Options } from './options.ts';
@@ -277,7 +277,7 @@ export default defineMutator({
     if (options.injected.length > 0) keepGuaranteed(pod, justAdded, options, context);
     // A later step may yet give the app a limit, and there is always another run after an edit.
     if (!justAdded) keepDiskUncapped(pod, options, context);
-    if (options.injected.length > 0) raiseDerivedRequests(pod, context);
+    if (options.injected.length > 0) raiseDerivedRequests(pod, context.request.object as Pod);
   },
 
   validate(pod, options, context) {

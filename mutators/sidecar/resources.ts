@@ -2,18 +2,15 @@
 // LimitRanges act after a container is added.
 import type { Context } from '../../src/engine/mutator.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
+import { countKeys } from '../../src/kube/json.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
-import { QOS_RESOURCES } from '../../src/kube/pod.ts';
+import { isLeftToPod, keepsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
+import { isGuaranteed, QOS_RESOURCES } from '../../src/kube/pod.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
+import { leaveToPod } from '../../src/kube/resource-conflicts.ts';
 import { quote } from '../../src/kube/text.ts';
 import { containerNamed, injectedAs } from '../shared/containers.ts';
-import {
-  dropCappingDiskLimits,
-  hasDiskLimit,
-  isGuaranteed,
-  isLeftToPod,
-  keepsPodLevelResources,
-} from '../shared/resources.ts';
+import { dropCappingDiskLimits, hasDiskLimit } from '../shared/disk-limit.ts';
 import type { Options } from './options.ts';
 
 export function keepDiskUncapped(pod: Pod, { injected }: Options, context: Context<Pod>): void {
@@ -60,15 +57,8 @@ export function keepGuaranteed(pod: Pod, justAdded: boolean, options: Options, c
 
 /** Removes the container's own amounts of what it shares with the pod. */
 export function sharePodLevelResources(container: Container, pod: Pod): void {
-  const resources = container.resources ?? {};
-  // Huge pages last, since they stay only beside cpu or memory.
-  for (const name of new Set([...QOS_RESOURCES, ...Object.keys({ ...resources.requests, ...resources.limits })])) {
-    if (!isLeftToPod(name, container, pod)) continue;
-    delete resources.requests?.[name];
-    delete resources.limits?.[name];
-  }
-  for (const side of ['requests', 'limits'] as const) {
-    if (Object.keys(resources[side] ?? {}).length === 0) delete resources[side];
-  }
-  if (Object.keys(resources).length === 0) delete container.resources;
+  const { requests, limits } = container.resources ?? {};
+  const shared = Object.keys({ ...requests, ...limits }).filter((name) => isLeftToPod(name, container, pod));
+  leaveToPod(container, shared, () => true);
+  if (countKeys(container.resources ?? {}) === 0) delete container.resources;
 }

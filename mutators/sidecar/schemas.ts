@@ -5,10 +5,11 @@ import * as z from 'zod';
 import { parseImageReference } from '../../src/kube/image-reference.ts';
 import { isRecord, own, type JsonRecord } from '../../src/kube/json.ts';
 import { fieldsOf, isAlternative, structType, type Type } from '../../src/kube/model/types.ts';
-import { isDnsSubdomain, isLabelKey } from '../../src/kube/names.ts';
+import { hugePageSizeOf, isDnsSubdomain, isHugePages, isLabelKey, OVERCOMMITTABLE } from '../../src/kube/names.ts';
 import { parseQuantity } from '../../src/kube/quantity.ts';
 import {
   annotationMap,
+  containerAmounts,
   crossFieldCheck,
   dnsLabel,
   dnsSubdomain,
@@ -20,7 +21,6 @@ import {
   uniqueBy,
 } from '../../src/kube/schemas.ts';
 import { listSome, quote } from '../../src/kube/text.ts';
-import { containerAmounts, OVERCOMMITTABLE } from '../resources/policy.ts';
 
 const text = z.string().min(1, 'is empty; give it a value');
 
@@ -226,13 +226,13 @@ const resources = struct<k8s.V1ResourceRequirements>('ResourceRequirements', {},
       else if (request !== limit && !OVERCOMMITTABLE.includes(name)) report(['requests', name], 'needs an equal limit');
     }
     for (const [name, amount] of Object.entries(limits)) {
-      const grain = OVERCOMMITTABLE.includes(name) ? undefined : (/^hugepages-([^/]*)$/.exec(name)?.[1] ?? '1');
+      const grain = OVERCOMMITTABLE.includes(name) ? undefined : (hugePageSizeOf(name) ?? '1');
       if (grain && (parseQuantity(amount) ?? 0n) % (parseQuantity(grain) || 1n) !== 0n) {
         report(['limits', name], `must be a multiple of ${grain}`);
       }
     }
     const names = Object.keys({ ...requests, ...limits });
-    if (names.some((name) => name.startsWith('hugepages-')) && !names.includes('cpu') && !names.includes('memory')) {
+    if (names.some(isHugePages) && !names.includes('cpu') && !names.includes('memory')) {
       report([], 'huge pages need cpu or memory beside them');
     }
   }),

@@ -9,13 +9,13 @@ import { fieldAvailability, versionRequirementsIn } from '../kube/model/availabi
 import { totalRequest } from '../kube/model/overlay/defaults.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
+import { isHugePages } from '../kube/names.ts';
 import type { Container, KubeObject, Pod } from '../kube/objects.ts';
 import { supportsPodLevelResources } from '../kube/pod-level-resources.ts';
 import { runningContainers } from '../kube/pod.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 import {
   giveWay,
-  isHugePages,
   leaveToPod,
   podLevelConflicts,
   requestLimitConflicts,

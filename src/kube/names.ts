@@ -1,3 +1,6 @@
+// The syntax of Kubernetes' names: of objects, labels and containers' resources.
+import { parseQuantity } from './quantity.ts';
+
 const LABEL_NAME = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
 export const DNS_LABEL = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 const DNS_SUBDOMAIN_PART = /^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/;
@@ -27,4 +30,23 @@ export function isExtendedResource(name: string): boolean {
     !name.startsWith('requests.') &&
     isLabelKey(`requests.${name}`)
   );
+}
+
+/** The resources whose request may be below their limit. */
+export const OVERCOMMITTABLE = ['cpu', 'memory', 'ephemeral-storage'];
+
+const HUGE_PAGES = 'hugepages-';
+
+export function isHugePages(name: string): boolean {
+  return name.startsWith(HUGE_PAGES);
+}
+
+/** The `2Mi` of `hugepages-2Mi`. Undefined for any other resource. */
+export function hugePageSizeOf(name: string): string | undefined {
+  return isHugePages(name) && !name.includes('/') ? name.slice(HUGE_PAGES.length) : undefined;
+}
+
+export function isContainerResource(name: string): boolean {
+  if (name.includes('/')) return isExtendedResource(name);
+  return OVERCOMMITTABLE.includes(name) || (isLabelKey(name) && (parseQuantity(hugePageSizeOf(name) ?? 0) ?? 0n) > 0n);
 }

@@ -1,6 +1,7 @@
 import type { AdmissionRequest } from './admission.ts';
 import { own, valueAt } from './json.ts';
 import { conditionOf, type Container, type KubeObject, type Pod, type PodSpec } from './objects.ts';
+import { parseQuantity } from './quantity.ts';
 
 /** Init containers, native sidecars and the app's containers. An invalid pod may reach a webhook with none. */
 export function runningContainers({ spec }: Pod): Container[] {
@@ -65,7 +66,18 @@ export function isReady(pod: KubeObject): boolean {
 /** No other resource has a say in the QoS class. */
 export const QOS_RESOURCES = ['cpu', 'memory'] as const;
 
-/** As the API server reads it, which takes the deprecated field if the other is not set. */
+/** Whether a container leaves its pod Guaranteed. A missing request counts as the limit, which it will become. */
+export function isGuaranteed({ resources }: Container): boolean {
+  const limits = resources?.limits;
+  if (limits?.cpu === undefined || limits.memory === undefined) return false;
+  return QOS_RESOURCES.every((name) => {
+    const limit = parseQuantity(limits[name] ?? 0);
+    const request = resources?.requests?.[name];
+    return !!limit && (request === undefined || request === limits[name] || parseQuantity(request) === limit);
+  });
+}
+
+/** The name of a pod's ServiceAccount. The API server takes the deprecated field if the other is not set. */
 export function accountNameOf({ serviceAccountName, serviceAccount }: Partial<PodSpec>): string {
   return serviceAccountName || serviceAccount || 'default';
 }

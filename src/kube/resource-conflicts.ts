@@ -1,7 +1,7 @@
 // Requests and limits that the API server refuses together, and how one of them gives way.
 import { countKeys, own } from './json.ts';
 import { totalRequest } from './model/overlay/defaults.ts';
-import { isExtendedResource } from './names.ts';
+import { isExtendedResource, isHugePages } from './names.ts';
 import type { Container, Pod } from './objects.ts';
 import { QOS_RESOURCES, runningContainers } from './pod.ts';
 import { exceeds } from './quantity.ts';
@@ -9,10 +9,6 @@ import { exceeds } from './quantity.ts';
 export type Side = 'requests' | 'limits';
 
 const SIDES = ['limits', 'requests'] as const;
-
-export function isHugePages(name: string): boolean {
-  return name.startsWith('hugepages-');
-}
 
 /** The resources whose request is above their limit, or differs from it where it may not. */
 export function requestLimitConflicts({ resources }: Container): string[] {

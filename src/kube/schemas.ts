@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { isRecord, setOwn, type JsonRecord, type Path } from './json.ts';
 import { BUILT_IN_RESOURCES, builtInResourceNamed, formatApiResource, parseApiResource } from './kinds.ts';
-import { isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from './names.ts';
+import { isContainerResource, isDnsLabel, isDnsSubdomain, isLabelKey, isLabelValue } from './names.ts';
 import { parseQuantity } from './quantity.ts';
 import { quote } from './text.ts';
 
@@ -105,6 +105,15 @@ export const quantity = z
     error: ({ input }) => `${quote(input)} is not a quantity: write it like 500m, 0.5, 128Mi or 1G`,
   })
   .overwrite(String) as unknown as z.ZodType<string, string | number>;
+
+/** A container's requests or limits. */
+export const containerAmounts = z.record(
+  textThatIs(
+    "a container's resource: use cpu, memory, ephemeral-storage, hugepages-<size> or a name like nvidia.com/gpu",
+    isContainerResource,
+  ),
+  quantity,
+);
 
 const requirement = z
   .strictObject({

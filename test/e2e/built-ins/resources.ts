@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { jsonEqual } from '../../../src/kube/json.ts';
-import { runningContainers } from '../../../src/kube/pod.ts';
-import { isGuaranteed } from '../../../mutators/shared/resources.ts';
+import { isGuaranteed, runningContainers } from '../../../src/kube/pod.ts';
 import { parseQuantity } from '../../../src/kube/quantity.ts';
 import { ENFORCE } from '../../support/control-plane.ts';
 import { samples } from '../../support/property.ts';

@@ -1,8 +1,7 @@
 // resources, node-selector and tolerations: what a golden case cannot show.
 import { admit } from '../../../src/engine/admit.ts';
 import { targetKey } from '../../../src/engine/handles.ts';
-import { runningContainers } from '../../../src/kube/pod.ts';
-import { isGuaranteed } from '../../../mutators/shared/resources.ts';
+import { isGuaranteed, runningContainers } from '../../../src/kube/pod.ts';
 import { deployment } from '../../support/objects.ts';
 import { admitKeepingPromises } from '../../support/promises.ts';
 import { configOf, IMAGE, pod, requestFor } from '../../support/requests.ts';

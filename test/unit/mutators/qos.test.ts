@@ -1,4 +1,4 @@
-import { isGuaranteed } from '../../../mutators/shared/resources.ts';
+import { isGuaranteed } from '../../../src/kube/pod.ts';
 
 const both = { cpu: '1', memory: '1Gi' };
 
