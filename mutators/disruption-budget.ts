@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Handle } from '../src/engine/handles.ts';
 import { defineMutator } from '../src/engine/mutator.ts';
 import type { KubeObject } from '../src/kube/objects.ts';
+import { NOT_TERMINATING } from './shared/updates.ts';
 
 interface PodDisruptionBudget extends KubeObject {
   spec?: V1PodDisruptionBudgetSpec;
@@ -18,7 +19,7 @@ const policyRemoval: Handle<PodDisruptionBudget> = {
   ...budgetCreation,
   operations: ['UPDATE'],
   callIf:
-    '!has(oldObject.metadata.deletionTimestamp) && ' +
+    `${NOT_TERMINATING} && ` +
     'oldObject.?spec.?unhealthyPodEvictionPolicy.hasValue() && !object.?spec.?unhealthyPodEvictionPolicy.hasValue()',
 };
 

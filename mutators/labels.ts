@@ -17,7 +17,7 @@ import {
   selectorReads,
   skipHousekeeping,
 } from './shared/chosen-resources.ts';
-import { CHANGES_LABELS } from './shared/updates.ts';
+import { CHANGES_LABELS, NOT_TERMINATING } from './shared/updates.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const DIGEST_LENGTH = 10;
@@ -128,7 +128,7 @@ export default defineMutator({
     {
       ...defaultUpdate,
       onlyIf: OVERWRITES_LABELS,
-      callIf: `!has(oldObject.metadata.deletionTimestamp) && ${CHANGES_LABELS}`,
+      callIf: `${NOT_TERMINATING} && ${CHANGES_LABELS}`,
     },
   ],
   needs: ['namespace'],

@@ -3,8 +3,9 @@ import { sizeOf } from '../src/engine/budgets.ts';
 import type { Handle, OptionTest } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import { isNamespaceRequest, MODE_LABEL } from '../src/kube/admission.ts';
+import { DEPLOYMENT_REVISION, LAST_APPLIED } from '../src/kube/annotations.ts';
 import { controllerOf, controllerUser, isFromController } from '../src/kube/controllers.ts';
-import { jsonEqual, own, parsePointer, valueAt, type Pointer } from '../src/kube/json.ts';
+import { differingKeys, jsonEqual, own, parsePointer, valueAt, type Pointer } from '../src/kube/json.ts';
 import { BUILT_IN_RESOURCES, formatApiResource } from '../src/kube/kinds.ts';
 import { changedSections, type KubeObject } from '../src/kube/objects.ts';
 import { hasFinished } from '../src/kube/pod.ts';
@@ -12,7 +13,7 @@ import { apiResource } from '../src/kube/schemas.ts';
 import { listSome, quote } from '../src/kube/text.ts';
 import { NOT_EMPTY } from './shared/chosen-resources.ts';
 import { locate, pointersOverlap, pointerText } from './shared/pointers.ts';
-import { CHANGES_CONTENT } from './shared/updates.ts';
+import { CHANGES_CONTENT, CHANGES_SPEC, NOT_TERMINATING } from './shared/updates.ts';
 
 const NAMESPACE_CONTROLLER = controllerUser('namespace-controller');
 
@@ -32,10 +33,7 @@ const REQUIRED_CONTROLLERS = [
 ];
 
 /** Tools rewrite these although the user has changed nothing. */
-const BOOKKEEPING_ANNOTATIONS = [
-  'kubectl.kubernetes.io/last-applied-configuration',
-  'deployment.kubernetes.io/revision',
-];
+const BOOKKEEPING_ANNOTATIONS = [LAST_APPLIED, DEPLOYMENT_REVISION];
 
 /** Any custom kind may have a scale. For one that has none, the rule matches nothing. */
 const NOT_SCALABLE = BUILT_IN_RESOURCES.filter(({ scalable }) => !scalable).map(formatApiResource);
@@ -65,14 +63,12 @@ const options = z.strictObject({
     .array(field)
     .min(1, { error: 'is an empty list; add a field, or remove it' })
     .optional()
-    .describe('JSON Pointers of the only fields that may not change. They count without UPDATE in `operations`, too.'),
+    .describe('JSON Pointers of the only fields that may not change. They apply without UPDATE in `operations`, too.'),
 });
 
 type Options = z.infer<typeof options>;
 
 const resources = { option: 'apiResources', default: [] };
-const NOT_TERMINATING = '!has(oldObject.metadata.deletionTimestamp)';
-const CHANGES_SPEC = 'object.spec != oldObject.spec';
 const refusesUpdates: OptionTest = { anyOf: ['operations'], includes: ['UPDATE'] };
 const coversReplicas: OptionTest = { anyOf: ['fields'], includes: COVERING_REPLICAS };
 
@@ -99,7 +95,7 @@ const adoption: Handle = {
   callIf: `${NOT_TERMINATING} && ${controllersOf('object')}.exists(uid, !(uid in ${controllersOf('oldObject')}))`,
 };
 
-/** Never listed, so a namespace's deletion cannot be refused for their sake. They outlast that deletion instead. */
+/** Secrets are never listed, so a namespace's deletion cannot be refused for their sake. They outlast that deletion instead. */
 const SECRETS = 'secrets';
 
 const deletion: Handle = {
@@ -121,11 +117,6 @@ const handles: Handle[] = [
   { resources: { ...resources, among: ['namespaces'] }, operations: ['UPDATE'], entry: 'opt-out' },
 ];
 
-function changedKeys(object: KubeObject, oldObject: KubeObject, map: 'labels' | 'annotations'): string[] {
-  const [now, before] = [object.metadata?.[map], oldObject.metadata?.[map]];
-  return Object.keys({ ...before, ...now }).filter((key) => own(now, key) !== own(before, key));
-}
-
 /** In units of work, for each unit of the size of what is compared. */
 const COMPARING_COST = 2;
 
@@ -137,12 +128,12 @@ function differsAt({ segments }: Pointer, object: KubeObject, oldObject: KubeObj
 
 function everyChange(object: KubeObject, oldObject: KubeObject, { budget }: Context): string[] {
   budget.spend(COMPARING_COST * sizeOf([object, oldObject]));
-  const annotations = changedKeys(object, oldObject, 'annotations').filter(
+  const annotations = differingKeys(oldObject.metadata?.annotations, object.metadata?.annotations).filter(
     (key) => !BOOKKEEPING_ANNOTATIONS.includes(key),
   );
   return [
     ...changedSections(object, oldObject),
-    ...changedKeys(object, oldObject, 'labels').map((key) => `label ${key}`),
+    ...differingKeys(oldObject.metadata?.labels, object.metadata?.labels).map((key) => `label ${key}`),
     ...annotations.map((key) => `annotation ${key}`),
   ];
 }
@@ -219,7 +210,7 @@ export default defineMutator({
 
   validate(object, settings, context) {
     const { request, oldObject } = context;
-    // Its deletion has been accepted. What is left is clean-up, such as the kubelet's final delete.
+    // The object's deletion has been accepted. What is left is clean-up, such as the kubelet's final delete.
     if (!oldObject || oldObject.metadata?.deletionTimestamp) return;
     const forbidden =
       request.operation === 'DELETE'

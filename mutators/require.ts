@@ -10,7 +10,7 @@ import {
   defaultUpdate,
   resourcesOption,
 } from './shared/chosen-resources.ts';
-import { IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
+import { CHANGES_SPEC, IS_NOT_CLEAN_UP, isCleanUp } from './shared/updates.ts';
 
 const options = z.strictObject({
   that: z
@@ -23,16 +23,16 @@ const options = z.strictObject({
     .meta({ type: 'boolean', description: 'The condition that the object must meet, as `${{ … }}`.' }),
   message: z
     .string()
-    .regex(/\S/, 'is empty; say what is wrong, and how to mend it')
+    .regex(/\S/, 'is empty; say what is wrong, and how to fix it')
     .describe('What the client is told if it does not.'),
   ...chosenResourceOptions,
   operations: chosenResourceOptions.operations
     .unwrap()
     .optional()
-    .describe('The requests to judge. By default creations, and updates of objects that meet the condition.'),
+    .describe('The requests to check. By default creations, and updates of objects that meet the condition.'),
 });
 
-/** Where `operations` is not written, an update is judged too: on the final object, and as `engine/guard.ts` says. */
+/** Where `operations` is not written, an update is checked too: on the final object, and as `engine/guard.ts` says. */
 const finalUpdate: Handle = { ...defaultUpdate, phase: 'validate' };
 const updates: Handle[] = [{ ...chosenUpdate, phase: 'mutate' }, finalUpdate];
 
@@ -56,7 +56,7 @@ const handles: Handle[] = [
     resources: { ...resourcesOption, among: SCALABLE },
     subresource: 'scale',
     onlyIf: [{ anyOf: ['that'], mentions: 'replicas' }],
-    callIf: 'object.spec != oldObject.spec',
+    callIf: CHANGES_SPEC,
     needsParent: true,
   },
 ];

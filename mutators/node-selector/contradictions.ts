@@ -1,11 +1,11 @@
 // Finds what a pod asks of its node that no node can have along with what the step requires.
-import { countKeys, jsonEqual, own } from '../../src/kube/json.ts';
+import { countKeys, groupBy, jsonEqual, own } from '../../src/kube/json.ts';
 import { isEmptyTerm, setRequiredTerms } from '../../src/kube/node-affinity.ts';
 import type { PodSpec, StringMap } from '../../src/kube/objects.ts';
 import { OS_LABELS } from '../shared/containers.ts';
 import { effectiveTerms, missingRequirements, type NodeRequirement } from './affinity.ts';
 
-export interface Contradiction {
+interface Contradiction {
   readonly key: string;
   /** The field of the pod's spec that has `asked`. */
   readonly field: 'nodeSelector' | 'os.name' | 'affinity';
@@ -37,12 +37,7 @@ function canAllHold(requirements: readonly NodeRequirement[]): boolean {
 }
 
 function byKey(requirements: readonly NodeRequirement[]): Map<string, NodeRequirement[]> {
-  const groups = new Map<string, NodeRequirement[]>();
-  for (const entry of requirements) {
-    if (!groups.has(entry.key)) groups.set(entry.key, []);
-    groups.get(entry.key)?.push(entry);
-  }
-  return groups;
+  return groupBy(requirements, ({ key }) => key);
 }
 
 function requirementsByKey(selector: StringMap, affinity: readonly NodeRequirement[]): Map<string, NodeRequirement[]> {
@@ -82,8 +77,8 @@ export function removeContradicting(
 }
 
 /**
- * Empty if a node can fit, for which one affinity term is enough. A selector that gives one of `selector`'s keys another
- * value is not reported: that is a conflict, which has a message of its own.
+ * The pod's contradictions with the step: none if a node can fit, for which one affinity term is enough. A selector
+ * that gives one of `selector`'s keys another value is not reported: that is a conflict, which has a message of its own.
  */
 export function contradictionsOf(
   spec: PodSpec,

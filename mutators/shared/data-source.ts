@@ -31,7 +31,7 @@ function sourceOf({ spec }: Claim): Claim['spec']['dataSourceRef'] {
 }
 
 /** What follows "the claim is", or undefined if it is no copy. Any other source has a populator, which fills any class. */
-export function describeCopy(claim: Claim): string | undefined {
+function describeCopy(claim: Claim): string | undefined {
   const source = sourceOf(claim);
   return source ? COPIED_KINDS.get(`${source.apiGroup ?? ''}/${source.kind}`) : undefined;
 }

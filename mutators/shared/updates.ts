@@ -3,6 +3,9 @@
 import { jsonEqual } from '../../src/kube/json.ts';
 import { changedSections, type KubeObject } from '../../src/kube/objects.ts';
 
+export const NOT_TERMINATING = '!has(oldObject.metadata.deletionTimestamp)';
+export const CHANGES_SPEC = 'object.spec != oldObject.spec';
+
 function metadataDiffersCel(field: string, empty: string): string {
   return `object.metadata.?${field}.orValue(${empty}) != oldObject.metadata.?${field}.orValue(${empty})`;
 }
@@ -24,7 +27,7 @@ function metadataDiffers(object: KubeObject, oldObject: KubeObject, field: strin
 
 /** In CEL, the opposite of `isHousekeeping`. */
 export const IS_NOT_HOUSEKEEPING =
-  `!has(oldObject.metadata.deletionTimestamp) && (!(${metadataDiffersCel('finalizers', '[]')} || ` +
+  `${NOT_TERMINATING} && (!(${metadataDiffersCel('finalizers', '[]')} || ` +
   `${metadataDiffersCel('ownerReferences', '[]')}) || ${CHANGES_CONTENT})`;
 
 /** The object is being deleted, or the update is only about its finalizers or its owners. */
@@ -35,7 +38,7 @@ export function isHousekeeping(object: KubeObject, oldObject: KubeObject): boole
 }
 
 /** In CEL, the opposite of `isCleanUp`. */
-export const IS_NOT_CLEAN_UP = `(!has(oldObject.metadata.deletionTimestamp) && (${CHANGES_LABELS_OR_ANNOTATIONS})) || ${CHANGES_SECTION}`;
+export const IS_NOT_CLEAN_UP = `(${NOT_TERMINATING} && (${CHANGES_LABELS_OR_ANNOTATIONS})) || ${CHANGES_SECTION}`;
 
 /**
  * The update changes no content, or only the metadata of an object that is being deleted. Narrower than housekeeping,

@@ -52,8 +52,18 @@ export async function connectCluster(settings: ConnectionSettings): Promise<Clus
   const namespaces = new Namespaces(client, live, log);
   const cache: Cache = new Map([['namespaces', namespaces]]);
   const rollout = replicaSet && new Rollout(client, { replicaSet, config, kubeVersion }, log);
-  const watches = new CustomResourceWatches({ client, manager, cache, namespaces, rollout, config, log, statusWrites });
   const activeConfigs = (): Config[] => [config(), ...(rollout?.otherConfigs?.active ?? [])];
+  const watches = new CustomResourceWatches({
+    client,
+    manager,
+    cache,
+    namespaces,
+    rollout,
+    config,
+    activeConfigs,
+    log,
+    statusWrites,
+  });
   const limitRanges = new LimitRanges(client, manager, activeConfigs, log);
   cache.set('limitranges', limitRanges);
   const controllers = [

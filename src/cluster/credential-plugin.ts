@@ -20,7 +20,7 @@ export interface ExecConfig {
   readonly provideClusterInfo?: boolean;
 }
 
-export interface Credential {
+interface Credential {
   readonly token?: string;
   readonly clientCertificateData?: string;
   readonly clientKeyData?: string;

@@ -10,6 +10,8 @@ import { backoffMs, pause, RetryLog } from './retry.ts';
 
 /** The API server ends each watch after this long, so one that lasts a quarter longer has gone silent. */
 const WATCH_SECONDS = 20;
+/** A cache is stale after three watches' time. Even where nothing changes, each watch that ends as agreed confirms it. */
+export const STALE_AFTER_SECONDS = 3 * WATCH_SECONDS;
 const RETRY_MS = { first: 250, longest: 4000 };
 
 /** What an informer keeps its objects in, by `NAMESPACE/NAME`. */
@@ -26,13 +28,13 @@ interface InformerSettings<T> {
   /** Only the object of this name, which is all that RBAC by `resourceNames` allows. */
   readonly name?: string;
   readonly labelSelector?: string;
-  /** Makes an empty one for each list; by default a Map. */
+  /** Makes an empty store for each list; by default a Map. */
   readonly newStore?: () => Store<T>;
   /** What to cache of an object. */
   readonly transform?: (object: KubeObject) => T;
   /**
    * For a right that an install may go without, or a custom resource whose definition may come at any moment. A 403 or
-   * a 404 is then told here, and not in the log, and a 404 empties the copy.
+   * a 404 is then passed to this function and not logged, and a 404 empties the cache.
    */
   readonly onUnavailable?: (error: unknown) => void;
   /** How long it may take to notice that the collection has become available. */
@@ -81,7 +83,7 @@ export class Informer<T extends KubeObject> {
     return this.cache.values();
   }
 
-  /** How long ago the API server last vouched for the copy. */
+  /** How long ago the API server last confirmed the cache. */
   ageSeconds(): number {
     return (performance.now() - this.confirmedAt) / 1000;
   }

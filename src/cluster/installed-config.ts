@@ -4,7 +4,7 @@ import { JOINED_KEYS } from '../config/schema.ts';
 import { mergeValues } from '../config/values.ts';
 import type { Config } from '../engine/config.ts';
 import { controllerOf } from '../kube/controllers.ts';
-import { isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
+import { differingKeys, isRecord, valueAt, type JsonRecord } from '../kube/json.ts';
 import { listSome, printable } from '../kube/text.ts';
 import { InputError } from '../yaml/input-error.ts';
 import { parseYaml } from '../yaml/read.ts';
@@ -29,7 +29,7 @@ interface Service {
   readonly name: string;
 }
 
-/** As one file. A digest would not do: Helm sorts a config's keys, and `--values` may stand for its `values`. */
+/** A config's files as one. A digest would not do: Helm sorts a config's keys, and `--values` may stand for its `values`. */
 function joined(files: readonly JsonRecord[]): JsonRecord {
   const join = (key: string): unknown => {
     const parts = files.flatMap((file) => (file[key] === undefined ? [] : [file[key]]));
@@ -39,7 +39,7 @@ function joined(files: readonly JsonRecord[]): JsonRecord {
   return { values: {}, ...Object.fromEntries(files.flatMap(Object.keys).map((key) => [key, join(key)])) };
 }
 
-/** Equal for a config's own files and for the chart's copy of them. */
+/** What a config says, in a form that is equal for its own files and for the chart's copy of them. */
 export function configContentOf({ written = [], values = {} }: Config): JsonRecord {
   return { ...joined(written), values };
 }
@@ -47,10 +47,6 @@ export function configContentOf({ written = [], values = {} }: Config): JsonReco
 function stepsByName({ steps }: JsonRecord): JsonRecord {
   const written = (Array.isArray(steps) ? steps : []).filter(isRecord);
   return Object.fromEntries(written.map((step) => [String(step.name ?? step.mutator), step]));
-}
-
-function differingKeys(left: JsonRecord, right: JsonRecord): string[] {
-  return Object.keys({ ...left, ...right }).filter((key) => !jsonEqual(own(left, key), own(right, key)));
 }
 
 function differencesOf(ours: JsonRecord, theirs: JsonRecord): Differences {

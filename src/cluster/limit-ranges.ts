@@ -4,6 +4,7 @@ import type { Config } from '../engine/config.ts';
 import { appliesWith } from '../engine/handles.ts';
 import type { ListRead } from '../engine/reader.ts';
 import { LIMIT_RANGES_READ } from '../engine/zero-requests.ts';
+import { groupBy } from '../kube/json.ts';
 import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { ApiClient } from './client.ts';
@@ -12,7 +13,7 @@ import type { Controller, Manager, Reconciled } from './manager.ts';
 import type { CachedResource } from './reader.ts';
 
 const UPDATE_EVERY_MS = 250;
-/** `serve` tells of a missing right elsewhere, and it may be missing for good. */
+/** Retries are rare, since the right may be missing for good. `config-checks.ts` logs that. */
 const LONGEST_RETRY_MS = 30_000;
 
 function onlyDefaults(limitRange: KubeObject): KubeObject {
@@ -43,18 +44,12 @@ class LimitRangeWatch implements Controller {
     this.watches[0].subscribe(() => (this.byNamespace = undefined));
   }
 
-  /** Undefined until the first answer. An old copy goes on serving, as the API server's own does for LimitRanger. */
+  /** A namespace's LimitRanges, or undefined until the first list. A stale cache still answers, as LimitRanger's does. */
   list(namespace: string | undefined): readonly KubeObject[] | undefined {
     const [informer] = this.watches;
     if (!informer.synced && this.refusal) throw this.refusal;
     if (!informer.synced) return undefined;
-    if (!this.byNamespace) {
-      this.byNamespace = new Map();
-      for (const object of informer.values()) {
-        const key = object.metadata?.namespace;
-        if (!this.byNamespace.get(key)?.push(object)) this.byNamespace.set(key, [object]);
-      }
-    }
+    this.byNamespace ??= groupBy(informer.values(), ({ metadata }) => metadata?.namespace);
     return this.byNamespace.get(namespace)?.sort((a, b) => (a.metadata!.name! < b.metadata!.name! ? -1 : 1)) ?? [];
   }
 }
@@ -71,7 +66,7 @@ export class LimitRanges implements Controller, CachedResource {
     private readonly log: Logger,
   ) {}
 
-  /** Any other read, such as a module's, is for whole objects. */
+  /** Answers only reads with `watch`. Any other, such as a module's, needs whole objects. */
   list({ watch, namespace }: ListRead): readonly KubeObject[] | undefined {
     return watch ? this.running?.list(namespace) : undefined;
   }

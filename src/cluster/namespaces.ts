@@ -6,16 +6,14 @@ import { isDnsLabel } from '../kube/names.ts';
 import type { KubeObject, Namespace } from '../kube/objects.ts';
 import { messageOf } from '../kube/text.ts';
 import { retryAfterMs, type ApiClient } from './client.ts';
-import { Informer } from './informer.ts';
-import { awaitUntil, LiveReads, type Requester } from './live-reads.ts';
+import { Informer, STALE_AFTER_SECONDS } from './informer.ts';
+import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 import type { Controller } from './manager.ts';
 import type { CachedResource } from './reader.ts';
 
 const PATH = '/api/v1/namespaces';
-/** Three watches' time. Even where nothing changes, each watch that ends as agreed confirms the cache. */
-const MAX_AGE_SECONDS = 60;
 
-/** What steps read. It is frozen, since every request shares it. */
+/** A namespace as steps read it. It is frozen, since every request shares it. */
 function forSteps({ metadata, status }: KubeObject): Namespace {
   const kept = { ...metadata, name: metadata?.name ?? '' };
   delete kept.managedFields;
@@ -33,7 +31,7 @@ const LOG_INTERVAL_MS = 60_000;
 interface Copy {
   /** Undefined if there was no such namespace. */
   readonly namespace: Namespace | undefined;
-  /** When the API server last vouched for it, by `performance.now()`. */
+  /** When the API server last confirmed it, by `performance.now()`. */
   readonly confirmedAt: number;
 }
 
@@ -117,12 +115,12 @@ export class Namespaces implements Controller, CachedResource {
     return this.informer.synced ? undefined : 'waiting for the API server';
   }
 
-  /** A pod can arrive before the news of its namespace does, so a miss is asked for. Only the watch fills the cache. */
+  /** A pod can arrive before its namespace's watch event, so a miss goes to the API server. Only the watch fills the cache. */
   get({ name }: ObjectRead, { deadline }: Requester): MaybePromise<Namespace | undefined> {
     const namespace = this.informer.get(name);
     if (!namespace && !isDnsLabel(name)) return undefined;
     const age = this.informer.ageSeconds();
-    if (age > MAX_AGE_SECONDS)
+    if (age > STALE_AFTER_SECONDS)
       return this.stale.find(name, { namespace, confirmedAt: performance.now() - age * 1000 }, deadline);
     this.stale.forget();
     return namespace ?? awaitUntil(deadline, this.read(name));

@@ -7,23 +7,23 @@ import type { ConfigRead, ListRead, MaybePromise, ObjectRead } from '../engine/r
 import type { KubeObject } from '../kube/objects.ts';
 import { hasStatus, type ApiClient } from './client.ts';
 import type { ServedResource } from './discovery.ts';
-import { Informer } from './informer.ts';
+import { Informer, STALE_AFTER_SECONDS } from './informer.ts';
 import { awaitUntil, type LiveReads, type Requester } from './live-reads.ts';
 import type { Controller, Manager, Reconciled } from './manager.ts';
 import { READ_CACHE_LIMITS, ReadStore } from './read-store.ts';
 import { apiPathOf, servedVersionOf, type Cache, type CachedResource } from './reader.ts';
 
 const UPDATE_EVERY_MS = 250;
-/** For a missing right or definition, of which `serve` tells elsewhere. Requests ask the API server meanwhile. */
+/** Between retries while a right or a CRD is missing, which `config-checks.ts` logs. Requests ask the API server. */
 const RETRY_MS = 5000;
-/** Since the API server last vouched for a copy: until it is checked, and until a failed check fails the read. */
-const AGE_SECONDS = { trusted: 60, usable: 600 };
+/** A cache's age: until it is checked against the API server, and until a failed check fails the read. */
+const AGE_SECONDS = { trusted: STALE_AFTER_SECONDS, usable: 600 };
 /** How long a request waits for an answer, when there is a copy to go on with. */
 const WAIT_MS = 1000;
 /** A longer list, such as that of the Nodes, is not fetched again for each request. */
 const MAX_CHECKED_LIST_BYTES = 2 ** 20;
 
-interface Surroundings {
+interface ReadWatchSettings {
   readonly client: ApiClient;
   readonly live: LiveReads;
   readonly manager: Manager;
@@ -42,7 +42,7 @@ class ReadWatch implements Controller, CachedResource {
   private newest: ReadStore | undefined;
 
   /** @param bytesOfAll what the stores of all watches take */
-  constructor(read: ConfigRead, served: ServedResource, bytesOfAll: () => number, { client, log }: Surroundings) {
+  constructor(read: ConfigRead, served: ServedResource, bytesOfAll: () => number, { client, log }: ReadWatchSettings) {
     const { apiResource, namespace, name, labelSelector } = read;
     this.task = `watch ${apiResource}`;
     let hasWarned = false;
@@ -114,10 +114,10 @@ export class ReadWatches implements Controller {
   private readonly retryAt = new Map<string, number>();
   private readonly readsOfConfigs = new WeakMap<Config, readonly ConfigRead[]>();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(private readonly settings: ReadWatchSettings) {}
 
   async reconcile(): Promise<Reconciled> {
-    const { manager, cache } = this.surroundings;
+    const { manager, cache } = this.settings;
     const wanted = this.wantedReads();
     for (const [key, watch] of this.running) {
       if (wanted.has(key) && !watch.isGone) continue;
@@ -132,7 +132,7 @@ export class ReadWatches implements Controller {
   }
 
   private wantedReads(): Map<string, ConfigRead> {
-    const reads = this.surroundings.activeConfigs().flatMap((config) => {
+    const reads = this.settings.activeConfigs().flatMap((config) => {
       if (!this.readsOfConfigs.has(config)) this.readsOfConfigs.set(config, watchedReadsOf(config));
       return this.readsOfConfigs.get(config) ?? [];
     });
@@ -140,12 +140,12 @@ export class ReadWatches implements Controller {
   }
 
   private async start(read: ConfigRead): Promise<void> {
-    const { client, live, manager, cache } = this.surroundings;
+    const { client, live, manager, cache } = this.settings;
     const served = await live.servedFor(read).catch(() => undefined);
     this.retryAt.set(read.key, performance.now() + RETRY_MS);
     if (!served || client.isClosed) return;
     const bytesOfAll = (): number => [...this.running.values()].reduce((sum, { bytes }) => sum + bytes, 0);
-    const watch = new ReadWatch(read, served, bytesOfAll, this.surroundings);
+    const watch = new ReadWatch(read, served, bytesOfAll, this.settings);
     this.running.set(read.key, watch);
     cache.set(read.key, watch);
     manager.start(watch);

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { V1ReplicaSet } from '@kubernetes/client-node';
 import type { SourceFile } from '../config/files.ts';
+import { DEPLOYMENT_REVISION } from '../kube/annotations.ts';
 import { valueAt } from '../kube/json.ts';
 import { managerOf } from '../kube/managed-fields.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -9,20 +10,19 @@ import type { KubeObject } from '../kube/objects.ts';
 const CONFIG_ANNOTATION = 'patchbay.k8s/config';
 const CONFIGS_ANNOTATION_PREFIX = 'configs.patchbay.k8s/';
 const MODULE_ANNOTATION_PREFIX = 'modules.patchbay.k8s/';
-const REVISION_ANNOTATION = 'deployment.kubernetes.io/revision';
 
 export interface ReplicaSet extends KubeObject {
   readonly name: string;
   readonly uid: string;
   /** Of the Deployment that controls it. A name would also fit a deleted Deployment's. */
   readonly deploymentUid: string | undefined;
-  /** A rollback gives an old ReplicaSet the highest. */
+  /** A rollback gives an old ReplicaSet the highest revision. */
   readonly revision: number;
   /** In the order in which its replicas read them. */
   readonly configFiles: readonly SourceFile[] | undefined;
   /** Equal for equal images and modules. */
   readonly codeDigest: string;
-  /** From the moment that it is asked for one, so that the news is well ahead of that pod's first answer. */
+  /** True as soon as `spec.replicas` asks for a pod, so that other replicas know well before that pod answers. */
   readonly hasPods: boolean;
   readonly hasReadyPods: boolean;
   /** When its number of replicas was last changed, by the API server's clock. */
@@ -74,7 +74,7 @@ export function summarizeReplicaSet(object: KubeObject): ReplicaSet {
     name,
     uid: String(uid),
     deploymentUid: ownerReferences?.find(({ controller, kind }) => controller && kind === 'Deployment')?.uid,
-    revision: Number(annotations?.[REVISION_ANNOTATION]) || 0,
+    revision: Number(annotations?.[DEPLOYMENT_REVISION]) || 0,
     configFiles: configFilesOf(spec?.template),
     codeDigest: codeDigestOf(spec?.template),
     hasPods: !!spec?.replicas || !!status?.replicas,

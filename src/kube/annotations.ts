@@ -13,6 +13,9 @@ export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict-loc
 /** The manifest of the latest client-side apply. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+/** The Deployment controller numbers its ReplicaSets in this annotation. */
+export const DEPLOYMENT_REVISION = 'deployment.kubernetes.io/revision';
+
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 
 /** Whether the API server accepts annotations of this total size. */

@@ -29,6 +29,18 @@ export function withoutKey(map: JsonRecord, omitted: string): JsonRecord {
   return copy;
 }
 
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
 /** The number of keys, without the array that `Object.keys` allocates. */
 export function countKeys(map: object): number {
   let count = 0;
@@ -49,6 +61,11 @@ export function jsonEqual(left: unknown, right: unknown): boolean {
     size++;
   }
   return size === countKeys(right);
+}
+
+/** The keys whose values differ, or that only one of the two maps has. */
+export function differingKeys(left: JsonRecord | undefined, right: JsonRecord | undefined): string[] {
+  return Object.keys({ ...left, ...right }).filter((key) => !jsonEqual(own(left, key), own(right, key)));
 }
 
 /** A deep, editable copy. Unlike `structuredClone`, it also takes a part of a draft. */

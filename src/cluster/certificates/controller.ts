@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { KubeObject, Metadata, StringMap } from '../../kube/objects.ts';
 import { hasStatus, type ApiClient } from '../client.ts';
-import { Informer } from '../informer.ts';
+import { Informer, STALE_AFTER_SECONDS } from '../informer.ts';
 import { namespacedNameOf } from '../list.ts';
 import type { Controller, Reconciled } from '../manager.ts';
 import { RetryLog } from '../retry.ts';
@@ -15,8 +15,6 @@ import { readStored, renew, renewalOf, type CertificateSpec, type Stored } from 
 const CONFIGURATIONS = ['mutatingwebhookconfigurations', 'validatingwebhookconfigurations'];
 /** Bounds the rate of writes, should another controller keep undoing ours. */
 const PAUSE_AFTER_WRITE_MS = 100;
-/** Three watches' time. */
-const FRESH_SECONDS = 60;
 
 export interface CertificateSettings extends CertificateSpec {
   readonly secret: { readonly namespace: string; readonly name: string };
@@ -99,7 +97,7 @@ export class CertificateController implements Controller {
 
   private async advance(): Promise<void> {
     const { secret: wanted, configurationName, hosts, onCertificate } = this.settings;
-    // The API server is who judges a certificate's dates. Replicas whose own clocks differ would replace each other's.
+    // A certificate's dates go by the API server's clock. Replicas whose own clocks differ would replace each other's.
     const now = this.client.now();
     const secret = this.secrets.get(namespacedNameOf({ metadata: wanted }));
     if (secret && secret !== this.seen?.secret) this.seen = { secret, stored: readStored(secret.data) };
@@ -113,7 +111,7 @@ export class CertificateController implements Controller {
     const before = this.rotation.serving;
     const entries = existing.flatMap(({ configuration }) => configuration.webhooks ?? []);
     const knowsAllCas =
-      this.secrets.ageSeconds() < FRESH_SECONDS && !entries.some((entry) => callsAnotherService(entry, hosts));
+      this.secrets.ageSeconds() < STALE_AFTER_SECONDS && !entries.some((entry) => callsAnotherService(entry, hosts));
     const bundle = this.rotation.advance({ stored, bundles: entries.map(bundleOf), knowsAllCas }, now);
     const { serving } = this.rotation;
     if (serving && serving !== before) onCertificate(serving.pair);
@@ -137,8 +135,8 @@ export class CertificateController implements Controller {
   }
 
   /**
-   * By server-side apply, the one way to create that RBAC can limit to a name. It has no precondition, so it brings back
-   * only the empty Secret, and `fill` decides the race.
+   * Creates the Secret by server-side apply, the one way that RBAC can limit to a name. That has no precondition, so it
+   * brings back only the empty Secret, and `fill` decides the race.
    */
   private async recreate(configuration: Configuration | undefined, now: number): Promise<void> {
     // The Secret may have gone with the release, in which case this replica and its permissions are about to follow.

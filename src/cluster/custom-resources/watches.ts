@@ -6,10 +6,10 @@ import { apiResourceOf, settingsOf, type CustomKind } from '../../custom-resourc
 import type { Config } from '../../engine/config.ts';
 import type { WatchReading } from '../../telemetry/metrics.ts';
 import type { ApiClient } from '../client.ts';
-import { Manager, type Controller, type Reconciled } from '../manager.ts';
-import { Namespaces } from '../namespaces.ts';
+import type { Controller, Manager, Reconciled } from '../manager.ts';
+import type { Namespaces } from '../namespaces.ts';
 import type { Cache } from '../reader.ts';
-import { Rollout } from '../rollout.ts';
+import type { Rollout } from '../rollout.ts';
 import { Collection } from './collection.ts';
 import { StatusController } from './status.ts';
 
@@ -24,6 +24,8 @@ interface WatchSettings {
   readonly namespaces: Namespaces;
   readonly rollout: Rollout | undefined;
   readonly config: () => Config;
+  /** Ours and other ReplicaSets'. We decide by theirs too, and must not deny the pods that their exceptions exempt. */
+  readonly activeConfigs: () => readonly Config[];
   readonly log: Logger;
   readonly statusWrites: Counter;
 }
@@ -59,7 +61,7 @@ export class CustomResourceWatches implements Controller {
   /** Once ready, always: a reload that starts a watch must not take every replica out of the Service. */
   notReadyReason(): string | undefined {
     this.waitingSince ??= performance.now();
-    const wanted = this.activeConfigs.flatMap(customKindsOf);
+    const wanted = this.settings.activeConfigs().flatMap(customKindsOf);
     const waiting = wanted.find((kind) => !this.running.get(kind)?.collection.settled);
     this.ready ||= !waiting || performance.now() - this.waitingSince > MAX_READY_WAIT_MS;
     return this.ready ? undefined : `waiting for the ${waiting?.kind}s`;
@@ -70,7 +72,7 @@ export class CustomResourceWatches implements Controller {
     const ours = this.settings.config();
     for (const kind of CUSTOM_KINDS) {
       const running = this.running.get(kind);
-      if (this.activeConfigs.some(({ extensions }) => extensions.has(kind))) {
+      if (this.settings.activeConfigs().some(({ extensions }) => extensions.has(kind))) {
         const status = running ?? this.startWatch(kind);
         status.writeBy((rollout?.isNewest ?? true) && ours.extensions.has(kind) ? ours : undefined);
         void status.collection.restoreSpecs();
@@ -84,14 +86,9 @@ export class CustomResourceWatches implements Controller {
     return { requeueAfterMs: UPDATE_EVERY_MS };
   }
 
-  /** We decide by another ReplicaSet's config too, and must not deny the pods that its exceptions exempt. */
-  private get activeConfigs(): Config[] {
-    return [this.settings.config(), ...(this.settings.rollout?.otherConfigs?.active ?? [])];
-  }
-
   private startWatch(kind: CustomKind): StatusController {
     const { client, manager, statusWrites, log } = this.settings;
-    const homes = (): (string | undefined)[] => this.activeConfigs.map((config) => homeUnder(kind, config));
+    const homes = (): (string | undefined)[] => this.settings.activeConfigs().map((config) => homeUnder(kind, config));
     const status = new StatusController(client, new Collection(client, kind, homes, log), statusWrites, log);
     this.running.set(kind, status);
     manager.start(status);
@@ -113,10 +110,10 @@ export class CustomResourceWatches implements Controller {
   private warnIfStale({ kind, isStale, informer }: Collection): void {
     const { log } = this.settings;
     if (!isStale || !informer.synced) {
-      if (this.stale.delete(kind)) log.info(`${kind.kind}s count again`);
+      if (this.stale.delete(kind)) log.info(`${kind.kind}s are in effect again`);
     } else if (!this.stale.has(kind)) {
       this.stale.add(kind);
-      log.warn(`the watch on ${kind.kind}s is stale; none counts until it is back`);
+      log.warn(`the watch on ${kind.kind}s is stale; none is in effect until it is back`);
     }
   }
 }
