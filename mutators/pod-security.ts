@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { original } from '../src/engine/draft.ts';
+import { StepFailure } from '../src/engine/failure.ts';
 import { ephemeralContainers, podCreation } from '../src/engine/handles.ts';
 import { defineMutator, type Context } from '../src/engine/mutator.ts';
 import type { Pod } from '../src/kube/objects.ts';
@@ -16,6 +17,7 @@ import {
   volumeViolations,
   type Standard,
 } from './shared/pod-security.ts';
+import { tryRead } from './shared/reads.ts';
 
 /** In units of work. Containers are read as they were before the step, which makes no drafts and is not counted. */
 const CONTAINER_COST = 100;
@@ -23,12 +25,10 @@ const CONTAINER_COST = 100;
 /** The step denies nothing, so a namespace that cannot be read must not fail it. */
 function restrictedStandard(context: Context<Pod>): Standard {
   const server = context.kubeVersion;
-  try {
-    return standardIn(context.namespace, server, 'restricted');
-  } catch {
-    // It may pin a version from before the waivers of 1.35.
-    return { level: 'restricted', server, version: isAtLeast(server, '1.35') ? '1.34' : server };
-  }
+  const namespace = tryRead(() => context.namespace);
+  if (!(namespace instanceof StepFailure)) return standardIn(namespace, server, 'restricted');
+  // The namespace may pin a version from before the waivers of 1.35.
+  return { level: 'restricted', server, version: isAtLeast(server, '1.35') ? '1.34' : server };
 }
 
 export default defineMutator({

@@ -57,7 +57,7 @@ type Options = z.output<typeof options>;
 
 const TOLERATIONS = typeAt(structType('PodSpec'), 'tolerations');
 
-/** The API server would refuse every pod of the namespace, and say nothing of the annotation. */
+/** Finds an operator that the API server lacks. It would refuse every pod, and say nothing of the annotation. */
 function tooNew(tolerations: Toleration[], { kubeVersion }: Context<Pod>): string | undefined {
   if (!tolerations.some(isComparison)) return undefined;
   const requirements = [...versionRequirementsIn(tolerations, TOLERATIONS, [])];
@@ -115,7 +115,7 @@ function showToleration(toleration: Toleration): string {
   return quote(taintsOf(toleration)) + (seconds === Infinity ? '' : ` for ${seconds}s`);
 }
 
-/** Those that this request adds or prolongs. */
+/** The tolerations that this request adds or prolongs. */
 function newTolerations(pod: Pod, oldPod: Pod | undefined): Toleration[] {
   const list = pod.spec.tolerations ?? [];
   if (!oldPod) return list;

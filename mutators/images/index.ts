@@ -128,7 +128,7 @@ export default defineMutator({
     skipNeverPulled: z
       .boolean()
       .default(true)
-      .describe('Whether `rewrite` spares an image whose pull policy is `Never`.'),
+      .describe('Whether `rewrite` skips an image whose pull policy is `Never`.'),
     allowed: z
       .array(prefix(z.string()).overwrite(withHubName))
       .min(1, 'is empty, which would refuse every pod; list a registry, or remove it')

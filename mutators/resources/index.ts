@@ -155,7 +155,7 @@ interface Violation {
   readonly before: Pair | undefined;
 }
 
-/** As many as fit into a denial's message. */
+/** As many violations as fit into a denial's message. */
 const MAX_NAMED = 10;
 
 function describe(

@@ -20,7 +20,7 @@ export function sourceKey({ prefix = '', configMapRef, secretRef }: V1EnvFromSou
   return `${configMapRef?.name}/${secretRef?.name}/${prefix}`;
 }
 
-/** Those that the container came with. What steps give it is the config's own choice, and would cost every pod a read. */
+/** The sources that the container came with. What steps give it is the config's own choice, and would cost every pod a read. */
 function ownSources(container: Container, { request, budget }: Context): V1EnvFromSource[] {
   const present = peek(container, 'envFrom');
   if (!Array.isArray(present)) return [];

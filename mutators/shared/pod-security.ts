@@ -86,10 +86,10 @@ function serverHas({ server }: Standard, struct: string, field: string): boolean
 type SecurityContext = NonNullable<Container['securityContext']>;
 
 /** A field that breaks the standard, or something falsy. */
-type Finding = string | false | undefined;
+type Breach = string | false | undefined;
 
 /** The fields that a pod and a container both have. */
-function sharedFindings(context: SecurityContext, pod: Pod, standard: Standard): Finding[] {
+function sharedBreaches(context: SecurityContext, pod: Pod, standard: Standard): Breach[] {
   const userRules = standard.level === 'restricted' && !waivesUserRules(pod, standard);
   const { user, role, type } = context.seLinuxOptions ?? {};
   return [
@@ -106,7 +106,7 @@ function sharedFindings(context: SecurityContext, pod: Pod, standard: Standard):
   ];
 }
 
-function containerFindings(container: Container, pod: Pod, standard: Standard): Finding[] {
+function containerBreaches(container: Container, pod: Pod, standard: Standard): Breach[] {
   const from = (version: KubeVersion): boolean => isAtLeast(standard.version, version);
   const context = container.securityContext ?? {};
   const inherited = pod.spec.securityContext;
@@ -127,7 +127,7 @@ function containerFindings(container: Container, pod: Pod, standard: Standard): 
     handlers.some((handler) => handler?.httpGet?.host || handler?.tcpSocket?.host) &&
       from('1.34') &&
       'host in a probe or hook',
-    ...sharedFindings(context, pod, standard),
+    ...sharedBreaches(context, pod, standard),
     restricted &&
       !isWaived &&
       (context.runAsNonRoot ?? inherited?.runAsNonRoot) === undefined &&
@@ -138,7 +138,7 @@ function containerFindings(container: Container, pod: Pod, standard: Standard): 
   ];
 }
 
-function volumeFindings(volume: V1Volume, standard: Standard): Finding[] {
+function volumeBreaches(volume: V1Volume, standard: Standard): Breach[] {
   const isForbidden = (type: string): boolean => {
     if (standard.level === 'baseline') return type === 'hostPath';
     // The check learnt of image volumes two versions after the API did.
@@ -149,29 +149,27 @@ function volumeFindings(volume: V1Volume, standard: Standard): Finding[] {
 }
 
 /** Each field once, with the names of those who have it. */
-function byFinding<Item extends { name: string }>(
+function byBreach<Item extends { name: string }>(
   items: readonly Item[],
-  findingsOf: (item: Item) => Finding[],
+  breachesOf: (item: Item) => Breach[],
 ): [string, string][] {
   const names = new Map<string, string[]>();
   for (const item of items) {
-    for (const finding of findingsOf(item)) {
-      if (finding && !names.get(finding)?.push(quote(item.name))) names.set(finding, [quote(item.name)]);
+    for (const breach of breachesOf(item)) {
+      if (breach && !names.get(breach)?.push(quote(item.name))) names.set(breach, [quote(item.name)]);
     }
   }
-  return [...names].map(([finding, all]) => [finding, listSome(all, 3)]);
+  return [...names].map(([breach, all]) => [breach, listSome(all, 3)]);
 }
 
 /** What keeps these containers from meeting the level, with what they inherit from the pod. */
 export function containerViolations(containers: readonly Container[], pod: Pod, standard: Standard): string[] {
-  const found = byFinding(containers, (container) => containerFindings(container, pod, standard));
-  return found.map(([finding, names]) => `${finding} (container ${names})`);
+  const found = byBreach(containers, (container) => containerBreaches(container, pod, standard));
+  return found.map(([breach, names]) => `${breach} (container ${names})`);
 }
 
 export function volumeViolations(volumes: readonly V1Volume[], standard: Standard): string[] {
-  return byFinding(volumes, (volume) => volumeFindings(volume, standard)).map(
-    ([finding, names]) => `${finding} ${names}`,
-  );
+  return byBreach(volumes, (volume) => volumeBreaches(volume, standard)).map(([breach, names]) => `${breach} ${names}`);
 }
 
 /** What keeps the pod's own fields, apart from containers and volumes, from meeting the standard. */
@@ -184,13 +182,13 @@ export function podViolations(pod: Pod, standard: Standard): string[] {
   const annotations = Object.entries(metadata?.annotations ?? {});
   return [
     ...(['hostNetwork', 'hostPID', 'hostIPC'] as const).filter((field) => spec[field]),
-    ...sharedFindings(context, pod, standard).map((finding) => finding && `${finding} (pod)`),
+    ...sharedBreaches(context, pod, standard).map((breach) => breach && `${breach} (pod)`),
     sysctls.length > 0 && `sysctls: ${listSome(sysctls.map(({ name }) => quote(name)))}`,
     annotations.some(isUnconfined) && 'an unconfined AppArmor annotation',
     !isAtLeast(standard.version, '1.19') &&
       annotations.some(([key, value]) => isSeccompAnnotation(key) && value === 'unconfined') &&
       'seccompProfile: an unconfined annotation',
-  ].filter((finding) => typeof finding === 'string');
+  ].filter((breach) => typeof breach === 'string');
 }
 
 const IDENTITY_FIELDS = ['runAsUser', 'runAsGroup'] as const;
@@ -216,7 +214,7 @@ function linuxDefaults({ name, securityContext: context = {} }: Container, pod: 
   return defaults;
 }
 
-/** Tells what `restricted` asks of a container of this pod, and neither of the two has set. */
+/** Returns what `restricted` asks of a container of this pod, and neither of the two has set. */
 export function missingFields(
   pod: Pod,
   standard: Standard,

@@ -5,7 +5,7 @@ import { runningContainers } from '../../src/kube/pod.ts';
 import type { Toleration } from '../../src/kube/toleration.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
 
-/** Beside the containers' images. */
+/** The fields that an update may change, beside the containers' images. */
 export const CHANGEABLE_IN_SPEC = ['tolerations', 'schedulingGates', 'activeDeadlineSeconds'] as const;
 
 /** An update may add tolerations and change their seconds, but take none away. */

@@ -202,7 +202,7 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
   }
   skipOrDeny(meetPodSecurity(added, run));
 
-  // No skip: anyone can set the mirror annotation, so it must exempt no one.
+  // This denies and never skips: anyone can set the mirror annotation, so it must exempt no one.
   const forbidden = whySecretsForbidden(pod);
   if (forbidden && refersToSecrets([added, volumes.added, options.env, options.envFrom])) context.deny(forbidden);
 
@@ -213,9 +213,9 @@ function inject(pod: Pod, missing: Container[], options: Options, context: Conte
 
 const REQUIRES_CONTAINERS = [{ anyOf: ['required'] }, { anyOf: ['containers', 'initContainers'] }];
 
-function remedyFor(deed: string, pod: Pod, name: string, { request }: Context<Pod>): string {
+function remedyFor(action: string, pod: Pod, name: string, { request }: Context<Pod>): string {
   const isAdded = addedByAdmission(pod, request).has(name);
-  return isAdded ? `admission ${deed}, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
+  return isAdded ? `admission ${action}, so ${ASK_ADMINISTRATOR}` : 'remove or rename your container of that name';
 }
 
 /** The image that the config gives a container of ours, once an `images` step or any other has had its say. */
@@ -246,7 +246,7 @@ export default defineMutator({
   mutate(pod, options, context) {
     const running = new Set(runningContainers(original(pod)).map(({ name }) => name));
     const missing = options.injected.filter(({ name }) => !running.has(name));
-    // `validate` judges the images of a required step.
+    // `validate` checks the images of a required step.
     const taken =
       missing.length < options.injected.length && !options.required && nameProblem(options.injected, context);
     if (taken) context.skip(taken, `nothing was added: ${taken}`);

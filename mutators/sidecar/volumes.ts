@@ -20,6 +20,10 @@ function sourceOf(volume: V1Volume): unknown {
   return JSON.parse(JSON.stringify(stored, (_key, value: unknown) => (value === false ? undefined : value)));
 }
 
+function isSameVolume(left: V1Volume, right: V1Volume): boolean {
+  return jsonEqual(left, right) || jsonEqual(sourceOf(left), sourceOf(right));
+}
+
 function alternativeName(name: string, attempt: number): string {
   const suffix = attempt === 1 ? '-patchbay' : `-patchbay-${attempt}`;
   return name.slice(0, 63 - suffix.length) + suffix;
@@ -74,14 +78,11 @@ export class StepVolumes {
   private findName(volume: V1Volume): string {
     const { name } = volume;
     const ours = new Set([...this.options.volumes.map((other) => other.name), ...this.names.values()]);
-    let source: unknown;
-    const isSame = (other: V1Volume): boolean =>
-      jsonEqual(other, volume) || jsonEqual(sourceOf(other), (source ??= sourceOf(volume)));
     for (let attempt = 0; ; attempt++) {
       const candidate = attempt === 0 ? name : alternativeName(name, attempt);
       if (attempt > 0 && ours.has(candidate)) continue;
       const existing = this.inPod.get(candidate);
-      if (!existing || (attempt === 0 && this.reuses(existing)) || isSame(existing)) return candidate;
+      if (!existing || (attempt === 0 && this.reuses(existing)) || isSameVolume(existing, volume)) return candidate;
     }
   }
 
@@ -103,7 +104,7 @@ export class StepVolumes {
   presentInPod(volumes: readonly V1Volume[]): V1Volume[] {
     return volumes.flatMap((volume) => {
       const held = this.inPod.get(this.nameOf(volume.name));
-      return held && (jsonEqual(held, volume) || jsonEqual(sourceOf(held), sourceOf(volume))) ? held : [];
+      return held && isSameVolume(held, volume) ? held : [];
     });
   }
 

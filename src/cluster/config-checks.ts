@@ -1,4 +1,4 @@
-// Holds the config against the cluster, and logs what does not fit. It never holds up readiness: a CRD may be installed,
+// Checks the config against the cluster, and logs what does not fit. It never holds up readiness: a CRD may be installed,
 // and a right granted, after Patchbay.
 import type { Logger } from 'pino';
 import type { Config } from '../engine/config.ts';

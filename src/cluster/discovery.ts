@@ -1,4 +1,4 @@
-// Holds the steps' custom resources against what the API server serves. It accepts a webhook rule for any name, and
+// What the API server serves, and which of a config's resources it does not. It accepts a webhook rule for any name, and
 // just never calls for one that is misspelt or cluster-scoped.
 import type { Config } from '../engine/config.ts';
 import type { ConfigRead } from '../engine/reader.ts';
@@ -35,7 +35,7 @@ const AGGREGATED = ['v2', 'v2beta1']
   .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
   .join();
 
-/** All but the core group's, in one call, which every user may make. */
+/** The kinds of every group but the core one, in one call, which every user may make. */
 export async function servedKinds(client: ApiClient): Promise<ServedKind[]> {
   const { items } = await client.request<{ items: GroupDiscovery[] }>('/apis', { headers: { accept: AGGREGATED } });
   return items.flatMap(({ metadata: { name: group }, versions = [] }) =>
@@ -60,7 +60,7 @@ export class Discovery {
     return this.answers.get(path) as Promise<T | undefined>;
   }
 
-  /** Those of each of the group's versions, in the API server's order of preference. */
+  /** The resources of each of the group's versions, in the API server's order of preference. */
   async *resourcesOf(group: string): AsyncGenerator<ServedResource> {
     const served = await this.findOnce<{ versions: { groupVersion: string }[] }>(`/apis/${group}`);
     for (const { groupVersion } of served?.versions ?? []) {

@@ -1,3 +1,4 @@
+// Lists that are too long for one answer or for the heap: page by page, and item by item.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '../kube/objects.ts';
 import { hasStatus, retryAfterMs, type ApiCall, type ApiClient } from './client.ts';

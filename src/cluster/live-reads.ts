@@ -56,7 +56,7 @@ export class LiveReads {
     }
   }
 
-  /** As `Discovery` has it. That a resource is not served is not kept: its definition may come with the next pod. */
+  /** `Discovery`'s answer, cached. That a resource is not served is not cached: its CRD may come with the next pod. */
   servedFor(read: ConfigRead): Promise<ServedResource | undefined> {
     const known = this.served.get(read.key);
     if (known && known.until > performance.now()) return known.answer;

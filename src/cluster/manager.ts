@@ -56,7 +56,7 @@ export class Manager {
     for (const controller of this.running.keys()) this.stop(controller);
   }
 
-  /** That of the first controller that has one. */
+  /** The reason of the first controller that is not ready. */
   notReadyReason(): string | undefined {
     for (const controller of this.running.keys()) {
       const reason = controller.notReadyReason?.();

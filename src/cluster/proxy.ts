@@ -1,5 +1,5 @@
 // The proxy that kubectl would take from HTTPS_PROXY, HTTP_PROXY and NO_PROXY. Node's own support is newer than Node 20,
-// and neither knows CIDR ranges nor spares loopback.
+// and neither knows CIDR ranges nor exempts loopback.
 import { BlockList, isIP } from 'node:net';
 
 function isInRange(host: string, range: string): boolean {

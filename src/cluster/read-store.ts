@@ -1,5 +1,5 @@
 // What a watch keeps for one of the config's reads. Tenants decide how many objects there are and how large, so each is
-// kept as text, whose size is known, and what does not fit is left to be asked for.
+// kept as text, whose size is known, and what does not fit is read from the API server.
 import { withoutBookkeeping } from '../engine/reads.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { bytesOf } from '../yaml/memory.ts';

@@ -137,7 +137,7 @@ export function rbacObjects(config: Config, name: string, account?: { namespace:
   });
 }
 
-/** A sentence for each read that the client may not make. The watches tell of their own rights when they are refused. */
+/** A sentence for each read that the client may not make. The watches log their own missing rights. */
 export async function missingRights(client: ApiClient, config: Config): Promise<string[]> {
   const problems: string[] = [];
   for (const { apiResource, namespace, name, verb, neededBy } of readRightsOf(config)) {

@@ -8,24 +8,24 @@ import { jsonEqual } from '../kube/json.ts';
 import { messageOf } from '../kube/text.ts';
 import type { KubeVersion } from '../kube/version.ts';
 import type { ApiClient } from './client.ts';
-import { Informer } from './informer.ts';
+import { Informer, STALE_AFTER_SECONDS } from './informer.ts';
 import type { Controller, Reconciled } from './manager.ts';
 import { summarizeReplicaSet, type ReplicaSet } from './replica-set.ts';
 
-/** docs/operations.md states these. */
+/** docs/operations.md states these times. */
 const TIMING = {
   /** After its last pod: terminating replicas still answer, and their pods are still on the way to `/validate`. */
   activeForMs: 30_000,
   /** Well inside `activeForMs`, so that a pod made to pass an older config is still admitted by it. */
   mustAlsoPassForMs: 10_000,
-  /** The watch is confirmed every 20 s. An old config must not count for ever because the news of its end was lost. */
-  staleAfterMs: 60_000,
+  /** The watch is confirmed every 20 s. An old config must not stay active because the event of its end was lost. */
+  staleAfterMs: STALE_AFTER_SECONDS * 1000,
 };
 const MAX_OTHER_CONFIGS = 3;
 const UPDATE_EVERY_MS = 500;
 
 export interface RolloutSettings {
-  /** Our own. */
+  /** This replica's own. */
   readonly replicaSet: { readonly namespace: string; readonly name: string };
   readonly config: () => Config;
   readonly kubeVersion: () => KubeVersion;
@@ -36,7 +36,7 @@ export interface RolloutSettings {
 export interface OtherConfigs {
   /** Never empty. In the order in which to try them. */
   readonly active: readonly Config[];
-  /** One of them, whose replicas may be unable to load ours and so judge by their own alone. */
+  /** One of them, whose replicas may be unable to load ours and so validate by their own alone. */
   readonly mustAlsoPass?: Config;
 }
 
@@ -54,7 +54,7 @@ function readyAndNewestFirst(first: ReplicaSet, second: ReplicaSet): number {
   return Number(second.hasReadyPods) - Number(first.hasReadyPods) || second.revision - first.revision;
 }
 
-/** Then its replicas load just what we load, and we know without hearing from them. */
+/** Whether a sibling has our image and modules. Its replicas then load just the configs that we load. */
 function runsOurCode({ replicaSet, loaded }: Sibling, own: ReplicaSet): boolean {
   return replicaSet.codeDigest === own.codeDigest && !!loaded?.other?.fitsOurModules;
 }
@@ -137,7 +137,7 @@ export class Rollout implements Controller {
     this.ready = true;
   }
 
-  /** Gives those that have pods, or just had. */
+  /** Returns the siblings that have pods, or just had. */
   private observeSiblings(own: ReplicaSet): Sibling[] {
     const now = performance.now();
     const present = new Map<string, ReplicaSet>();
@@ -161,7 +161,7 @@ export class Rollout implements Controller {
     return live;
   }
 
-  /** It may have lost its last pod just before this replica started. */
+  /** A sibling may have lost its last pod just before this replica started. */
   private atFirstSight(replicaSet: ReplicaSet, now: number): Sibling {
     const hadPodsUntil = now - (this.client.now() - (replicaSet.scaledAt ?? -Infinity));
     return { replicaSet, hadPodsUntil, wasReadyUntil: -Infinity };
@@ -176,7 +176,7 @@ export class Rollout implements Controller {
       } catch (error) {
         sibling.loaded = { files };
         const problems = messageOf(error).split('\n');
-        this.log.warn({ replicaSet: name, problems }, "another ReplicaSet's config does not load, and does not count");
+        this.log.warn({ replicaSet: name, problems }, "another ReplicaSet's config does not load, and is ignored");
       }
     }
   }
@@ -202,9 +202,9 @@ export class Rollout implements Controller {
       }
       counts.counting++;
       if (!byDigest.has(config.digest)) byDigest.set(config.digest, config);
-      // They in turn count ours only once our pods are ready, which is too late for the first answers, or never.
-      const mayNotCountOurs = !runsOurCode(sibling, own) && replicaSet.revision < own.revision;
-      if (mayNotCountOurs && performance.now() < wasReadyUntil + this.timing.mustAlsoPassForMs)
+      // They in turn make ours active only once our pods are ready, which is too late for the first answers, or never.
+      const mayIgnoreOurs = !runsOurCode(sibling, own) && replicaSet.revision < own.revision;
+      if (mayIgnoreOurs && performance.now() < wasReadyUntil + this.timing.mustAlsoPassForMs)
         mustAlsoPass ??= byDigest.get(config.digest);
     }
     this.replicaSetCounts = counts;
@@ -215,6 +215,7 @@ export class Rollout implements Controller {
   private publish(otherConfigs: OtherConfigs | undefined): void {
     const digestsOf = (configs?: OtherConfigs): string[] => configs?.active.map(({ digest }) => digest).sort() ?? [];
     const digests = digestsOf(otherConfigs);
+    // The manual tells operators to wait for these very words.
     if (digests.join() !== digestsOf(this.otherConfigs).join())
       this.log.info({ digests }, digests.length > 0 ? 'other configs count' : 'no other config counts');
     this.otherConfigs = otherConfigs;

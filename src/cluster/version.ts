@@ -28,7 +28,7 @@ export class ClusterVersion implements Controller {
   readonly task = "read the API server's version";
   readonly watches = [];
   private current: KubeVersion | undefined;
-  /** It has been answered, or has failed while the API server answers other requests. Waiting longer is no use. */
+  /** The read has succeeded, or has failed while the API server answers other requests. Waiting longer is no use. */
   private settled = false;
   private readonly retries: RetryLog;
 

@@ -25,7 +25,7 @@ export function controllerOf({ metadata }: KubeObject): OwnerReference | undefin
   return metadata?.ownerReferences?.find(({ controller }) => controller);
 }
 
-/** It may be a plain map of labels, as a ReplicationController's is. A custom kind's may be anything, and is then empty. */
+/** A workload's selector. A ReplicationController's is a plain map of labels. A custom kind's in any other form is empty. */
 export function selectorOf(workload: KubeObject, path: Path): LabelSelector {
   const selector = valueAt(workload, path);
   if (!isRecord(selector)) return {};

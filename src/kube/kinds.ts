@@ -13,7 +13,7 @@ interface ApiResource {
 
 export const BUILT_IN_RESOURCES: readonly BuiltInResource[] = [...openApi.resources, ...NEWER_RESOURCES];
 
-/** Exact for the built-in kinds; for a custom kind, the convention that its definition most likely follows. */
+/** A kind's plural: exact for a built-in kind, and for a custom one what its CRD most likely says. */
 export function pluralOf(kind: string): string {
   const name = kind.toLowerCase();
   if (name === 'endpoints') return name;
@@ -42,7 +42,7 @@ export function builtInResourceNamed(name: string): BuiltInResource | undefined 
 
 export const SNAPSHOT_CONTENTS = 'volumesnapshotcontents.snapshot.storage.k8s.io';
 
-/** Of custom resources, it knows only those that a built-in mutator reads. */
+/** Of custom resources, this knows only those that a built-in mutator reads. */
 export function isClusterScoped(apiResource: string): boolean {
   return apiResource === SNAPSHOT_CONTENTS || builtInResourceNamed(apiResource)?.namespaced === false;
 }

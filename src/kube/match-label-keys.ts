@@ -20,6 +20,10 @@ function selectingTerms(
   return [...affinityTerms, ...((isAtLeast(version, '1.34') && spec.topologySpreadConstraints) || [])];
 }
 
+function hasLabelKeys(pod: Pod, version: KubeVersion): boolean {
+  return selectingTerms(pod, version).some((term) => term.matchLabelKeys ?? term.mismatchLabelKeys);
+}
+
 /** The keys for which a new pod is valid only as long as it has no such label. */
 export function forbiddenLabelKeys(pod: Pod, version: KubeVersion): Set<string> {
   const forbidden = new Set<string>();
@@ -35,15 +39,10 @@ export function forbiddenLabelKeys(pod: Pod, version: KubeVersion): Set<string> 
 
 /** A stored pod without the requirements that the API server merged in. They come after all webhooks, so they are last. */
 export function withoutMergedLabelKeys(stored: Pod): Pod {
-  const hasKeys = selectingTerms(stored, DEFAULT_KUBE_VERSION).some(
-    (term) => term.matchLabelKeys ?? term.mismatchLabelKeys,
-  );
-  if (!hasKeys) return stored;
+  if (!hasLabelKeys(stored, DEFAULT_KUBE_VERSION)) return stored;
   const pod = { ...stored, spec: copyJson(stored.spec) };
-  for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of selectingTerms(
-    pod,
-    DEFAULT_KUBE_VERSION,
-  )) {
+  const terms = selectingTerms(pod, DEFAULT_KUBE_VERSION);
+  for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of terms) {
     const expressions = labelSelector?.matchExpressions ?? [];
     const takeBack = (keys: readonly string[], operator: string): void => {
       for (const key of keys.toReversed()) {
@@ -60,7 +59,7 @@ export function withoutMergedLabelKeys(stored: Pod): Pod {
 
 /** A new pod with the requirements that the API server merges in. */
 export function withMergedLabelKeys(created: Pod, version: KubeVersion): Pod {
-  if (!selectingTerms(created, version).some((term) => term.matchLabelKeys ?? term.mismatchLabelKeys)) return created;
+  if (!hasLabelKeys(created, version)) return created;
   const pod = { ...created, spec: copyJson(created.spec) };
   for (const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } of selectingTerms(pod, version)) {
     const merge = (keys: readonly string[], operator: string): void => {

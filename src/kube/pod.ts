@@ -44,7 +44,7 @@ export const DERIVED_POD_FIELDS = Object.entries({
 
 export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 
-/** Any pod's creator can set the annotation, so it counts only when it comes from a node. */
+/** Any pod's creator can set the mirror annotation, so it is trusted only in a node's request. */
 export function isMirrorPod(object: KubeObject, request: AdmissionRequest): boolean {
   return (
     object.kind === 'Pod' &&

@@ -150,7 +150,7 @@ export const anyApiResource = z
   .string()
   .refine((name) => !apiResourceProblem(name), { error: ({ input }) => apiResourceProblem(String(input)) });
 
-/** One that a webhook rule of ours can name. */
+/** An API resource that a webhook rule of ours can name. */
 export const apiResource = anyApiResource.refine(
   (name) => name === 'namespaces' || builtInResourceNamed(name)?.namespaced !== false,
   {

@@ -30,7 +30,7 @@ export function suppliedTokenVolume(received: Pod): string | undefined {
 }
 
 /** Makes the list have the entry of this name exactly if `source` has it, and in the same place. */
-function matchEntry<Item extends { name: string }>(
+function withEntryAsIn<Item extends { name: string }>(
   list: Item[] = [],
   source: readonly Item[] = [],
   name: string,
@@ -42,11 +42,11 @@ function matchEntry<Item extends { name: string }>(
 
 /** Edits the pod to have this volume and its mounts as `source` has them, or not at all without one. */
 export function setTokenVolume(pod: Pod, name: string, source: Pod | undefined): void {
-  pod.spec.volumes = matchEntry(pod.spec.volumes, source?.spec.volumes, name);
+  pod.spec.volumes = withEntryAsIn(pod.spec.volumes, source?.spec.volumes, name);
   if (pod.spec.volumes.length === 0) delete pod.spec.volumes;
   const mounts = new Map(source && runningContainers(source).map(({ name, volumeMounts }) => [name, volumeMounts]));
   for (const container of runningContainers(pod)) {
-    container.volumeMounts = matchEntry(container.volumeMounts, mounts.get(container.name), name);
+    container.volumeMounts = withEntryAsIn(container.volumeMounts, mounts.get(container.name), name);
     if (container.volumeMounts.length === 0) delete container.volumeMounts;
   }
 }

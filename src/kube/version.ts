@@ -6,9 +6,9 @@ import { NEWER_VERSIONS } from './model/overlay/newer.ts';
 export type KubeVersion = `1.${number}`;
 
 export const OLDEST_VERSION = openApi.versions[0] as KubeVersion;
-/** The newest that the tests run on, and what is assumed where nothing says otherwise. */
+/** The version that is assumed where nothing says otherwise. It is the newest that the tests run on. */
 export const DEFAULT_KUBE_VERSION = openApi.versions.at(-1) as KubeVersion;
-/** The newest that the model knows, with its overlay. */
+/** The newest version that the model knows, with its overlay. */
 export const NEWEST_KNOWN_VERSION = NEWER_VERSIONS.at(-1) ?? DEFAULT_KUBE_VERSION;
 
 export function isAtLeast(version: KubeVersion, least: KubeVersion): boolean {

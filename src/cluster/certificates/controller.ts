@@ -10,7 +10,7 @@ import type { Controller, Reconciled } from '../manager.ts';
 import { RetryLog } from '../retry.ts';
 import type { KeyPair } from './certificate.ts';
 import { Rotation, timingOf } from './rotation.ts';
-import { readStored, renew, renewalOf, type CertificateSpec, type Stored } from './secret.ts';
+import { readStored, renew, renewalOf, type CertificateSpec, type StoredCertificates } from './secret.ts';
 
 const CONFIGURATIONS = ['mutatingwebhookconfigurations', 'validatingwebhookconfigurations'];
 /** Bounds the rate of writes, should another controller keep undoing ours. */
@@ -62,7 +62,7 @@ export class CertificateController implements Controller {
   private readonly secrets: Informer<Secret>;
   private readonly configurations: { path: string; informer: Informer<Configuration>; retries: RetryLog }[];
   private readonly secretRetries: RetryLog;
-  private seen: { secret: Secret; stored: Stored } | undefined;
+  private seen: { secret: Secret; stored: StoredCertificates } | undefined;
   private missingSince: number | undefined;
 
   constructor(
@@ -123,7 +123,7 @@ export class CertificateController implements Controller {
     ]);
   }
 
-  private async fill({ metadata }: Secret, stored: Stored, now: number): Promise<void> {
+  private async fill({ metadata }: Secret, stored: StoredCertificates, now: number): Promise<void> {
     const renewal = renewalOf(stored, this.settings, now);
     if (!renewal) return;
     const body = {

@@ -56,7 +56,7 @@ export function issueLeaf(hosts: readonly string[], validity: Validity, ca?: Key
   return issue('CN=patchbay', validity, uses, ca);
 }
 
-/** For running alone. */
+/** For a server that runs without a cluster. */
 export function selfSignedCertificate(hosts: readonly string[]): Promise<KeyPair> {
   return issueLeaf(hosts, { issuedAt: Date.now(), expiresAt: Date.now() + YEAR_MS });
 }

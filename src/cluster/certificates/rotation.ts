@@ -4,7 +4,7 @@
 // the leaf that it serves. So a renewal, a wiped Secret and a Secret restored from a backup all take the same way:
 // add the new CA, wait, switch the leaf, wait, remove the old CA.
 import { readCertificates, type Certificate } from './certificate.ts';
-import { canServe, type Leaf, type Stored, type CertificateSpec } from './secret.ts';
+import { canServe, type CertificateSpec, type Leaf, type StoredCertificates } from './secret.ts';
 
 /** Bounds the bundle, should something keep wiping the Secret. */
 const MAX_OLD_CAS = 8;
@@ -26,7 +26,7 @@ export function timingOf({ certLifetime, caLifetime }: CertificateSpec): Timing 
 }
 
 interface Observed {
-  readonly stored: Stored;
+  readonly stored: StoredCertificates;
   /**
    * Whether a CA that is not in `stored` can be taken to be an old one. Not by a replica that has lost sight of the
    * Secret, nor where an entry calls another Service, whose replicas may have a Secret of their own.
@@ -79,7 +79,7 @@ export class Rotation {
     return this.isPublished(issuer) && (isOnlyCa || waited);
   }
 
-  private bundle({ ca, leaf }: Stored, knowsAllCas: boolean, now: number): string | undefined {
+  private bundle({ ca, leaf }: StoredCertificates, knowsAllCas: boolean, now: number): string | undefined {
     const needed = [ca?.certificate, leaf?.issuer, this.serving?.issuer].filter((one) => !!one?.isValidAt(now));
     const pems = new Set((needed as Certificate[]).map(({ pem }) => pem));
     if (pems.size === 0) return undefined;

@@ -18,13 +18,13 @@ export interface Leaf extends CertificateWithKey {
   readonly issuer: Certificate;
 }
 
-/** The parts of a Secret's data that are sound, whatever their dates. */
-export interface Stored {
+/** The parts of a Secret's data that are well-formed, whatever their dates. */
+export interface StoredCertificates {
   readonly ca?: CertificateWithKey;
   readonly leaf?: Leaf;
 }
 
-export function readStored(data: Readonly<StringMap> = {}): Stored {
+export function readStored(data: Readonly<StringMap> = {}): StoredCertificates {
   const text = (name: string): string => Buffer.from(data[name] ?? '', 'base64').toString();
   const withKey = (certificates: Certificate[], key: string): CertificateWithKey | undefined => {
     const certificate = certificates.find((candidate) => candidate.hasKey(key));
@@ -50,13 +50,13 @@ interface Renewal {
   readonly hosts: readonly string[];
 }
 
-export function renewalOf({ ca, leaf }: Stored, spec: CertificateSpec, now: number): Renewal | undefined {
+export function renewalOf({ ca, leaf }: StoredCertificates, spec: CertificateSpec, now: number): Renewal | undefined {
   const { hosts, certLifetime, caLifetime } = spec;
   const isDue = ({ certificate }: CertificateWithKey, lifetime: number): boolean =>
     !certificate.isValidAt(now) || now >= certificate.renewsAt(lifetime);
-  if (!ca) return { reason: 'the Secret holds no sound CA', hosts };
+  if (!ca) return { reason: 'the Secret holds no valid CA', hosts };
   if (isDue(ca, caLifetime)) return { reason: 'the CA is due', hosts };
-  if (leaf?.issuer !== ca.certificate) return { reason: 'the Secret holds no sound serving certificate', ca, hosts };
+  if (leaf?.issuer !== ca.certificate) return { reason: 'the Secret holds no valid serving certificate', ca, hosts };
   if (!hosts.every((host) => leaf.certificate.hosts.includes(host))) {
     // The old names stay until the next renewal. Otherwise the replicas of a rollout would take turns replacing them.
     return { reason: 'the Service has another name', ca, hosts: [...new Set([...hosts, ...leaf.certificate.hosts])] };

@@ -20,7 +20,7 @@ import { namespacedNameOf } from '../list.ts';
 import type { CachedResource } from '../reader.ts';
 import { RetryLog } from '../retry.ts';
 import { WorkQueue, type ObjectKey } from '../work-queue.ts';
-import { Store, type Stored } from './store.ts';
+import { CustomResourceStore, type StoredObject } from './store.ts';
 
 /** What a spec compiles to cannot be told from its size, so the heap itself says when to forget the compiled ones. */
 const MAX_HEAP_BYTES = Math.min(getHeapStatistics().heap_size_limit / 2, 128 * 2 ** 20);
@@ -33,13 +33,13 @@ const PAGE_TIMEOUT_MS = 60_000;
 const SMALL_SPEC_BYTES = 4096;
 
 export class Collection implements CachedResource {
-  readonly store: Store;
-  readonly informer: Informer<Stored>;
-  /** It has been listed, or the API server has said that it cannot be. */
+  readonly store: CustomResourceStore;
+  readonly informer: Informer<StoredObject>;
+  /** The kind has been listed, or the API server has said that it cannot be. */
   settled = false;
   /** The objects whose status has to be looked at. */
   readonly queue = new WorkQueue();
-  private objects = new WeakMap<Stored, CustomObject>();
+  private objects = new WeakMap<StoredObject, CustomObject>();
   private forgotAt = -Infinity;
   private restoring = false;
   private readonly readRetries: RetryLog;
@@ -55,10 +55,10 @@ export class Collection implements CachedResource {
     this.retries = new RetryLog(log, `watch ${kind.kind}s`);
     this.readRetries = new RetryLog(log, `get a ${kind.kind}`);
     // A tenant whose Role has wildcards can write any number of any kind in its own namespace.
-    const isPreferred = ({ namespace, specLength }: Stored): boolean =>
+    const isPreferred = ({ namespace, specLength }: StoredObject): boolean =>
       kind.homeOf ? homes().includes(namespace) : specLength <= SMALL_SPEC_BYTES;
     const perNamespace = kind.maxPerNamespace ?? Infinity;
-    this.store = new Store({ perNamespace, isPreferred }, (stored) => this.queue.add(stored));
+    this.store = new CustomResourceStore({ perNamespace, isPreferred }, (stored) => this.queue.add(stored));
     this.informer = new Informer(
       client,
       {
@@ -85,12 +85,12 @@ export class Collection implements CachedResource {
     return first.map((stored) => (stored.specBytes && this.objects.get(stored)) ?? this.remember(stored));
   }
 
-  pathOf({ namespace, name }: Stored): string {
+  pathOf({ namespace, name }: StoredObject): string {
     return `/apis/${API_VERSION}/namespaces/${namespace}/${this.kind.plural}/${name}`;
   }
 
-  /** Its `spec` is decoded whenever it is read, and so takes no room on the heap. */
-  objectOf(stored: Stored): CustomObject {
+  /** The object for the engine. Its `spec` is decoded whenever it is read, and so takes no room on the heap. */
+  objectOf(stored: StoredObject): CustomObject {
     const { namespace, name, specBytes } = stored;
     return {
       apiVersion: API_VERSION,
@@ -103,15 +103,15 @@ export class Collection implements CachedResource {
     };
   }
 
-  whySpecIsDropped(stored: Stored): NotReady | undefined {
+  whySpecIsDropped(stored: StoredObject): NotReady | undefined {
     if (stored.specBytes) return undefined;
     if (stored.pastLimit) return { reason: 'Invalid', message: stored.pastLimit };
-    if (!this.store.counts(stored)) return { reason: 'TooMany', message: tooManyMessage(this.kind) };
+    if (!this.store.isWithinLimit(stored)) return { reason: 'TooMany', message: tooManyMessage(this.kind) };
     if (this.store.hasRoomFor(stored)) return { reason: 'Loading', message: 'it is still being read' };
     return { reason: 'NoRoom', message: `the cluster's ${this.kind.kind}s take all the memory that they may` };
   }
 
-  /** Reads the specs of those that have come to count, or have found room. */
+  /** Reads the specs of the objects that are now within their namespace's limit, or now fit into memory. */
   async restoreSpecs(): Promise<void> {
     if (this.restoring) return;
     this.restoring = true;
@@ -131,7 +131,7 @@ export class Collection implements CachedResource {
   }
 
   /** What an object compiles to is kept for as long as the object is. */
-  private remember(stored: Stored): CustomObject {
+  private remember(stored: StoredObject): CustomObject {
     const object = this.objectOf(stored);
     if (!stored.specBytes) return object;
     const now = performance.now();

@@ -12,14 +12,14 @@ import type { Controller, Reconciled } from '../manager.ts';
 import { backoffMs, RetryLog } from '../retry.ts';
 import { idOf, WorkQueue, type ObjectKey } from '../work-queue.ts';
 import { Collection } from './collection.ts';
-import type { ReadyCondition, Stored } from './store.ts';
+import type { ReadyCondition, StoredObject } from './store.ts';
 
-/** docs/install.md states the rate. */
+/** These bound the rate of status writes, which docs/install.md states. */
 const PAUSE_MS = { afterWrite: 50, ifForbidden: 4000 };
 /** Working out a condition compiles the object, and gets a fifth of the time at most. */
 const PAUSE_PER_WORK = 4;
 const RETRY_MS = { first: 500, longest: 60_000 };
-/** Of the same condition. Whoever keeps overwriting it has another config, and would never give in either. */
+/** Writes of one condition. Whoever keeps overwriting it has another config, and would never give in either. */
 const MAX_WRITES = 3;
 
 interface WantedCondition {
@@ -55,7 +55,7 @@ interface Task extends WantedCondition {
   notBefore: number;
 }
 
-function says({ ready, generation }: Stored, { status, reason, message }: ReadyCondition): boolean {
+function hasCondition({ ready, generation }: StoredObject, { status, reason, message }: ReadyCondition): boolean {
   return (
     ready?.observedGeneration === generation &&
     ready.status === status &&
@@ -69,7 +69,7 @@ export class StatusController implements Controller {
   readonly watches: Controller['watches'];
   readonly queue: WorkQueue;
   private config: Config | undefined;
-  private tasks = new WeakMap<Stored, Task>();
+  private tasks = new WeakMap<StoredObject, Task>();
   private readonly retries: RetryLog;
 
   constructor(
@@ -100,16 +100,16 @@ export class StatusController implements Controller {
     const task = this.taskFor(stored, this.config);
     let pauseMs = (performance.now() - started) * PAUSE_PER_WORK;
     let wakeAt = task?.validUntil;
-    if (task && !says(stored, task.ready) && task.writes <= MAX_WRITES) {
+    if (task && !hasCondition(stored, task.ready) && task.writes <= MAX_WRITES) {
       if (Date.now() >= task.notBefore) pauseMs += await this.write(stored, task);
-      // The watch brings news of a write that went through or came too late, but not of one that failed.
+      // The watch reports a write that went through or came too late, but not one that failed.
       if (Date.now() < task.notBefore) wakeAt = task.notBefore;
     }
     // Uneven, or replicas that began together would keep writing the same object.
     return { pauseMs: pauseMs * (1 + Math.random() / 2), requeueAfterMs: wakeAt && wakeAt - Date.now() };
   }
 
-  private taskFor(stored: Stored, config: Config): Task | undefined {
+  private taskFor(stored: StoredObject, config: Config): Task | undefined {
     const { collection } = this;
     const dropped = collection.whySpecIsDropped(stored);
     if (dropped?.reason === 'Loading') return undefined;
@@ -125,7 +125,7 @@ export class StatusController implements Controller {
   }
 
   /** Returns the time to pause afterwards. */
-  private async write(stored: Stored, task: Task): Promise<number> {
+  private async write(stored: StoredObject, task: Task): Promise<number> {
     const { namespace, name, generation: observedGeneration, resourceVersion, ready: before } = stored;
     if (task.writes === MAX_WRITES) {
       task.writes++;

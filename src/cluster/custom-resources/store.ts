@@ -1,11 +1,11 @@
 // One kind's objects by namespace, in bounded memory. Tenants decide how many there are and how large, so a spec is
-// kept only while it counts, and as bytes outside the heap.
+// kept only while its object is within its namespace's limit, and as bytes outside the heap.
 import { describeFindings } from '../../custom-resources/kind.ts';
 import { sizeFinding } from '../../custom-resources/limits.ts';
 import { valueAt } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 
-/** docs/install.md states it. */
+/** For all specs of one kind. docs/install.md states it. */
 const ROOM_BYTES = 64 * 2 ** 20;
 
 export interface ReadyCondition {
@@ -17,7 +17,7 @@ export interface ReadyCondition {
 }
 
 /** One generation of an object. */
-export interface Stored extends KubeObject {
+export interface StoredObject extends KubeObject {
   readonly namespace: string;
   readonly name: string;
   readonly uid: unknown;
@@ -25,7 +25,7 @@ export interface Stored extends KubeObject {
   /** Which limit its spec is past. */
   readonly pastLimit: string | undefined;
   readonly specLength: number;
-  /** JSON. Missing if it is past a limit, does not count, or found no room. */
+  /** JSON. Missing if the spec is too large, its namespace has too many objects, or the store is full. */
   specBytes: Uint8Array | undefined;
   resourceVersion: unknown;
   ready: ReadyCondition | undefined;
@@ -37,8 +37,8 @@ function readyConditionOf({ status }: KubeObject): ReadyCondition | undefined {
   return conditions.find((condition) => valueAt(condition, ['type']) === 'Ready') as ReadyCondition | undefined;
 }
 
-/** Where the name is, or belongs. */
-function positionIn(sorted: readonly Stored[], name: string): number {
+/** The index at which the name is, or belongs. */
+function positionIn(sorted: readonly StoredObject[], name: string): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -51,31 +51,31 @@ function positionIn(sorted: readonly Stored[], name: string): number {
 const encode = (spec: unknown): Uint8Array => new TextEncoder().encode(JSON.stringify(spec ?? null));
 
 interface StoreSettings {
-  /** Only so many count, by name. */
+  /** Only a namespace's first so many objects, by name, are in effect. */
   readonly perNamespace: number;
-  /** Only these may use the last quarter of the room, so that a few namespaces cannot take it all. */
-  readonly isPreferred: (stored: Stored) => boolean;
+  /** Only these objects may use the last quarter of the memory, so that a few namespaces cannot take it all. */
+  readonly isPreferred: (stored: StoredObject) => boolean;
 }
 
-export class Store {
-  /** They count, but their spec has to be read again. */
-  readonly lackingSpec = new Set<Stored>();
-  private readonly byNamespace = new Map<string, Stored[]>();
+export class CustomResourceStore {
+  /** The objects within their namespace's limit whose spec has to be read again. */
+  readonly lackingSpec = new Set<StoredObject>();
+  private readonly byNamespace = new Map<string, StoredObject[]>();
   private usedBytes = 0;
 
-  /** @param onDisplaced is told of an object that another's coming or going has made count, or cease to */
+  /** @param onDisplaced is called with an object that another's creation or deletion has moved across the limit */
   constructor(
     private readonly settings: StoreSettings,
-    private readonly onDisplaced: (stored: Stored) => void,
+    private readonly onDisplaced: (stored: StoredObject) => void,
     private readonly roomBytes = ROOM_BYTES,
   ) {}
 
   /** In the order of their names. */
-  in(namespace: string): readonly Stored[] {
+  in(namespace: string): readonly StoredObject[] {
     return this.byNamespace.get(namespace) ?? [];
   }
 
-  all(): Stored[] {
+  all(): StoredObject[] {
     return [...this.byNamespace.values()].flat();
   }
 
@@ -89,15 +89,15 @@ export class Store {
     return counts;
   }
 
-  counts({ namespace, name }: Stored): boolean {
+  isWithinLimit({ namespace, name }: StoredObject): boolean {
     return positionIn(this.in(namespace), name) < this.settings.perNamespace;
   }
 
-  hasRoomFor(stored: Stored): boolean {
+  hasRoomFor(stored: StoredObject): boolean {
     return this.usedBytes + stored.specLength <= this.roomBytes * (this.settings.isPreferred(stored) ? 1 : 0.75);
   }
 
-  set(object: KubeObject): Stored {
+  set(object: KubeObject): StoredObject {
     const { namespace = '', name = '', uid, generation, resourceVersion } = object.metadata ?? {};
     const sorted = this.byNamespace.get(namespace) ?? [];
     this.byNamespace.set(namespace, sorted);
@@ -110,7 +110,7 @@ export class Store {
     }
 
     const finding = sizeFinding(object.spec);
-    const stored: Stored = {
+    const stored: StoredObject = {
       namespace,
       name,
       uid,
@@ -148,14 +148,14 @@ export class Store {
   }
 
   /** Keeps the object's spec, if that is the one which `stored` lacks and there is room. */
-  restoreSpec(stored: Stored, { metadata, spec }: KubeObject): void {
+  restoreSpec(stored: StoredObject, { metadata, spec }: KubeObject): void {
     if (metadata?.uid !== stored.uid || metadata?.generation !== stored.generation) return;
     if (!this.hasRoomFor(stored) || !this.lackingSpec.delete(stored)) return;
     stored.specBytes = encode(spec);
     this.usedBytes += stored.specLength;
   }
 
-  private dropSpec(stored: Stored): void {
+  private dropSpec(stored: StoredObject): void {
     if (stored.specBytes) this.usedBytes -= stored.specLength;
     stored.specBytes = undefined;
     this.lackingSpec.delete(stored);

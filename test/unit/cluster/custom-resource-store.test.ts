@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { WorkQueue } from '../../../src/cluster/work-queue.ts';
-import { Store } from '../../../src/cluster/custom-resources/store.ts';
+import { CustomResourceStore } from '../../../src/cluster/custom-resources/store.ts';
 import { holds } from '../../support/property.ts';
 
 const ROOM = 200;
@@ -19,7 +19,7 @@ const event = fc.record({
 test('whatever comes and goes, only the first by name keep a spec, and never more than there is room for', () =>
   holds(
     fc.property(fc.array(event, { size: 'medium' }), (events) => {
-      const store = new Store({ perNamespace: 2, isPreferred: isSmall }, () => {}, ROOM);
+      const store = new CustomResourceStore({ perNamespace: 2, isPreferred: isSmall }, () => {}, ROOM);
       const live = new Map();
       for (const [generation, { namespace, name, length }] of events.entries()) {
         if (length === null) {
@@ -49,7 +49,7 @@ test.each([
   ['small ones', isSmall],
   ["one namespace's", ({ namespace }) => namespace === 'modest'],
 ])('other specs leave room for %s, and give theirs back', (_, isPreferred) => {
-  const store = new Store({ perNamespace: 10, isPreferred }, () => {}, ROOM);
+  const store = new CustomResourceStore({ perNamespace: 10, isPreferred }, () => {}, ROOM);
   const large = [...'abc'].map((name) => objectOf('greedy', name, 1, 70));
   const stored = [...large, objectOf('modest', 'a', 1, 10)].map((object) => store.set(object));
   expect(stored.map(({ specBytes }) => !!specBytes)).toEqual([true, true, false, true]);

@@ -89,7 +89,6 @@ const SCHEDULED_JOB: CreatedKind = {
   nameSuffix: ({ ordinal }) => String(FIRST_SCHEDULED_MINUTE + ordinal),
 };
 
-/** Kubernetes' own. */
 export const BUILT_IN_WORKLOADS: WorkloadKinds = {
   'Deployment.apps': {
     apiResource: 'deployments.apps',
@@ -236,5 +235,5 @@ const CUSTOM_WORKLOADS: WorkloadKinds = {
   'XGBoostJob.kubeflow.org': kubeflowJob('xgboostjobs', 'xgbReplicaSpecs'),
 };
 
-/** All that need no declaration. A config has these and its own in `workloads.kinds`. */
+/** The workload kinds that need no declaration. A config has these and its own in `workloads.kinds`. */
 export const KNOWN_WORKLOADS: WorkloadKinds = { ...CUSTOM_WORKLOADS, ...BUILT_IN_WORKLOADS };
