@@ -28,7 +28,11 @@ export function proxyFromEnvironment(server: URL, env = process.env): string | u
   const proxy = variable(isSecure ? 'HTTPS_PROXY' : 'HTTP_PROXY');
   const [host, port] = [server.hostname.replace(/^\[|\]$/g, ''), server.port || (isSecure ? '443' : '80')];
   const isLoopback = host === 'localhost' || isInRange(host, '127.0.0.0/8') || isInRange(host, '::1');
-  const exempt = variable('NO_PROXY').toLowerCase().split(',');
-  if (!proxy || isLoopback || exempt.some((entry) => covers(entry.trim(), host, port))) return undefined;
+  const exempt = variable('NO_PROXY')
+    .toLowerCase()
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+  if (!proxy || isLoopback || exempt.some((entry) => covers(entry, host, port))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }

@@ -3,6 +3,8 @@ import { proxyFromEnvironment } from '../../../src/cluster/proxy.ts';
 
 test.each([
   ['api.example.com', '', true],
+  ['api.example.com.', '', true],
+  ['api.example.com.', 'other.test, ', true],
   ['api.example.com', '*', false],
   ['api.example.com', 'other.test, Example.com', false],
   ['api.example.com', '.example.com', false],
