@@ -5,7 +5,7 @@ import { parseImageReference } from '../../image-reference.ts';
 import { own, valueAt, type JsonRecord } from '../../json.ts';
 import { bareNamespace, type Container, type KubeObject, type PodSpec, type StringMap } from '../../objects.ts';
 import { QOS_RESOURCES, runningContainers } from '../../pod.ts';
-import { formatQuantity, parseQuantity } from '../../quantity.ts';
+import { formatQuantity, parseQuantity, type Quantity } from '../../quantity.ts';
 
 /** A function is given the fields so far, and gives no value where the field does not belong. */
 export type Defaults = Record<string, string | number | boolean | JsonRecord | ((value: JsonRecord) => unknown)>;
@@ -62,15 +62,16 @@ export function totalRequest(
   resource: string,
   side: 'requests' | 'limits' = 'requests',
 ): string | undefined {
-  const requestOf = (container: Container): string | undefined => own(container.resources?.[side], resource);
-  const sample = [...containers, ...initContainers].map(requestOf).find((request) => request !== undefined);
+  // A step may have written a bare number.
+  const requestOf = (container: Container): Quantity | undefined => own(container.resources?.[side], resource);
+  const sample = [...containers, ...initContainers].map(requestOf).find((request) => request != null);
   let [running, peak] = [0n, 0n];
   for (const [index, container] of [...initContainers, ...containers].entries()) {
     const total = running + (parseQuantity(requestOf(container) ?? 0) ?? 0n);
     if (total > peak) peak = total;
     if (index >= initContainers.length || container.restartPolicy === 'Always') running = total;
   }
-  return sample && formatQuantity(peak, sample.endsWith('i'));
+  return sample === undefined ? undefined : formatQuantity(peak, String(sample).endsWith('i'));
 }
 
 function deriveRequestsAndHostPorts(spec: PodSpec): void {
