@@ -1,8 +1,11 @@
 // The resources of injected containers. They are set again in every round, since other steps, other webhooks and
 // LimitRanges act after a container is added.
+import { StepFailure } from '../../src/engine/failure.ts';
 import type { Context } from '../../src/engine/mutator.ts';
+import { LIMIT_RANGES_READ } from '../../src/engine/zero-requests.ts';
 import { splitByAuthor } from '../../src/kube/authorship.ts';
 import { countKeys } from '../../src/kube/json.ts';
+import { resourceDefaultsOf } from '../../src/kube/limit-range.ts';
 import type { Container, Pod } from '../../src/kube/objects.ts';
 import { isLeftToPod, keepsPodLevelResources } from '../../src/kube/pod-level-resources.ts';
 import { isGuaranteed, QOS_RESOURCES } from '../../src/kube/pod.ts';
@@ -11,6 +14,7 @@ import { leaveToPod } from '../../src/kube/resource-conflicts.ts';
 import { quote } from '../../src/kube/text.ts';
 import { containerNamed, injectedAs } from '../shared/containers.ts';
 import { dropCappingDiskLimits, hasDiskLimit } from '../shared/disk-limit.ts';
+import { tryRead } from '../shared/reads.ts';
 import type { Options } from './options.ts';
 
 export function keepDiskUncapped(pod: Pod, { injected }: Options, context: Context<Pod>): void {
@@ -38,6 +42,17 @@ function pinResources({ resources }: Container, declared: Container): boolean {
   return changed;
 }
 
+/**
+ * Whether the namespace's LimitRanges will give the container the limits that it lacks. LimitRanger does so after the
+ * webhook, and the reinvocation then makes the requests equal. False if they cannot be read.
+ */
+function getsDefaultLimits({ resources }: Container, context: Context<Pod>): boolean {
+  const limitRanges = tryRead(() => context.list(LIMIT_RANGES_READ.apiResource));
+  if (limitRanges instanceof StepFailure) return false;
+  const limits = { ...resourceDefaultsOf(limitRanges)?.limits, ...resources?.limits };
+  return isGuaranteed({ resources: { limits } });
+}
+
 export function keepGuaranteed(pod: Pod, justAdded: boolean, options: Options, context: Context<Pod>): void {
   // The first container is never ours, and settles it for most pods.
   const first = pod.spec.containers?.[0];
@@ -49,6 +64,7 @@ export function keepGuaranteed(pod: Pod, justAdded: boolean, options: Options, c
     const declared = containerNamed(options.injected, name);
     // The warning of a run that edits would stay, even if a later step fills the gap.
     if (!declared || isGuaranteed(container) || pinResources(container, declared) || justAdded) continue;
+    if (getsDefaultLimits(container, context)) continue;
     context.warn(
       `the pod loses its Guaranteed QoS class, unless a LimitRange gives container ${quote(name)} both cpu and memory`,
     );

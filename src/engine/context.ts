@@ -92,6 +92,9 @@ export class RunContext implements Context {
   private declared(apiResource: string, verb: DeclaredRead['verb'], name = ''): ListRead {
     const declared = this.step.mutator.reads?.find((read) => read.apiResource === apiResource && read.verb === verb);
     if (!declared) throw new StepFailure(`it called context.${verb}() for a resource that its reads do not declare`);
+    // Only the platform's steps bring a watch and its rights, and without one each pod would cause a call.
+    if (declared.watch && this.chain.stage.actsForClient)
+      throw new StepFailure(`a tenant's step cannot read ${apiResource}`);
     const most = MAX_READS[this.step.isModule ? 'module' : 'builtIn'];
     if ((this.readsMade ??= new Set()).add(`${apiResource}/${name}`).size > most)
       throw new StepFailure(

@@ -67,7 +67,7 @@ export function isReady(pod: KubeObject): boolean {
 export const QOS_RESOURCES = ['cpu', 'memory'] as const;
 
 /** Whether a container leaves its pod Guaranteed. A missing request counts as the limit, which it will become. */
-export function isGuaranteed({ resources }: Container): boolean {
+export function isGuaranteed({ resources }: Pick<Container, 'resources'>): boolean {
   const limits = resources?.limits;
   if (limits?.cpu === undefined || limits.memory === undefined) return false;
   return QOS_RESOURCES.every((name) => {

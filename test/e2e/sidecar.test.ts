@@ -173,7 +173,9 @@ describeWithCluster('sidecar', () => {
     const spec = { limits: [{ type: 'Container', default: limits, defaultRequest }] };
     await cluster.create({ apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'defaults' }, spec }, namespace);
     await eventually('the LimitRange', async () => (await admitted(pod(), namespace)).ours.resources.limits);
-    expect((await admitted(casePods('04')[0], namespace)).status.qosClass).toBe('Guaranteed');
+    await eventually("the webhook's watch", async () => !(await admitted(casePods('04')[0], namespace)).warnings);
+    const { status, warnings } = await admitted(casePods('04')[0], namespace);
+    expect([status.qosClass, warnings]).toEqual(['Guaranteed', '']);
   });
 
   testFrom('1.34')("the sidecar shares a pod's own budget", async () => {
