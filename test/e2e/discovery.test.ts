@@ -1,19 +1,16 @@
 // Steps for custom resources that the API server never sends.
 import { writeFileSync } from 'node:fs';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
+import { definitionOf } from '../support/policies.ts';
 import { eventually, patchbay } from '../support/processes.ts';
 import { configDocument } from '../support/requests.ts';
 import { logLine } from '../support/service.ts';
 import { installWebhook } from '../support/webhook.ts';
 
-const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }];
-const definition = (kind, plural, scope) => ({
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: `${plural}.example.com` },
-  spec: { group: 'example.com', scope, names: { kind, plural }, versions },
-});
-const DEFINITIONS = [definition('Zoo', 'zoos', 'Cluster'), definition('Goose', 'geese', 'Namespaced')];
+const DEFINITIONS = [
+  definitionOf('Zoo', 'zoos', 'example.com', { scope: 'Cluster' }),
+  definitionOf('Goose', 'geese', 'example.com'),
+];
 const objectOf = (kind) => ({ apiVersion: 'example.com/v1', kind, metadata: { name: 'one' } });
 const labelling = (name) => ({
   mutator: 'labels',

@@ -11,7 +11,7 @@ import { sample } from '../support/service.ts';
 import { installWebhook } from '../support/webhook.ts';
 import {
   customWorkloads,
-  definitionOf,
+  definitionFor,
   ephemeralVolume,
   kubernetesWorkloads,
   specWith,
@@ -129,7 +129,7 @@ describeWithControllers('feedback on apply', () => {
     await cluster.must('PATCH', '/api/v1/nodes/node', { spec: { taints: null } });
     await cluster.create(storageClass('standard', { isDefault: true }));
     for (const object of [...Object.values(customWorkloads('any', GOOD)), leaderOf('any', GOOD)])
-      await cluster.create(definitionOf(object));
+      await cluster.create(definitionFor(object));
     webhook = await installWebhook(cluster, folder.write('patchbay.yaml', configWith('warn')));
     const controllers = [...KINDS.map((kind) => kind.toLowerCase()), 'ephemeral-volume'];
     manager = startControllers(cluster, controllers, ['--kube-api-qps=500', '--kube-api-burst=500']);

@@ -2,21 +2,11 @@
 import { LIMITS } from '../../src/server/limits.ts';
 import { HEAP_BYTES } from '../../src/server/review.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../support/control-plane.ts';
+import { definitionOf } from '../support/policies.ts';
 import { eventually } from '../support/processes.ts';
 import { installWebhook } from '../support/webhook.ts';
 
-const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-const DEFINITION = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'bigs.demo.example' },
-  spec: {
-    group: 'demo.example',
-    scope: 'Namespaced',
-    names: { kind: 'Big', plural: 'bigs' },
-    versions: [{ name: 'v1', served: true, storage: true, schema }],
-  },
-};
+const DEFINITION = definitionOf('Big', 'bigs', 'demo.example');
 
 const big = (name, count, entry) => ({
   apiVersion: 'demo.example/v1',

@@ -3,7 +3,7 @@ import { describeWithCluster, ENFORCE, startControlPlane } from '../support/cont
 import { eventually, patchbay, scratchFolder } from '../support/processes.ts';
 import { configDocument, pod } from '../support/requests.ts';
 import { installWebhook } from '../support/webhook.ts';
-import { customWorkloads, definitionOf, kubernetesWorkloads, specWith } from '../support/workloads.ts';
+import { customWorkloads, definitionFor, kubernetesWorkloads, specWith } from '../support/workloads.ts';
 
 const BAD = specWith('bad.example/app');
 const { PyTorchJob, JobSet, DeploymentConfig, Rollout } = customWorkloads('train', BAD);
@@ -47,7 +47,7 @@ describeWithCluster("the pods of another project's kind", () => {
     cluster = await startControlPlane();
     for (const { name } of STEPS) await cluster.namespace({ name, labels: ENFORCE });
     for (const object of [PyTorchJob, JobSet, DeploymentConfig, Rollout]) {
-      await cluster.create(definitionOf(object));
+      await cluster.create(definitionFor(object));
       await eventually('the definition', async () => (await cluster.dryRun(object, 'default')).status === 201);
     }
     const config = configDocument(STEPS, { workloads: { feedback: 'deny' } });

@@ -5,7 +5,7 @@ import { deployment, pathOf } from '../support/objects.ts';
 import { eventually, patchbay, scratchFolder } from '../support/processes.ts';
 import { installWithOwnAccount } from '../support/own-account.ts';
 import { IMAGE, pod } from '../support/requests.ts';
-import { definitionOf, kubernetesWorkloads, specWith } from '../support/workloads.ts';
+import { definitionFor, kubernetesWorkloads, specWith } from '../support/workloads.ts';
 
 const MODULE = `export default {
   name: 'module',
@@ -163,7 +163,7 @@ describeWithControllers('the labels that a controller selects on', () => {
     });
 
     test("reads a custom controller's selector", async () => {
-      await cluster.create(definitionOf({ apiVersion: 'example.com/v2', kind: 'CloneSet' }));
+      await cluster.create(definitionFor({ apiVersion: 'example.com/v2', kind: 'CloneSet' }));
       const owning = (name, matchLabels) =>
         eventually('the definition', () =>
           cluster.create(

@@ -1,5 +1,6 @@
 // Test files take turns on a control plane, so nothing that one leaves behind may reach the next.
 import { collectionPath, describeWithCluster, startControlPlane, testFrom } from '../support/control-plane.ts';
+import { definitionOf } from '../support/policies.ts';
 import { eventually } from '../support/processes.ts';
 import { register } from '../support/register.ts';
 
@@ -11,17 +12,7 @@ const held = { ...metadata, finalizers: ['example.com/hold'] };
 const EVERYTHING = { apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources: ['*'], scope: 'Namespaced' };
 
 const WIDGET = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: held };
-const DEFINITION = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'widgets.example.com' },
-  spec: {
-    group: 'example.com',
-    scope: 'Namespaced',
-    names: { kind: 'Widget', plural: 'widgets' },
-    versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
-  },
-};
+const DEFINITION = definitionOf('Widget', 'widgets', 'example.com');
 
 /** Each of these writes fails if an earlier call's objects are still there, or its webhook is still called. */
 async function leaveObjects(cluster) {

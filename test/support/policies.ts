@@ -31,12 +31,14 @@ export function gatekeeper(kind, location, parameters, spec = {}, name = 'mutato
   };
 }
 
+/** A CustomResourceDefinition that takes any object of its kind. */
 export function definitionOf(kind, plural, group, { scope = 'Namespaced', versions = ['v1'] } = {}) {
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
+    // The API server asks for the annotation in groups under k8s.io.
+    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
     spec: {
       group,
       scope,

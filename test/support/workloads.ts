@@ -1,4 +1,5 @@
 // One workload of each kind that Patchbay knows, around a given pod spec.
+import { definitionOf } from './policies.ts';
 
 /** A kind for a config's `workloads.kinds`. */
 export const TRAINER = {
@@ -61,20 +62,8 @@ export function ephemeralVolume(name, storageClassName) {
   return { name, ephemeral: { volumeClaimTemplate: { spec } } };
 }
 
-/** A CustomResourceDefinition that takes any object of this kind. */
-export function definitionOf({ apiVersion, kind }) {
-  const [group, name] = apiVersion.split('/');
-  const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
-    spec: {
-      group,
-      scope: 'Namespaced',
-      names: { kind, plural },
-      versions: [{ name, served: true, storage: true, schema }],
-    },
-  };
+/** The CustomResourceDefinition of an object's kind. */
+export function definitionFor({ apiVersion, kind }) {
+  const [group, version] = apiVersion.split('/');
+  return definitionOf(kind, `${kind.toLowerCase()}s`, group, { versions: [version] });
 }

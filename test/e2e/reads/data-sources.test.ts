@@ -2,6 +2,7 @@
 import { describeWithCluster, ENFORCE, startControlPlane } from '../../support/control-plane.ts';
 import { claim, storageClass } from '../../support/objects.ts';
 import { installWithOwnAccount } from '../../support/own-account.ts';
+import { definitionOf } from '../../support/policies.ts';
 import { eventually } from '../../support/processes.ts';
 
 const GROUP = 'snapshot.storage.k8s.io';
@@ -24,21 +25,7 @@ const STEPS = Object.entries({
 const cloneOf = (name) => ({ dataSource: { kind: 'PersistentVolumeClaim', name } });
 const restored = (name) => ({ dataSourceRef: { apiGroup: GROUP, kind: 'VolumeSnapshot', name } });
 
-function definition(kind, scope) {
-  const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${GROUP}`, annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
-    spec: {
-      group: GROUP,
-      scope,
-      names: { kind, plural },
-      versions: [{ name: 'v1', served: true, storage: true, schema }],
-    },
-  };
-}
+const definition = (kind, scope) => definitionOf(kind, `${kind.toLowerCase()}s`, GROUP, { scope });
 
 describeWithCluster('a copy of a volume', () => {
   let cluster, namespace, webhook;

@@ -6,6 +6,7 @@ import { loopbackCertificate } from '../../support/certificate.ts';
 import { render } from '../../support/chart.ts';
 import { describeWithCluster, ENFORCE, startControlPlane } from '../../support/control-plane.ts';
 import { deployment } from '../../support/objects.ts';
+import { definitionOf } from '../../support/policies.ts';
 import { eventually, patchbay } from '../../support/processes.ts';
 import { configDocument, pod } from '../../support/requests.ts';
 import { installWebhook } from '../../support/webhook.ts';
@@ -44,17 +45,7 @@ const account = (name, value) => ({
 });
 const configMap = (name, value) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { value } });
 const custom = (kind, name, labels) => ({ apiVersion: 'example.com/v1beta1', kind, metadata: { name, labels } });
-const definition = (kind, plural, scope) => ({
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: `${plural}.example.com` },
-  spec: {
-    group: 'example.com',
-    names: { kind, plural },
-    scope,
-    versions: [{ name: 'v1beta1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
-  },
-});
+const definition = (kind, plural, scope) => definitionOf(kind, plural, 'example.com', { scope, versions: ['v1beta1'] });
 
 /** Between the webhook and the API server. It notes each call, and can hold the watches back, as a busy server does. */
 async function startRelay(cluster) {

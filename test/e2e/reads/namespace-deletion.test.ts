@@ -3,6 +3,7 @@ import { AUDIT, ENFORCE, startControlPlane } from '../../support/control-plane.t
 import { describeWithControllers, startControllers } from '../../support/controller-manager.ts';
 import { claim, configMap, pathOf } from '../../support/objects.ts';
 import { installWithOwnAccount } from '../../support/own-account.ts';
+import { definitionOf } from '../../support/policies.ts';
 import { eventually } from '../../support/processes.ts';
 
 const KEEP = { keep: 'true' };
@@ -25,17 +26,7 @@ const STEPS = [
     when: "object.spec.?storageClassName.orValue('') == 'gold'",
   }),
 ];
-const WIDGETS = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: 'widgets.example.com' },
-  spec: {
-    group: 'example.com',
-    scope: 'Namespaced',
-    names: { kind: 'Widget', plural: 'widgets' },
-    versions: [{ name: 'v2beta1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
-  },
-};
+const WIDGETS = definitionOf('Widget', 'widgets', 'example.com', { versions: ['v2beta1'] });
 const kept = (name) => claim(name, {}, { labels: KEEP });
 
 describeWithControllers('deleting a namespace', () => {
