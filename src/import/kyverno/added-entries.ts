@@ -4,7 +4,7 @@ import { field, isContainerList, type Loop } from '../rules/access.ts';
 import { pathsWrittenBy, type Edit } from '../rules/edit.ts';
 import { and, isSame, not } from '../rules/logic.ts';
 import { isSamePath } from '../rules/paths.ts';
-import type { Variant } from '../rules/steps.ts';
+import { forSameRequests, type Variant } from '../rules/steps.ts';
 import type { Term } from '../rules/term.ts';
 
 /** For each entry that the edit may add to the loop's list, what holds for the loop's other entries. */
@@ -22,11 +22,8 @@ function otherThanAddedBy(adder: Edit, { list, variable }: Loop): Term[] {
 }
 
 /** @param later what the policy's later rules do */
-export function sparingAddedEntries(variant: Variant, later: readonly Variant[]): Variant {
-  const { target, operation } = variant;
-  const theirs = later
-    .filter((other) => other.target.apiResource === target.apiResource && other.operation === operation)
-    .flatMap(({ edits }) => edits);
+export function skippingAddedEntries(variant: Variant, later: readonly Variant[]): Variant {
+  const theirs = forSameRequests(variant, later).flatMap(({ edits }) => edits);
   const edits = variant.edits.map((edit) => {
     if (edit.loops.length === 0) return edit;
     const adders = [...variant.edits.filter(({ phase }) => phase >= edit.phase), ...theirs];

@@ -15,15 +15,15 @@ import {
 } from '../rules/term.ts';
 
 /** A CEL quantity, and not its text. A step writes it as text, and `check` refuses a function or a condition that takes it for one. */
-const COMPUTED: Type = { name: 'Quantity' };
+const COMPUTED_QUANTITY: Type = { name: 'Quantity' };
 
-/** Any other text might be a duration. */
-function isQuantity(term: Term): boolean {
+/** Whether the term is a quantity in every request. Any other text might be a duration. */
+function isKnownQuantity(term: Term): boolean {
   return term.type.name === 'Quantity' || parseQuantity(textOf(term) ?? '') !== undefined;
 }
 
 function quantity(term: Term): Term {
-  return term.type === COMPUTED ? term : cel(COMPUTED)`quantity(${term})`;
+  return term.type === COMPUTED_QUANTITY ? term : cel(COMPUTED_QUANTITY)`quantity(${term})`;
 }
 
 function thousandths(term: Term): Term {
@@ -32,7 +32,7 @@ function thousandths(term: Term): Term {
 
 /** A sum has the suffixes of its first part, as Kyverno's results have those of their operand. */
 function withSuffixesOf(term: Term, amount: Term): Term {
-  return cel(COMPUTED)`${quantity(term)}.sub(${quantity(term)}).add(quantity(string(${amount}) + 'm'))`;
+  return cel(COMPUTED_QUANTITY)`${quantity(term)}.sub(${quantity(term)}).add(quantity(string(${amount}) + 'm'))`;
 }
 
 function ofIntegers(left: Term, operator: string, right: Term, precedence: number): Term {
@@ -42,19 +42,19 @@ function ofIntegers(left: Term, operator: string, right: Term, precedence: numbe
 }
 
 export function add(left: Term, right: Term): Term {
-  if (![left, right].every(isQuantity)) return ofIntegers(left, '+', right, PRECEDENCE.sum);
-  return cel(COMPUTED)`${quantity(left)}.add(${quantity(right)})`;
+  if (![left, right].every(isKnownQuantity)) return ofIntegers(left, '+', right, PRECEDENCE.sum);
+  return cel(COMPUTED_QUANTITY)`${quantity(left)}.add(${quantity(right)})`;
 }
 
 export function subtract(left: Term, right: Term): Term {
-  if (![left, right].every(isQuantity)) return ofIntegers(left, '-', right, PRECEDENCE.sum);
-  return cel(COMPUTED)`${quantity(left)}.sub(${quantity(right)})`;
+  if (![left, right].every(isKnownQuantity)) return ofIntegers(left, '-', right, PRECEDENCE.sum);
+  return cel(COMPUTED_QUANTITY)`${quantity(left)}.sub(${quantity(right)})`;
 }
 
 /** The API server rounds a resource's amount up to a thousandth. */
 export function multiply(left: Term, right: Term): Term {
-  const [amount, factor] = isQuantity(right) ? [right, left] : [left, right];
-  if (!isQuantity(amount)) return ofIntegers(left, '*', right, PRECEDENCE.product);
+  const [amount, factor] = isKnownQuantity(right) ? [right, left] : [left, right];
+  if (!isKnownQuantity(amount)) return ofIntegers(left, '*', right, PRECEDENCE.product);
   const known = factor.constant?.value;
   const [, whole, fraction = ''] = (typeof known === 'number' && /^(\d{1,3})(?:\.(\d{1,3}))?$/.exec(`${known}`)) || [];
   if (whole === undefined) throw new Untranslatable('it multiplies a quantity by other than a short, written number');
@@ -69,7 +69,12 @@ export function multiply(left: Term, right: Term): Term {
 /** Kyverno rounds down to the dividend's own precision: half of `1` is 0, and half of `500m` is `250m`. */
 export function divide(amount: Term, divisor: Term): Term {
   const known = divisor.constant?.value;
-  if (!isQuantity(amount) || amount.type === COMPUTED || divisor.type.name !== 'integer' || !(Number(known) > 0))
+  if (
+    !isKnownQuantity(amount) ||
+    amount.type === COMPUTED_QUANTITY ||
+    divisor.type.name !== 'integer' ||
+    !(Number(known) > 0)
+  )
     throw new Untranslatable("it divides other than a resource's quantity by a written whole number");
   const unit = choose(cel(BOOLEAN)`${amount}.endsWith('m')`, constant(1), constant(1000));
   return withSuffixesOf(

@@ -1,7 +1,7 @@
 // `applyRules: One` stops at the first rule that changes the object. That says nothing where no object matches two rules.
 import { requirementsOf, type Requirement } from '../../kube/label-selector.ts';
 import { isWildcard } from '../rules/logic.ts';
-import type { MatchEntry, Variant } from '../rules/steps.ts';
+import { forSameRequests, type MatchEntry, type Variant } from '../rules/steps.ts';
 
 function shareNone(left: readonly string[] | undefined, right: readonly string[] | undefined): boolean {
   return !!left && !!right && ![...left, ...right].some(isWildcard) && !left.some((one) => right.includes(one));
@@ -26,7 +26,6 @@ function areDisjoint(left: MatchEntry, right: MatchEntry): boolean {
 }
 
 function mayMatchBoth(left: Variant, right: Variant): boolean {
-  if (left.target.apiResource !== right.target.apiResource || left.operation !== right.operation) return false;
   return left.match.some((one) => right.match.some((other) => !areDisjoint(one, other)));
 }
 
@@ -37,6 +36,6 @@ export function areExclusive(rules: readonly (readonly Variant[])[]): boolean {
     rules
       .slice(index + 1)
       .flat()
-      .every((later) => !variants.some((variant) => mayMatchBoth(variant, later))),
+      .every((later) => !forSameRequests(later, variants).some((variant) => mayMatchBoth(variant, later))),
   );
 }

@@ -65,7 +65,7 @@ function knownText(term: Term, what: string): string {
   return text;
 }
 
-function regexReplacement(isLiteral: boolean): Definition {
+function regexReplacement(isLiteral: boolean): FunctionDefinition {
   return [
     ['string', 'unknown', 'unknown'],
     (pattern, text, fresh) =>
@@ -113,13 +113,13 @@ function items(map: Term, ...names: Term[]): Term {
   })`${map}.transformList(k, v, {${constant(key)}: dyn(k), ${constant(value)}: dyn(v)})`;
 }
 
-function extreme(name: 'min' | 'max'): Definition {
+function extreme(name: 'min' | 'max'): FunctionDefinition {
   return [['list'], (list) => guarded(cel(list.type.item ?? UNKNOWN_TYPE)`${list}.${name}()`, exists(queryOver(list)))];
 }
 
-type Definition = readonly [parameters: readonly Form[], translate: (...values: Term[]) => Term];
+type FunctionDefinition = readonly [parameters: readonly Form[], translate: (...values: Term[]) => Term];
 
-const FUNCTIONS: Record<string, Definition> = {
+const FUNCTIONS: Record<string, FunctionDefinition> = {
   length: [['unknown'], (value) => cel(INTEGER)`size(${value})`],
   keys: [['map'], (map) => ({ ...cel(listType(STRING))`${map}.map(k, k)`, keysOf: map })],
   values: [['map'], (map) => cel(listType(map.type.item ?? UNKNOWN_TYPE))`${map}.transformList(k, v, v)`],

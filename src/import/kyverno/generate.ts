@@ -5,13 +5,13 @@ import { groupVersionOf, pluralOf } from '../../kube/kinds.ts';
 import { quote } from '../../kube/text.ts';
 import type { ImportedObject } from '../inventory.ts';
 import { fieldAt } from '../rules/access.ts';
-import { and, isSame, isPresent, matchesWildcard, or, relation } from '../rules/logic.ts';
-import { OPERATIONS, type MatchEntry } from '../rules/steps.ts';
+import { and, matchesWildcard, or, relation } from '../rules/logic.ts';
+import { hasAnnotations, OPERATIONS, type MatchEntry } from '../rules/steps.ts';
 import { asOption, cel, constant, FALSE, textOf, TRUE, Untranslatable, type Term } from '../rules/term.ts';
 import { parseStrictly, withoutEmpty } from '../source.ts';
 import { withContext } from './context.ts';
 import { targetsOf } from './match.ts';
-import { anyRule, entriesOfRule, type Frame } from './mutate.ts';
+import { anyRule, entriesOfRule, type PolicySetting } from './mutate.ts';
 import { conditionsOf } from './preconditions.ts';
 import { scopeFor, type Scope } from './scope.ts';
 import { termOfText, termOfValue } from './variables.ts';
@@ -34,8 +34,8 @@ const generateRule = anyRule.extend({
 
 type Generate = z.infer<typeof generateRule>['generate'];
 
-/** Of the rule's policy. */
-export interface Existing {
+/** What the rule's policy says about the namespaces that exist. */
+interface GenerateDefaults {
   readonly generateExisting: boolean;
   readonly created: string;
 }
@@ -45,11 +45,7 @@ function byNamespace(entry: MatchEntry, condition: Term, { object, namespace }: 
   const { namespaces, names, objectSelector, annotations = {}, users, groups } = entry;
   if (users ?? groups) throw new Untranslatable('it depends on who creates the namespace');
   const isNamed = names && namespaces ? or(...names.map((name) => matchesWildcard(namespace, name))) : TRUE;
-  const areAnnotated = Object.entries(annotations).map(([key, wanted]) => {
-    const value = fieldAt(object, ['metadata', 'annotations', key]);
-    return wanted === '*' ? isPresent(value) : isSame(value, constant(wanted));
-  });
-  const when = and(entry.when, isNamed, ...areAnnotated, condition);
+  const when = and(entry.when, isNamed, ...hasAnnotations(object, annotations), condition);
   return withoutEmpty({
     namespaces: namespaces ?? names,
     namespaceSelector: objectSelector,
@@ -103,19 +99,19 @@ function isNewer({ object }: Scope, created: string): Term {
 
 export function objectOfRule(
   written: JsonRecord,
-  frame: Frame,
-  existing: Existing,
+  setting: PolicySetting,
+  existing: GenerateDefaults,
 ): Omit<ImportedObject, 'name' | 'origin' | 'notes'> {
   const rule = parseStrictly(generateRule, written);
   const { generate } = rule;
-  const [target, other] = targetsOf(rule.match, frame.inputs.customKinds);
+  const [target, other] = targetsOf(rule.match, setting.inputs.customKinds);
   if (target?.kind !== 'Namespace' || other) throw new Untranslatable('another kind than Namespace triggers it');
   if (generate.foreach?.length || valueAt(generate.cloneList, ['kinds']))
     throw new Untranslatable('it makes a list of objects, and each entry of `objects` names one');
 
   const [onCreate, onUpdate] = OPERATIONS.map((operation) => {
-    const scope = withContext(scopeFor({ ...frame, variable: 'namespaceObject' }, target, operation), rule.context);
-    const [entries, condition] = [entriesOfRule(rule, frame, scope), and(...conditionsOf(rule.preconditions, scope))];
+    const scope = withContext(scopeFor({ ...setting, variable: 'namespaceObject' }, target, operation), rule.context);
+    const [entries, condition] = [entriesOfRule(rule, setting, scope), and(...conditionsOf(rule.preconditions, scope))];
     return entries && condition !== FALSE ? { ...entries, condition, scope } : undefined;
   });
   if (!onCreate) throw new Untranslatable('a new namespace does not trigger it');
@@ -130,10 +126,10 @@ export function objectOfRule(
   const match = onCreate.match.map((entry) => byNamespace(entry, condition, scope));
   const content = contentOf(generate, scope);
 
-  frame.notes.add(`patchbay sync leaves alone each ${generate.kind} ${generate.name} that Kyverno has made.`);
+  setting.notes.add(`patchbay sync leaves alone each ${generate.kind} ${generate.name} that Kyverno has made.`);
   if (generate.synchronize) {
     const goesWithRule = !content.copy && !generate.orphanDownstreamOnPolicyDelete;
-    frame.notes.add(
+    setting.notes.add(
       goesWithRule
         ? 'Kyverno deletes those with the rule; run patchbay sync --apply right after that.'
         : 'Once the rule is gone, delete those, so that patchbay sync makes them and keeps them current.',

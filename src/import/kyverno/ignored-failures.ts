@@ -5,7 +5,7 @@ import type { Edit } from '../rules/edit.ts';
 import { and, not, or } from '../rules/logic.ts';
 import { isWrittenBy } from '../rules/order.ts';
 import { formatAccessPath } from '../rules/paths.ts';
-import { readsOfVariant, type MatchEntry, type Variant } from '../rules/steps.ts';
+import { forSameRequests, readsOfVariant, type MatchEntry, type Variant } from '../rules/steps.ts';
 import { readsOf, TRUE, Untranslatable, type Term } from '../rules/term.ts';
 import { bothEntries } from './match.ts';
 import type { Need } from './scope.ts';
@@ -20,7 +20,7 @@ export interface FallibleVariant extends Variant {
  *
  * @param given conditions that are known to hold
  */
-export function conditionOf({ guard, when, foreach }: Need, given: readonly Term[] = []): Term {
+export function conditionOfNeed({ guard, when, foreach }: Need, given: readonly Term[] = []): Term {
   let [condition, open] = [guard, when.filter((one) => !given.includes(one))];
   for (const loop of foreach.toReversed()) {
     const isAbout = ({ variables }: Term): boolean => variables.includes(loop.variable.text);
@@ -37,10 +37,6 @@ export function unlessRuleFails(edits: readonly Edit[], needs: readonly Term[]):
     (need) => !readsOf(need).some((read) => edits.some((edit) => edit.phase < read.phase && isWrittenBy(read, edit))),
   );
   return edits.map((edit) => ({ ...edit, when: [...edit.when, ...known.map((need) => ({ ...need, reads: [] }))] }));
-}
-
-function beside<T extends Variant>({ target, operation }: Variant, variants: readonly T[]): T[] {
-  return variants.filter((one) => one.target.apiResource === target.apiResource && one.operation === operation);
 }
 
 function textOfEntry(entry: MatchEntry): string {
@@ -83,23 +79,23 @@ function failureOf(
  *
  * @param rules the variants of each of the policy's rules
  */
-export function failuresOfRule(rules: readonly (readonly FallibleVariant[])[], index: number): Failure[] {
+export function failuresOfRule(rules: readonly (readonly FallibleVariant[])[], index: number): RuleFailure[] {
   return rules[index]!.flatMap((variant) => {
     const [earlier, others] = [rules.slice(0, index), rules.toSpliced(index, 1)].map((some) =>
-      beside(variant, some.flat()),
+      forSameRequests(variant, some.flat()),
     );
     const when = failureOf(variant, earlier!, others!);
     return when ? [{ ...variant, when }] : [];
   });
 }
 
-export interface Failure extends Variant {
+export interface RuleFailure extends Variant {
   readonly when: Term;
 }
 
 /** @param failures those of the policy's other rules */
-export function exceptWhereOthersFail(variant: Variant, failures: readonly Failure[]): Variant {
-  const entries = beside(variant, failures).flatMap(({ match, when }) =>
+export function exceptWhereOthersFail(variant: Variant, failures: readonly RuleFailure[]): Variant {
+  const entries = forSameRequests(variant, failures).flatMap(({ match, when }) =>
     includesAll(match, variant.match) ? [{ when }] : match.flatMap((entry) => bothEntries(entry, { when })),
   );
   return { ...variant, except: [...variant.except, ...entries] };

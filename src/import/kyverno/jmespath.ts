@@ -25,7 +25,7 @@ import {
 } from '../rules/term.ts';
 import { callFunction, TAKES_NULL } from './functions.ts';
 
-/** The parser and the translation both recurse. */
+/** Bounds an expression, since the parser and the translation both recurse. */
 const MAX_LENGTH = 2000;
 
 /** Gives a string of the expression, in which Kyverno has put variables before it reads the whole. */

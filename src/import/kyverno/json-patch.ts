@@ -23,9 +23,9 @@ const operations = z.array(
   }),
 );
 
-type Operation = z.infer<typeof operations>[number];
+type PatchOperation = z.infer<typeof operations>[number];
 
-function parse({ text }: MarkedText): Operation[] {
+function parseOperations({ text }: MarkedText): PatchOperation[] {
   try {
     return parseStrictly(operations, parseYaml(text, 'patchesJson6902')[0]?.value);
   } catch (error) {
@@ -46,7 +46,7 @@ function takesOne({ variable }: Scope['foreach'][number], { when }: Scope): bool
   return when.some(({ text }) => text.startsWith(start) && /^[^']*'$/.test(text.slice(start.length)));
 }
 
-function addressOf({ op, path: pointer }: Operation, marked: MarkedText, scope: Scope): Address {
+function addressOf({ op, path: pointer }: PatchOperation, marked: MarkedText, scope: Scope): Address {
   const { segments } = parsePointer(pointer);
   const [path, conditions]: [Segment[], Term[]] = [[], []];
   for (const [depth, text] of segments.entries()) {
@@ -88,7 +88,7 @@ function addressOf({ op, path: pointer }: Operation, marked: MarkedText, scope: 
 }
 
 /** Variables are put in before the patch is read as YAML, so one without quotes gives whatever its text reads as. */
-function valueOf({ value }: Operation, marked: MarkedText, target: Term): Term {
+function valueOf({ value }: PatchOperation, marked: MarkedText, target: Term): Term {
   const term = mapStrings(value, (text) => {
     const variable = marked.variable(text);
     if (!variable) return marked.string(text);
@@ -105,17 +105,17 @@ function isReplaceable(target: Term, { isLenient }: Scope): Term {
   return { ...(isLenient || isThere === TRUE ? isThere : relation(target, '!=', cel(target.type)`null`)), reads: [] };
 }
 
-function overlap(one: Edit['path'], other: Edit['path']): boolean {
+function pathsOverlap(one: Edit['path'], other: Edit['path']): boolean {
   return one.every((segment, depth) => depth >= other.length || idOf(segment) === idOf(other[depth]!));
 }
 
 export function jsonPatchEdits(written: string, outer: Scope): Edit[] {
   const marked = new MarkedText(written, { ...outer, pointer: undefined });
-  const all = parse(marked);
+  const all = parseOperations(marked);
   const [edits, replaceable]: [Edit[], Term[]] = [[], []];
-  const isWritten = (path: Edit['path']): boolean => edits.some((edit) => overlap(edit.path, path));
+  const isWritten = (path: Edit['path']): boolean => edits.some((edit) => pathsOverlap(edit.path, path));
 
-  function editsOf(operation: Operation, index: number): Edit[] {
+  function editsOf(operation: PatchOperation, index: number): Edit[] {
     const { op, from = '/' } = operation;
     if (!['add', 'replace', 'remove', 'copy'].includes(op))
       throw new Untranslatable(
@@ -144,7 +144,8 @@ export function jsonPatchEdits(written: string, outer: Scope): Edit[] {
       return [editIn(scope, path, 'set', valueOf(operation, marked, target))];
     }
     // Entries that are added one after another belong together, as a flag and its value do.
-    const isAlike = (other: Operation | undefined): boolean => other?.op === 'add' && other.path === operation.path;
+    const isAlike = (other: PatchOperation | undefined): boolean =>
+      other?.op === 'add' && other.path === operation.path;
     if (isAlike(all[index - 1])) return [];
     const end = all.findIndex((other, at) => at > index && !isAlike(other));
     const entries = all.slice(index, end < 0 ? undefined : end).map((one) => valueOf(one, marked, target));

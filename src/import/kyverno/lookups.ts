@@ -20,12 +20,12 @@ export interface Lookup {
   readonly namespace?: Term;
   readonly name?: Term;
   readonly requirements?: readonly Requirement[];
-  /** Those whose values a request gives. */
+  /** The selector's labels whose values a request gives. */
   readonly labels?: readonly (readonly [key: string, value: Term])[];
 }
 
 /** The request that a lookup is made for. */
-interface Asker {
+interface LookupScope {
   readonly object: Term;
   readonly target: { readonly apiResource: string };
   readonly namespace: Term;
@@ -37,7 +37,7 @@ interface Asker {
 const VARIABLE = /\\?\{\{(?:\{[^{}]*\}|[^{}])*\}\}/g;
 
 /** The variable `serviceAccount`, if this is the name of the account that the object's pods run as. */
-function ownAccount(name: Term, { object, target, phase }: Asker): Term | undefined {
+function ownAccount(name: Term, { object, target, phase }: LookupScope): Term | undefined {
   const template = target.apiResource === 'pods' ? [] : podTemplatePathOf(target.apiResource);
   const own = template && fieldAt(object, [...template, 'spec', 'serviceAccountName']);
   if (!own || ![own.text, orElse(own, constant('default')).text].includes(name.text)) return undefined;
@@ -58,17 +58,17 @@ export class Lookups {
   ) {}
 
   /** An object's guard holds where it exists. */
-  find(lookup: Lookup, asker: Asker): Term {
+  find(lookup: Lookup, scope: LookupScope): Term {
     const { namespace, name, requirements = [], labels = [] } = lookup;
     const apiResource = formatApiResource(lookup);
     if (apiResource === 'secrets') throw new Untranslatable('it reads Secrets, which no step may');
     const isOwn = (term: Term | undefined): boolean =>
-      !!term && (term.text === asker.namespace.text || term.text === constant(asker.policyNamespace ?? '').text);
+      !!term && (term.text === scope.namespace.text || term.text === constant(scope.policyNamespace ?? '').text);
     if (apiResource === 'namespaces' && isOwn(name))
-      return rootVariable('namespaceObject', structType('Namespace'), asker.phase);
-    if (asker.policyNamespace && !isOwn(namespace))
+      return rootVariable('namespaceObject', structType('Namespace'), scope.phase);
+    if (scope.policyNamespace && !isOwn(namespace))
       throw new Untranslatable('its Policy reads from outside its own namespace, which Kyverno refuses');
-    const account = apiResource === 'serviceaccounts' && name && isOwn(namespace) && ownAccount(name, asker);
+    const account = apiResource === 'serviceaccounts' && name && isOwn(namespace) && ownAccount(name, scope);
     if (account) return account;
 
     const type = typeOfResource(apiResource);
@@ -79,8 +79,8 @@ export class Lookups {
       name: fixedName,
       selector: requirements.length > 0 ? { matchExpressions: requirements } : undefined,
     });
-    if (apiResource === 'configmaps') this.noteConfigMaps(key, lookup, asker);
-    const reads = rootVariable('reads', { name: 'map', item: fixedName ? type : listType(type) }, asker.phase);
+    if (apiResource === 'configmaps') this.noteConfigMaps(key, lookup, scope);
+    const reads = rootVariable('reads', { name: 'map', item: fixedName ? type : listType(type) }, scope.phase);
     if (fixedName) return field(reads, key);
 
     const query = queryOver(present(field(reads, key)), 2);
@@ -108,7 +108,7 @@ export class Lookups {
   }
 
   /** A manifest without a namespace may be meant for any. */
-  private noteConfigMaps(key: string, lookup: Lookup, { notes }: Asker): void {
+  private noteConfigMaps(key: string, lookup: Lookup, { notes }: LookupScope): void {
     const sources = this.configMaps.filter(({ value }) =>
       (['namespace', 'name'] as const).every((part) => {
         const [wanted, given] = [lookup[part] && textOf(lookup[part]), textAt(value, 'metadata', part)];

@@ -210,7 +210,7 @@ export function bothEntries(left: MatchEntry, right: MatchEntry): MatchEntry[] {
   return [withoutEmpty(both)];
 }
 
-export function entriesOf(block: Block | null | undefined, scope: Scope): MatchEntry[] {
+export function matchEntriesOf(block: Block | null | undefined, scope: Scope): MatchEntry[] {
   // An empty filter excludes nothing. `kubectl get` prints one for each rule.
   const isGiven = ({ resources, subjects, roles, clusterRoles }: Filter): boolean =>
     Object.keys(withoutEmpty({ resources: withoutEmpty(resources ?? {}), subjects, roles, clusterRoles })).length > 0;

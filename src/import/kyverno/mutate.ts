@@ -9,9 +9,9 @@ import { OPERATIONS, type MatchEntry, type Variant } from '../rules/steps.ts';
 import { FALSE, formOf, isScalar, MISSING, TRUE, Untranslatable, type Term } from '../rules/term.ts';
 import { parseStrictly } from '../source.ts';
 import { contextEntries, withContext } from './context.ts';
-import { conditionOf, unlessRuleFails, type FallibleVariant } from './ignored-failures.ts';
+import { conditionOfNeed, unlessRuleFails, type FallibleVariant } from './ignored-failures.ts';
 import { jsonPatchEdits } from './json-patch.ts';
-import { bothEntries, entriesOf, matchBlock, targetsOf } from './match.ts';
+import { bothEntries, matchEntriesOf, matchBlock, targetsOf } from './match.ts';
 import { conditionsOf, preconditions } from './preconditions.ts';
 import { failWithout, inPhase, scopeFor, type Need, type RuleSetting, type Scope } from './scope.ts';
 import { strategicMergeEdits } from './strategic-merge.ts';
@@ -52,7 +52,7 @@ const mutateRule = anyRule.extend({ mutate });
 export const exceptionSpec = z.looseObject({ match: matchBlock, conditions: preconditions });
 
 /** What a rule's policy adds to the rule. */
-export interface Frame extends RuleSetting {
+export interface PolicySetting extends RuleSetting {
   /** The policy's `matchConditions`. */
   readonly condition: Term;
   readonly ignoresFailure: boolean;
@@ -63,21 +63,21 @@ function withCondition(entry: MatchEntry, condition: Term): MatchEntry[] {
   return condition === TRUE ? [entry] : condition === FALSE ? [] : bothEntries(entry, { when: condition });
 }
 
-/** Undefined if the rule is for other requests. */
+/** The rule's `match` and `except`, or undefined if it is for other requests. */
 export function entriesOfRule(
   rule: z.infer<typeof anyRule>,
-  { condition, exceptions, policyNamespace }: Frame,
+  { condition, exceptions, policyNamespace }: PolicySetting,
   scope: Scope,
 ): Pick<Variant, 'match' | 'except'> | undefined {
-  const match = entriesOf(rule.match, scope)
+  const match = matchEntriesOf(rule.match, scope)
     .flatMap((entry) => (policyNamespace ? bothEntries({ namespaces: [policyNamespace] }, entry) : entry))
     .flatMap((entry) => withCondition(entry, condition));
   const excepted = exceptions.flatMap((exception) =>
-    entriesOf(exception.match, scope).flatMap((entry) =>
+    matchEntriesOf(exception.match, scope).flatMap((entry) =>
       withCondition(entry, and(...conditionsOf(exception.conditions, scope))),
     ),
   );
-  const except = [...entriesOf(rule.exclude, scope), ...excepted];
+  const except = [...matchEntriesOf(rule.exclude, scope), ...excepted];
   return match.length === 0 || except.some((entry) => Object.keys(entry).length === 0) ? undefined : { match, except };
 }
 
@@ -139,8 +139,8 @@ function checkLetterCase({ path, value, when }: Edit): void {
     );
 }
 
-function variantOf(rule: z.infer<typeof mutateRule>, frame: Frame, bare: Scope): FallibleVariant[] {
-  const entries = entriesOfRule(rule, frame, bare);
+function variantOf(rule: z.infer<typeof mutateRule>, setting: PolicySetting, bare: Scope): FallibleVariant[] {
+  const entries = entriesOfRule(rule, setting, bare);
   if (!entries) return [];
   const { target, operation } = bare;
   const spec = rule.mutate.targets?.find((one) => isForKind(one, target));
@@ -148,13 +148,13 @@ function variantOf(rule: z.infer<typeof mutateRule>, frame: Frame, bare: Scope):
     spec && matchOfTargets(spec, entries.match, entries.except.length > 0, withContext(bare, rule.context));
   const targets = changed && (changed.isSelf ? 'self' : 'all');
   const found: Need[] = [];
-  const start: Scope = { ...bare, targets, needs: frame.ignoresFailure ? found : undefined };
+  const start: Scope = { ...bare, targets, needs: setting.ignoresFailure ? found : undefined };
   const scope = withContext(withContext(start, rule.context), spec?.context);
   let phase = 1;
   const when = [rule.preconditions, spec?.preconditions].flatMap((written) => conditionsOf(written, scope));
-  const ofPreconditions = found.splice(0).map((need) => conditionOf(need));
+  const ofPreconditions = found.splice(0).map((need) => conditionOfNeed(need));
   const given = editsOf(rule.mutate, { ...inPhase(scope, phase), when }, () => ++phase);
-  const ofPatches = found.map((need) => conditionOf(need, when));
+  const ofPatches = found.map((need) => conditionOfNeed(need, when));
   const edits = unlessRuleFails(given, ofPatches);
   const needs = [...ofPreconditions, ...ofPatches.map((need) => or(not(and(...when)), need))];
   edits.forEach(checkLetterCase);
@@ -173,18 +173,18 @@ function removesWhatItReads({ edits }: Variant): boolean {
     .some((read) => removing.some((edit) => isWrittenBy(read, edit) && read.place.length > edit.path.length));
 }
 
-export function variantsOfRule(written: JsonRecord, frame: Frame): FallibleVariant[] {
+export function variantsOfRule(written: JsonRecord, setting: PolicySetting): FallibleVariant[] {
   const rule = parseStrictly(mutateRule, written);
-  const targets = targetsOf(rule.match, frame.inputs.customKinds);
+  const targets = targetsOf(rule.match, setting.inputs.customKinds);
   if (rule.mutate.targets?.length) {
     checkKinds(rule.mutate.targets, targets);
-    frame.notes.add('Kyverno also changes the objects that exist. For those, run patchbay sync.');
+    setting.notes.add('Kyverno also changes the objects that exist. For those, run patchbay sync.');
   }
   return targets.flatMap((target) =>
     OPERATIONS.flatMap((operation) => {
-      const scope = scopeFor(frame, target, operation);
-      const variants = variantOf(rule, frame, scope);
-      return variants.some(removesWhatItReads) ? variantOf(rule, frame, { ...scope, isLenient: true }) : variants;
+      const scope = scopeFor(setting, target, operation);
+      const variants = variantOf(rule, setting, scope);
+      return variants.some(removesWhatItReads) ? variantOf(rule, setting, { ...scope, isLenient: true }) : variants;
     }),
   );
 }

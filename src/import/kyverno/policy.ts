@@ -6,13 +6,13 @@ import { listSome } from '../../kube/text.ts';
 import { takeName, type ImportedObject } from '../inventory.ts';
 import { and } from '../rules/logic.ts';
 import { BOOLEAN, PRECEDENCE, termOf, Untranslatable, type Term } from '../rules/term.ts';
-import { checkConfig, stemOf, type Rule } from '../rules/translate.ts';
+import { checkLoads, stemOf, type Rule } from '../rules/translate.ts';
 import { parseStrictly, texts, withoutEmpty, type SourceNode } from '../source.ts';
-import { sparingAddedEntries } from './added-entries.ts';
+import { skippingAddedEntries } from './added-entries.ts';
 import { areExclusive } from './exclusive-rules.ts';
 import { objectOfRule } from './generate.ts';
 import { exceptWhereOthersFail, failuresOfRule, type FallibleVariant } from './ignored-failures.ts';
-import { exceptionSpec, variantsOfRule, type Frame } from './mutate.ts';
+import { exceptionSpec, variantsOfRule, type PolicySetting } from './mutate.ts';
 import type { Inputs } from './scope.ts';
 
 const policy = z.looseObject({
@@ -47,7 +47,7 @@ const ONLY_ONE =
   'with applyRules: One, a rule runs if none before it has changed the object, which a step cannot tell in its next round; give the rules different kinds, namespaces or labels';
 
 /** What a policy is read with. */
-export interface Surroundings extends Inputs {
+export interface PolicyInputs extends Inputs {
   readonly exceptions: readonly SourceNode[];
   /** Gains a line for the rules that stay in Kyverno. */
   readonly leftOut: Set<string>;
@@ -66,7 +66,12 @@ function ignoresFailure({ webhookConfiguration, failurePolicy }: Policy['spec'])
   return (webhookConfiguration?.failurePolicy ?? failurePolicy) === 'Ignore';
 }
 
-function frameOf({ kind, metadata, spec }: Policy, rule: WrittenRule, inputs: Surroundings, notes: Set<string>): Frame {
+function settingOf(
+  { kind, metadata, spec }: Policy,
+  rule: WrittenRule,
+  inputs: PolicyInputs,
+  notes: Set<string>,
+): PolicySetting {
   if (kind === 'Policy' && !metadata.namespace)
     throw new Untranslatable('its Policy does not say which namespace it is for; set metadata.namespace');
   if (spec.admission === false) throw new Untranslatable('its policy does not act on admission');
@@ -94,7 +99,7 @@ function isOfSort(rule: WrittenRule, sort: 'mutate' | 'generate'): boolean {
   return body != null && !(isRecord(body) && Object.keys(sort === 'mutate' ? body : withoutEmpty(body)).length === 0);
 }
 
-/** With their titles. Older versions write the rules for controllers' templates into the policy; a step for pods stands for those. */
+/** The rules that mutate, or that generate, with their titles. Older versions write the rules for controllers' templates into the policy; a step for pods stands for those. */
 function rulesOfSort(
   source: SourceNode,
   { kind, metadata, spec }: Policy,
@@ -120,7 +125,7 @@ function unlessLeftOut<T>(translate: () => T[]): T[] {
   }
 }
 
-export function rulesOfPolicy(source: SourceNode, inputs: Surroundings): Rule[] {
+export function rulesOfPolicy(source: SourceNode, inputs: PolicyInputs): Rule[] {
   const fields = source.read(policy);
   const { kind, metadata, spec } = fields;
   const staying = (spec.rules ?? []).filter((rule) => !isOfSort(rule, 'mutate') && !isOfSort(rule, 'generate'));
@@ -134,7 +139,7 @@ export function rulesOfPolicy(source: SourceNode, inputs: Surroundings): Rule[] 
 
   const mutating = rulesOfSort(source, fields, 'mutate');
   const variantsOf = (rule: WrittenRule, notes = new Set<string>()): FallibleVariant[] =>
-    variantsOfRule(rule, frameOf(fields, rule, inputs, notes));
+    variantsOfRule(rule, settingOf(fields, rule, inputs, notes));
   // A rule's steps depend on the entries that other rules add, so all are read once beforehand.
   const drafts = mutating.map(([rule]) => unlessLeftOut(() => variantsOf(rule)));
   const failures = drafts.map((_, index) => unlessLeftOut(() => failuresOfRule(drafts, index)));
@@ -154,7 +159,7 @@ export function rulesOfPolicy(source: SourceNode, inputs: Surroundings): Rule[] 
         failuresOfRule(drafts, index);
         return variants
           .map((variant) => exceptWhereOthersFail(variant, failures.toSpliced(index, 1).flat()))
-          .map((variant) => sparingAddedEntries(variant, drafts.slice(index + 1).flat()));
+          .map((variant) => skippingAddedEntries(variant, drafts.slice(index + 1).flat()));
       },
     };
   });
@@ -167,7 +172,7 @@ export function rulesOfPolicy(source: SourceNode, inputs: Surroundings): Rule[] 
  */
 export async function objectsOfPolicy(
   source: SourceNode,
-  inputs: Surroundings,
+  inputs: PolicyInputs,
   taken: Set<string>,
 ): Promise<ImportedObject[]> {
   const fields = source.read(policy);
@@ -181,8 +186,8 @@ export async function objectsOfPolicy(
     try {
       if (spec.applyRules === 'One' && rules.length > 1) throw new Untranslatable('its policy has applyRules: One');
       const notes = new Set<string>();
-      const object = withoutEmpty(objectOfRule(rule, frameOf(fields, rule, inputs, notes), existing));
-      await checkConfig({ steps: [], objects: [{ name: 'object', ...object }] });
+      const object = withoutEmpty(objectOfRule(rule, settingOf(fields, rule, inputs, notes), existing));
+      await checkLoads({ steps: [], objects: [{ name: 'object', ...object }] });
       objects.push({
         name: takeName(stemOf(rule.name), taken),
         ...object,

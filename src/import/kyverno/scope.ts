@@ -34,7 +34,7 @@ export interface Inputs {
 
 export interface RuleSetting {
   readonly inputs: Inputs;
-  /** The one that a Policy is confined to. */
+  /** The namespace that a Policy is confined to. */
   readonly policyNamespace?: string;
   /** Gains what the user should know about the rule's steps. */
   readonly notes: Set<string>;
@@ -43,7 +43,7 @@ export interface RuleSetting {
 }
 
 export interface Scope extends Setting, RuleSetting {
-  /** The name of the request's. */
+  /** The name of the request's namespace. */
   readonly namespace: Term;
   /** Whether the rule changes the object that triggers it, or all that it matches, as its `targets`. */
   readonly targets?: 'self' | 'all';
@@ -132,7 +132,7 @@ function ofServiceAccount(index: number): Term {
   return choose(isServiceAccount, cel(STRING)`${USERNAME}.split(':')[${`${index}`}]`, constant(''));
 }
 
-/** It has no CEL text: a JSON patch's path can use it, to stand for the loop's entry. */
+/** `elementIndex`, which CEL lacks. Only a JSON patch's path can use it, to stand for the loop's entry. */
 export function indexOfLoop({ variable }: Loop): Term {
   return { ...cel(INTEGER)`elementIndex`, variables: variable.variables };
 }

@@ -24,7 +24,7 @@ import { adding } from './adding.ts';
 import { hasType } from './functions.ts';
 import { matchesPattern, parseKey, type Anchor } from './patterns.ts';
 import type { Scope } from './scope.ts';
-import { below, termOfText, termOfValue } from './variables.ts';
+import { scopeAt, termOfText, termOfValue } from './variables.ts';
 
 interface Walk extends Scope {
   /** Whether it is inside an entry that only holds a global condition. */
@@ -41,7 +41,7 @@ interface Walk extends Scope {
   };
 }
 
-/** All that a pattern holds, however deep. */
+/** The anchors that a pattern holds, however deep. */
 function anchorsIn(pattern: unknown): Anchor[] {
   if (Array.isArray(pattern)) return pattern.flatMap(anchorsIn);
   return Object.entries(isRecord(pattern) ? pattern : {}).flatMap(([written, value]) => {
@@ -159,7 +159,7 @@ function walkList(pattern: unknown[], path: Segment[], scope: Walk): Part {
   const parts = entries
     .filter((entry) => isMerged || !plain.includes(entry))
     .map((entry) =>
-      (plain.includes(entry) ? plainEntry : anchoredEntry)(entry, path, list, below(scope, pattern.indexOf(entry))),
+      (plain.includes(entry) ? plainEntry : anchoredEntry)(entry, path, list, scopeAt(scope, pattern.indexOf(entry))),
     );
   const isReplaced = !isMerged && (plain.length > 0 || pattern.length === 0);
   return joined(isReplaced ? [...parts, only(editIn(scope, path, 'set', wholeValue(plain, scope)))] : parts);
@@ -247,7 +247,8 @@ function walkField(written: string, pattern: unknown, parent: Segment[], outer: 
   const { key, anchor } = parseKey(written);
   const keyTerm = termOfText(key, outer);
   const path = [...parent, textOf(keyTerm) ?? { key: keyTerm }];
-  if (!anchor) return walkValue(pattern, path, keyTerm.constant ? below(outer, key) : { ...outer, pointer: undefined });
+  if (!anchor)
+    return walkValue(pattern, path, keyTerm.constant ? scopeAt(outer, key) : { ...outer, pointer: undefined });
   const scope = { ...outer, pointer: undefined };
   if (anchor === 'add') return walkAddition(pattern, path, scope);
   if (isAdding(pattern)) return walkAddingCondition(pattern, path, scope);

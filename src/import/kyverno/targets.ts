@@ -7,7 +7,7 @@ import type { Target } from '../rules/target.ts';
 import { textOf, Untranslatable, type Term } from '../rules/term.ts';
 import { parseStrictly } from '../source.ts';
 import { contextEntries } from './context.ts';
-import { bothEntries, entriesOf, matchBlock, takesKind } from './match.ts';
+import { bothEntries, matchEntriesOf, matchBlock, takesKind } from './match.ts';
 import { preconditions } from './preconditions.ts';
 import type { Scope } from './scope.ts';
 import { termOfText } from './variables.ts';
@@ -22,7 +22,7 @@ export const targetSpec = z.strictObject({
   preconditions,
 });
 
-export type TargetSpec = z.infer<typeof targetSpec>;
+type TargetSpec = z.infer<typeof targetSpec>;
 
 const OTHERS = 'it changes other objects than those that it matches';
 
@@ -71,7 +71,7 @@ export function matchOfTargets(
     namespaces: listed(namespaces),
     selector: spec.selector,
   };
-  const [chosen = {}] = entriesOf(parseStrictly(matchBlock, { resources }), scope);
+  const [chosen = {}] = matchEntriesOf(parseStrictly(matchBlock, { resources }), scope);
   const both = match.flatMap((entry) => bothEntries(entry, chosen));
   const isOnlyThere = (entry: MatchEntry): boolean => jsonEqual(entry.namespaces, [namespaces]);
   if (isOwnName) {

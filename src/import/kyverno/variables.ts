@@ -29,7 +29,7 @@ function valueInPlace({ object, pointer }: Scope): Term {
 export class MarkedText {
   readonly text: string;
   private readonly terms: Term[] = [];
-  /** Those written as `{{- }}`, whose text Kyverno does not search for further variables. */
+  /** The variables written as `{{- }}`, whose text Kyverno does not search for further variables. */
   private readonly shallow = new Set<Term>();
 
   /** @param nesting how many ConfigMaps' texts have led to this one */
@@ -122,12 +122,12 @@ export function mapStrings(value: unknown, termOf: (text: string, path: Path) =>
 }
 
 /** The scope of a part of the value that `scope` is for. */
-export function below<T extends Scope>(scope: T, ...path: Path): T {
+export function scopeAt<T extends Scope>(scope: T, ...path: Path): T {
   return { ...scope, pointer: scope.pointer && [...scope.pointer, ...path] };
 }
 
 export function termOfValue(value: unknown, scope: Scope): Term {
-  return mapStrings(value, (text, path) => termOfText(text, below(scope, ...path)));
+  return mapStrings(value, (text, path) => termOfText(text, scopeAt(scope, ...path)));
 }
 
 /** For the fields that hold JMESPath without braces, such as `list`. */

@@ -31,7 +31,7 @@ export function rootVariable(name: string, type: Type, phase: number): Term {
   return { ...termOf(name, type, PRECEDENCE.member), isDyn: true, source: { place: [name], phase } };
 }
 
-function below(source: Read | undefined, part: string | symbol): Read | undefined {
+function readAt(source: Read | undefined, part: string | symbol): Read | undefined {
   return source && { place: [...source.place, part], phase: source.phase };
 }
 
@@ -58,7 +58,7 @@ export function field(parent: Term, key: string | Term): Term {
   const isDotted = name !== undefined && isIdentifier(name);
   const step = (mark: string): string => (isDotted ? `.${mark}${name}` : `[${mark}${keyTerm.text}]`);
   const { text } = operand(parent);
-  const source = below(parent.source, name ?? ANY);
+  const source = readAt(parent.source, name ?? ANY);
   const term = {
     ...termOf(text + step(''), type, PRECEDENCE.member, [{ ...parent, source: undefined }, keyTerm]),
     isDyn: true,
@@ -94,7 +94,7 @@ export interface Loop {
 }
 
 function loopWith(list: Term, name: string, mark: symbol): Loop {
-  const source = below(list.source, mark);
+  const source = readAt(list.source, mark);
   const variable = termOf(name, list.type.item ?? UNKNOWN_TYPE, PRECEDENCE.member);
   return { list, filter: TRUE, variable: { ...variable, variables: [name], reads: list.reads, source, isDyn: true } };
 }
@@ -126,15 +126,15 @@ export function queryOver(list: Term, depth = 0): Loop {
 }
 
 /** The list of a loop, empty where the object has none. Going through it reads which entries it has, and no more. */
-function entriesOf({ list, variable }: Loop): Term {
+function listOfLoop({ list, variable }: Loop): Term {
   const total = operand(orElse(list, constant([])));
   if (!list.source) return total;
-  return { ...total, source: undefined, reads: [...list.reads, below(variable.source, '')!] };
+  return { ...total, source: undefined, reads: [...list.reads, readAt(variable.source, '')!] };
 }
 
 /** `list.macro(variable, ...)` */
 export function comprehension(type: Type, loop: Loop, macro: string, ...parts: Term[]): Term {
-  const [entries, name] = [entriesOf(loop), loop.variable.text];
+  const [entries, name] = [listOfLoop(loop), loop.variable.text];
   const index = macro.startsWith('transform') ? 'index, ' : '';
   const text = `${entries.text}.${macro}(${index}${name}, ${parts.map((part) => part.text).join(', ')})`;
   const term = termOf(text, type, PRECEDENCE.member, [entries, ...parts]);
@@ -155,7 +155,7 @@ export function exists(loop: Loop, condition: Term = TRUE): Term {
   const test = and(loop.filter, condition);
   if (test === FALSE || loop.list === MISSING) return FALSE;
   if (test !== TRUE) return comprehension(BOOLEAN, loop, 'exists', test);
-  return loop.list.type.required && !loop.list.guard ? TRUE : relation(entriesOf(loop), '!=', constant([]));
+  return loop.list.type.required && !loop.list.guard ? TRUE : relation(listOfLoop(loop), '!=', constant([]));
 }
 
 export function all(loop: Loop, condition: Term): Term {
@@ -172,13 +172,13 @@ export function entryAt(list: Term, index: number): Term {
   const operands = [list.source ? { ...list, source: undefined } : list];
   const term = {
     ...termOf(`${total.text}[${position}]`, type, PRECEDENCE.member, operands),
-    source: below(list.source, ANY),
+    source: readAt(list.source, ANY),
     isDyn: true,
   };
   if (list.type.required && !list.guard && (index === 0 || index === -1)) return term;
   const optional = index === -1 ? `${total.text}.last()` : `${total.text}[?${position}]`;
   const guard = termOf(`${optional}.hasValue()`, BOOLEAN, PRECEDENCE.member, [
-    { ...term, source: below(term.source, '') },
+    { ...term, source: readAt(term.source, '') },
   ]);
   return { ...term, guard, optional };
 }

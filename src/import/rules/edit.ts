@@ -112,7 +112,7 @@ export function isAddressable(list: Type, [segment, next]: Edit['path'], action:
 }
 
 /** How many segments lead to the first list that is computed as a whole, if there is one. */
-export function depthOfRebuilt(root: Type, { path, action }: Pick<Edit, 'path' | 'action'>): number | undefined {
+export function depthOfRebuiltList(root: Type, { path, action }: Pick<Edit, 'path' | 'action'>): number | undefined {
   const types = typesAlong(root, path);
   const depth = path.findIndex((_, index) => !isAddressable(types[index]!, path.slice(index), action));
   return depth < 0 ? undefined : depth;

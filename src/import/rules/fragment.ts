@@ -116,7 +116,7 @@ const REPLACE = { [PATCH_DIRECTIVE]: constant('replace') };
 const DELETE = { [PATCH_DIRECTIVE]: constant('delete') };
 
 /** The other options that a fragment needs. */
-export interface Needs {
+export interface ExtraOptions {
   containerTypes?: ContainerType[];
   addContainers?: Position;
   addEntries?: 'first';
@@ -125,15 +125,15 @@ export interface Needs {
 
 interface Walk {
   /** Gains what the fragment needs. */
-  readonly needs: Needs;
+  readonly extra: ExtraOptions;
   /** Whether `name: "*"` may be used: it has to be written out, and `containerTypes` holds for the whole step. */
   readonly allowsWildcard: boolean;
   /** How far the walk has come, as `listKeys` spells it. */
   readonly path: readonly string[];
 }
 
-function needKeys({ needs, path }: Walk, list: Type, keys: string[]): void {
-  if (list.mergeKeys?.join() !== keys.join()) needs.listKeys = { ...needs.listKeys, [formatPointer(path)]: keys };
+function requireListKeys({ extra, path }: Walk, list: Type, keys: string[]): void {
+  if (list.mergeKeys?.join() !== keys.join()) extra.listKeys = { ...extra.listKeys, [formatPointer(path)]: keys };
 }
 
 /** Marks a map or a list as one value, where `patch` would merge it. */
@@ -163,7 +163,7 @@ function leafValue({ action, value }: Edit, target: Type, walk: Walk): Term {
   if (!value) return mapOf(DELETE);
   if (action === 'append') {
     if (walk.path.includes(COMPUTED_KEY)) throw new Untranslatable('it adds to a list under a computed key');
-    needKeys(walk, target, []);
+    requireListKeys(walk, target, []);
     return value;
   }
   const isOneValue = action === 'default' && target.isComplete;
@@ -187,16 +187,16 @@ function computedMap({ key, over }: Extract<Segment, { key: Term }>, value: Term
 function entriesFor(list: Term, segment: Segment, edits: Edit[], walk: Walk): Term {
   if (typeof segment === 'string' || 'key' in segment) throw new Untranslatable('it treats a list as a map');
   const loop = 'each' in segment ? segment.each : segment.over;
-  const isDebugging = list.type.item?.name === 'EphemeralContainer';
-  const isWildcard =
-    'each' in segment && walk.allowsWildcard && isContainerList(list.type) && (loop?.filter === TRUE || isDebugging);
+  const isEphemeral = list.type.item?.name === 'EphemeralContainer';
+  const isForEveryContainer =
+    'each' in segment && walk.allowsWildcard && isContainerList(list.type) && (loop?.filter === TRUE || isEphemeral);
   const inner = { ...walk, allowsWildcard: false, path: [...walk.path, '*'] };
   const { fields } = fragmentOf(childOf(list, segment), edits, inner);
   if (!fields) throw new Untranslatable('it computes a whole entry of a list');
 
-  if (isWildcard && loop?.variable.text === 'container') {
+  if (isForEveryContainer && loop?.variable.text === 'container') {
     const name = list.source?.place.at(-1);
-    if (name !== 'initContainers') walk.needs.containerTypes = [name === 'containers' ? 'app' : 'ephemeral'];
+    if (name !== 'initContainers') walk.extra.containerTypes = [name === 'containers' ? 'app' : 'ephemeral'];
     // Only `*` reaches a debug container, so each field has the loop's filter.
     const filtered = mapValues(fields, (one) =>
       loop.filter === TRUE ? one : guarded(present(one), loop.filter, one.guard),
@@ -204,11 +204,11 @@ function entriesFor(list: Term, segment: Segment, edits: Edit[], walk: Walk): Te
     if (PATCH_DIRECTIVE in fields && loop.filter !== TRUE) throw new Untranslatable('it removes debug containers');
     return listOf([mapOf({ name: constant('*'), ...filtered })]);
   }
-  if (isDebugging) throw new Untranslatable('it finds a debug container by its name, or in a nested loop');
-  if ('position' in segment && isContainerList(list.type) && fields.image) walk.needs.addContainers = segment.position;
+  if (isEphemeral) throw new Untranslatable('it finds a debug container by its name, or in a nested loop');
+  if ('position' in segment && isContainerList(list.type) && fields.image) walk.extra.addContainers = segment.position;
   if ('position' in segment && segment.position === 'first' && !isContainerList(list.type))
-    walk.needs.addEntries = 'first';
-  if ('entry' in segment && segment.hasOwnKey) needKeys(walk, list.type, Object.keys(segment.entry));
+    walk.extra.addEntries = 'first';
+  if ('entry' in segment && segment.hasOwnKey) requireListKeys(walk, list.type, Object.keys(segment.entry));
   const keys =
     'each' in segment
       ? Object.fromEntries(keysOfList(list.type)!.map((key) => [key, field(segment.each.variable, key)]))

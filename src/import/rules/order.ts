@@ -4,7 +4,7 @@ import type { Position } from '../../../mutators/patch/merge.ts';
 import { FILLED_BY_ADMISSION } from '../../../mutators/patch/options.ts';
 import type { Type } from '../../kube/model/types.ts';
 import { exists, isContainerList, rootVariable, type Loop } from './access.ts';
-import { depthOfRebuilt, idOf, pathsWrittenBy, termAt, typesAlong, type Edit, type Segment } from './edit.ts';
+import { depthOfRebuiltList, idOf, pathsWrittenBy, termAt, typesAlong, type Edit, type Segment } from './edit.ts';
 import { and, isPresent, not, present } from './logic.ts';
 import { ANY, formatAccessPath, isSamePath, overlaps, type AccessPath, type Read } from './paths.ts';
 import { FALSE, formOf, readsOf, textOf, Untranslatable, type Term } from './term.ts';
@@ -15,11 +15,11 @@ export interface PlacedEdit extends Edit {
   readonly condition: Term;
 }
 
-function needs(term: Term | undefined, { variable }: Loop): boolean {
+function usesLoop(term: Term | undefined, { variable }: Loop): boolean {
   return !!term?.variables.includes(variable.text);
 }
 
-function namesOf(segment: Segment): Term[] {
+function keyTermsOf(segment: Segment): Term[] {
   if (typeof segment === 'string' || 'each' in segment) return [];
   return 'key' in segment ? [segment.key] : Object.values(segment.entry);
 }
@@ -29,7 +29,7 @@ function needsOwnTest(edit: Edit, object: Term): boolean {
   const { path } = edit;
   const isInCompleteEntry = typesAlong(object.type, path.slice(0, -1)).some(({ isComplete }) => isComplete);
   const isAdmissions = path.length === 2 && FILLED_BY_ADMISSION.includes(path[1] as string);
-  return isInCompleteEntry || isAdmissions || depthOfRebuilt(object.type, edit) !== undefined;
+  return isInCompleteEntry || isAdmissions || depthOfRebuiltList(object.type, edit) !== undefined;
 }
 
 /** Says as conditions what a fragment cannot say by itself. */
@@ -41,7 +41,7 @@ function withOwnConditions(edit: Edit, object: Term): Edit {
     when.push({ ...not(isPresent(termAt(object, edit.path))), reads: [] });
     action = 'set';
   }
-  if (value?.guard && depthOfRebuilt(object.type, edit) !== undefined) {
+  if (value?.guard && depthOfRebuiltList(object.type, edit) !== undefined) {
     when.push({ ...value.guard, reads: [] });
     value = present(value);
   }
@@ -65,12 +65,12 @@ export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
   const placed: Loop[] = [];
 
   for (const loop of edit.loops.toReversed()) {
-    const filter = and(...conditions.filter((condition) => needs(condition, loop)));
-    conditions = conditions.filter((condition) => !needs(condition, loop));
+    const filter = and(...conditions.filter((condition) => usesLoop(condition, loop)));
+    conditions = conditions.filter((condition) => !usesLoop(condition, loop));
     const filtered = { ...loop, filter };
     const index = path.findIndex((segment) => {
       const isItsEntry = typeof segment === 'object' && 'each' in segment && segment.each === loop;
-      return isItsEntry || namesOf(segment).some((name) => needs(name, loop));
+      return isItsEntry || keyTermsOf(segment).some((name) => usesLoop(name, loop));
     });
     const segment = path[index];
     if (typeof segment === 'object') {
@@ -78,8 +78,8 @@ export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
       path[index] = 'each' in segment ? { ...segment, each: filtered } : { ...segment, over: filtered };
       placed.push(filtered);
     } else if (
-      needs(edit.value, loop) ||
-      placed.some(({ list, filter: inner }) => needs(inner, loop) || needs(list, loop))
+      usesLoop(edit.value, loop) ||
+      placed.some(({ list, filter: inner }) => usesLoop(inner, loop) || usesLoop(list, loop))
     ) {
       throw new Untranslatable('each turn of one of its loops writes over the last');
     } else conditions = [...conditions, exists(filtered)];
@@ -92,7 +92,7 @@ export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
 
 /** The terms that say what is written, and where. */
 function valuesOf({ path, value }: Edit): Term[] {
-  const names = path.flatMap(namesOf);
+  const names = path.flatMap(keyTermsOf);
   return value ? [...names, value] : names;
 }
 
@@ -105,7 +105,7 @@ export function isWrittenBy({ place }: Read, edit: Edit): boolean {
 }
 
 /** The end at which the edit adds an entry other than a container, if it does. */
-function endOf(root: Type, { path, action }: Edit): Position | undefined {
+function positionAddedAt(root: Type, { path, action }: Edit): Position | undefined {
   if (action === 'append') return 'last';
   const types = typesAlong(root, path);
   return path
@@ -119,7 +119,7 @@ function endOf(root: Type, { path, action }: Edit): Position | undefined {
 
 /** Whether one step cannot say both. */
 function collide(root: Type, earlier: Edit, later: Edit): boolean {
-  const ends = [endOf(root, earlier), endOf(root, later)];
+  const ends = [positionAddedAt(root, earlier), positionAddedAt(root, later)];
   if (ends.includes('first') && ends.includes('last')) return true;
   const depth = earlier.path.findIndex((segment, index) => {
     const other = later.path[index];
@@ -133,14 +133,14 @@ function collide(root: Type, earlier: Edit, later: Edit): boolean {
     // A later patch puts its entry in front of an earlier one's, and a step keeps its own order.
     if (one.position !== other.position || (one.position === 'first' && earlier.phase !== later.phase)) return true;
   }
-  return [earlier, later].some((edit) => (depthOfRebuilt(root, edit) ?? Infinity) <= depth);
+  return [earlier, later].some((edit) => (depthOfRebuiltList(root, edit) ?? Infinity) <= depth);
 }
 
-function awaits(later: Edit, earlier: Edit): boolean {
+function readsResultOf(later: Edit, earlier: Edit): boolean {
   return readsOfEdit(later).some((read) => earlier.phase < read.phase && isWrittenBy(read, earlier));
 }
 
-function isForDebugging({ path }: Edit): boolean {
+function isForEphemeralContainers({ path }: Edit): boolean {
   return path.includes('ephemeralContainers');
 }
 
@@ -148,12 +148,14 @@ function isForDebugging({ path }: Edit): boolean {
 export function divideIntoSteps(root: Type, edits: readonly PlacedEdit[], matched: readonly Read[]): PlacedEdit[][] {
   const steps: PlacedEdit[][] = [];
   const follows = (edit: Edit, others: readonly Edit[]): boolean =>
-    others.some((earlier) => collide(root, earlier, edit) || awaits(edit, earlier));
+    others.some((earlier) => collide(root, earlier, edit) || readsResultOf(edit, earlier));
   for (const edit of edits) {
     const step = steps
       .slice(steps.findLastIndex((others) => follows(edit, others)) + 1)
       .find(
-        ([first]) => first!.condition.text === edit.condition.text && isForDebugging(first!) === isForDebugging(edit),
+        ([first]) =>
+          first!.condition.text === edit.condition.text &&
+          isForEphemeralContainers(first!) === isForEphemeralContainers(edit),
       );
     if (step) step.push(edit);
     else steps.push([edit]);
@@ -228,8 +230,8 @@ function mayBeAppended({ path, value, action }: Edit, other: Edit): boolean {
   );
 }
 
-/** Whether `checkBeside` can find fault with it. Few edits qualify, which keeps a large import quick. */
-export function mayActAnew(edit: Edit): boolean {
+/** Whether `checkAgainstEdit` can find fault with it. Few edits qualify, which keeps a large import quick. */
+export function mayActAgain(edit: Edit): boolean {
   return isFromItself(edit) || edit.path.some((segment) => typeof segment === 'object' && 'index' in segment);
 }
 
@@ -238,7 +240,7 @@ export function mayActAnew(edit: Edit): boolean {
  *
  * @param isLater whether the other may come after it
  */
-export function checkBeside(root: Type, edit: Edit, other: Edit, otherName: string, isLater: boolean): void {
+export function checkAgainstEdit(root: Type, edit: Edit, other: Edit, otherName: string, isLater: boolean): void {
   const place = writtenPathOf(edit);
   if (isLater && isShiftedBy(edit, other))
     throw new Untranslatable(

@@ -10,14 +10,14 @@ import type { ImportedStep } from '../inventory.ts';
 import { withoutEmpty } from '../source.ts';
 import { fieldAt, rootVariable } from './access.ts';
 import { idOf, type Edit } from './edit.ts';
-import { fragmentOf, type Needs } from './fragment.ts';
+import { fragmentOf, type ExtraOptions } from './fragment.ts';
 import { and, equal, isPresent, not, relation } from './logic.ts';
 import { checkRounds, divideIntoSteps, isWrittenBy, placeConditions, readsOfEdit, type PlacedEdit } from './order.ts';
 import type { Read } from './paths.ts';
 import type { Target } from './target.ts';
 import { asOption, BOOLEAN, cel, constant, PRECEDENCE, readsOf, TRUE, Untranslatable, type Term } from './term.ts';
 
-/** Each edit is held against each other one. */
+/** A rule's edits are compared in pairs, which is quadratic. */
 const MAX_EDITS = 500;
 
 export type Operation = 'CREATE' | 'UPDATE';
@@ -33,6 +33,11 @@ export interface Variant {
   readonly match: readonly MatchEntry[];
   readonly except: readonly MatchEntry[];
   readonly edits: readonly Edit[];
+}
+
+/** The variants that are for the same kind and operation as this one. */
+export function forSameRequests<T extends Variant>({ target, operation }: Variant, variants: readonly T[]): T[] {
+  return variants.filter((one) => one.target.apiResource === target.apiResource && one.operation === operation);
 }
 
 export type StepFields = Pick<ImportedStep, 'match' | 'except' | 'options'>;
@@ -56,13 +61,13 @@ function pointerOf({ action, path }: Edit): string | undefined {
   return formatPointer(path as string[]);
 }
 
-function isIn(list: string): (edit: Edit) => boolean {
+function isInList(list: string): (edit: Edit) => boolean {
   return ({ path }) => path.includes(list);
 }
 
 /** For each edit of the list, what it does to every entry. Undefined if one is only for some entries. */
 function editsOfEach(edits: readonly Edit[], list: string): string[] | undefined {
-  const texts = edits.filter(isIn(list)).map(({ path, action, value }) => {
+  const texts = edits.filter(isInList(list)).map(({ path, action, value }) => {
     const [before, [segment, ...rest]] = [path.slice(0, path.indexOf(list)), path.slice(path.indexOf(list) + 1)];
     const isEach = typeof segment === 'object' && 'each' in segment && segment.each.filter === TRUE && rest.length > 0;
     return isEach && segment.each.variable.text === 'container'
@@ -80,42 +85,42 @@ function isForAllContainers(edits: readonly Edit[]): boolean {
 
 function optionsOf(target: Target, given: readonly Edit[], allowsWildcard: boolean): JsonRecord {
   const isForAll = isForAllContainers(given);
-  const edits = isForAll ? given.filter((edit) => !isIn('initContainers')(edit)) : given;
+  const edits = isForAll ? given.filter((edit) => !isInList('initContainers')(edit)) : given;
   const object = rootVariable('object', target.type, 0);
-  const needs: Needs = {};
+  const extra: ExtraOptions = {};
   const isLooped = (list: string): boolean =>
     edits.some(({ path }) => path.includes(list) && valueAt(path[path.indexOf(list) + 1], ['each']));
   const lists = new Set(['containers', 'initContainers'].filter(isLooped));
   const walk = {
-    needs,
+    extra,
     path: [],
     allowsWildcard: isForAll || lists.size === 0 || (lists.size === 1 && allowsWildcard),
   };
   const fragment = (own: readonly Edit[]): unknown => {
     if (own.length === 0) return undefined;
     const written = asOption(fragmentOf(object, own, walk)) as JsonRecord;
-    const debugging = needs.containerTypes?.includes('ephemeral') && (written.spec as JsonRecord).ephemeralContainers;
+    const debugging = extra.containerTypes?.includes('ephemeral') && (written.spec as JsonRecord).ephemeralContainers;
     return debugging ? { spec: { containers: debugging } } : written;
   };
   const others = edits.filter((edit) => !pointerOf(edit));
   const overrides = fragment(others.filter(({ action }) => action !== 'default'));
   const defaults = fragment(others.filter(({ action }) => action === 'default'));
-  if (isForAll) delete needs.containerTypes;
+  if (isForAll) delete extra.containerTypes;
   const podTemplate = edits.some((edit) => isInTemplate(target, edit)) || undefined;
   const remove = edits.flatMap((edit) => pointerOf(edit) ?? []);
   // Debug containers get what the fragment has for `containers`.
   const listKeys = Object.fromEntries(
-    Object.entries(needs.listKeys ?? {}).map(([pointer, keys]) => [
+    Object.entries(extra.listKeys ?? {}).map(([pointer, keys]) => [
       pointer.replace(/^\/spec\/ephemeralContainers\//, '/spec/containers/'),
       keys,
     ]),
   );
   const adjust =
-    needs.addContainers || mayBeAdjusted(edits, JSON.stringify([overrides, defaults, remove])) ? false : undefined;
-  return withoutEmpty({ podTemplate, adjust, ...needs, listKeys, remove, overrides, defaults });
+    extra.addContainers || mayBeAdjusted(edits, JSON.stringify([overrides, defaults, remove])) ? false : undefined;
+  return withoutEmpty({ podTemplate, adjust, ...extra, listKeys, remove, overrides, defaults });
 }
 
-/** As a key in JSON or CEL, or as the end of a pointer. */
+/** The fields that `patch` adjusts, as a key in JSON or CEL, or as the end of a pointer. */
 const ADJUSTED_FIELDS =
   /["'/](env|volumeMounts|labelSelector|ephemeral-storage|serviceAccountName|automountServiceAccountToken|runtimeClassName)["']/;
 
@@ -167,18 +172,23 @@ export function meetsRequirement({ key, operator, values }: Requirement): Term {
   return operator === 'In' || operator === 'Exists' ? holds : not(holds);
 }
 
-/** On UPDATE a step holds an entry against the stored object too, and the other engines only against the new one. */
-export function forNewObject({ objectSelector = {}, annotations = {}, ...entry }: MatchEntry): MatchEntry {
-  const areAnnotated = Object.entries(annotations).map(([key, wanted]) => {
-    const value = fieldAt(OBJECT, ['metadata', 'annotations', key]);
+/** The conditions that a match entry's `annotations` stand for. */
+export function hasAnnotations(object: Term, annotations: Readonly<Record<string, string>>): Term[] {
+  return Object.entries(annotations).map(([key, wanted]) => {
+    const value = fieldAt(object, ['metadata', 'annotations', key]);
     return and(value.guard, wanted === '*' ? TRUE : equal(value, constant(wanted)));
   });
+}
+
+/** On UPDATE a step holds an entry against the stored object too, and the other engines only against the new one. */
+export function forNewObject({ objectSelector = {}, annotations = {}, ...entry }: MatchEntry): MatchEntry {
+  const areAnnotated = hasAnnotations(OBJECT, annotations);
   const when = and(...requirementsOf(objectSelector).map(meetsRequirement), ...areAnnotated, entry.when);
   const isAmbiguous = /\bobject\b/.test(when.text) && !/\boldObject\b/.test(when.text);
   return { ...entry, when: isAmbiguous ? and(OF_THE_NEW_OBJECT, when) : when };
 }
 
-interface Gathered {
+interface SharedStep {
   readonly position: number;
   readonly variant: Variant;
   readonly condition: Term;
@@ -188,7 +198,7 @@ interface Gathered {
   readonly operations: Map<string, Set<Operation>>;
 }
 
-function finished({ variant, condition, options, edits, operations }: Gathered): StepFields[] {
+function stepFieldsOf({ variant, condition, options, edits, operations }: SharedStep): StepFields[] {
   const resourcesByOperations = new Map<string, string[]>();
   for (const [resource, own] of operations) {
     const key = OPERATIONS.filter((operation) => own.has(operation)).join();
@@ -230,7 +240,7 @@ function byContainerList(step: PlacedEdit[], matched: readonly Read[]): PlacedEd
   const hasBoth = ['containers', 'initContainers'].every((list) => editsOfEach(step, list));
   const isComputed = step.some(({ value }) => value && !value.constant);
   if (!hasBoth || isComputed || areWritten || isForAllContainers(step)) return [step];
-  return [step.filter((edit) => !isIn('initContainers')(edit)), step.filter(isIn('initContainers'))];
+  return [step.filter((edit) => !isInList('initContainers')(edit)), step.filter(isInList('initContainers'))];
 }
 
 export function addsContainer({ edits }: Variant): boolean {
@@ -245,7 +255,7 @@ export function addsContainer({ edits }: Variant): boolean {
  * @param allowsWildcard false beside a step that adds a container, which `containerTypes: [app]` would pass by
  */
 export function stepsOf(variants: readonly Variant[], allowsWildcard: boolean): StepFields[] {
-  const gathered = new Map<string, Gathered>();
+  const gathered = new Map<string, SharedStep>();
   for (const variant of variants) {
     const { target, match, except } = variant;
     for (const [position, edits] of stepsOfVariant(variant).entries()) {
@@ -259,5 +269,5 @@ export function stepsOf(variants: readonly Variant[], allowsWildcard: boolean): 
       operations.set(target.apiResource, new Set(operations.get(target.apiResource)).add(operation));
     }
   }
-  return [...gathered.values()].sort((left, right) => left.position - right.position).flatMap(finished);
+  return [...gathered.values()].sort((left, right) => left.position - right.position).flatMap(stepFieldsOf);
 }

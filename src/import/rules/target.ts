@@ -13,7 +13,7 @@ export interface Target {
   readonly group: string;
   readonly apiResource: string;
   readonly type: Type;
-  /** Those that are served, if that is known. */
+  /** The versions that are served, if that is known. */
   readonly versions?: readonly string[];
 }
 

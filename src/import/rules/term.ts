@@ -139,14 +139,14 @@ export const TRUE = scalar(true, BOOLEAN);
 export const FALSE = scalar(false, BOOLEAN);
 export const MISSING: Term = { ...scalar(null, UNKNOWN_TYPE), guard: FALSE };
 
-function stringLiteral(text: string): string {
+function celString(text: string): string {
   return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 }
 
 export function constant(value: unknown): Term {
   if (value == null) return MISSING;
   if (typeof value === 'boolean') return value ? TRUE : FALSE;
-  if (typeof value === 'string') return scalar(value, STRING, stringLiteral(value));
+  if (typeof value === 'string') return scalar(value, STRING, celString(value));
   if (Array.isArray(value)) return listOf(value.map(constant));
   if (isRecord(value)) return mapOf(mapValues(value, constant));
   if (typeof value !== 'number' || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
@@ -198,7 +198,7 @@ export function listOf(items: readonly Term[]): Term {
 
 export function mapOf(fields: Readonly<Record<string, Term>>): Term {
   const [keys, members] = [Object.keys(fields), Object.values(fields)];
-  const pairs = memberTexts(members).map(([mark, text], index) => `${mark}${stringLiteral(keys[index]!)}: ${text}`);
+  const pairs = memberTexts(members).map(([mark, text], index) => `${mark}${celString(keys[index]!)}: ${text}`);
   const value = mapValues(fields, (member) => member.constant?.value);
   return { ...literal(`{${pairs.join(', ')}}`, MAP, members, value), fields };
 }

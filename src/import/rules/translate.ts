@@ -6,9 +6,9 @@ import { InputError } from '../../yaml/input-error.ts';
 import { takeName, type Engine, type Imported } from '../inventory.ts';
 import type { Reads } from '../reads.ts';
 import type { Edit } from './edit.ts';
-import { checkBeside, conditionsOpenTo, isDoneAfter, isWrittenBy, mayActAnew } from './order.ts';
+import { checkAgainstEdit, conditionsOpenTo, isDoneAfter, isWrittenBy, mayActAgain } from './order.ts';
 import { formatAccessPath, type Read } from './paths.ts';
-import { addsContainer, readsOfVariant, stepsOf, type StepFields, type Variant } from './steps.ts';
+import { addsContainer, forSameRequests, readsOfVariant, stepsOf, type StepFields, type Variant } from './steps.ts';
 import { Untranslatable } from './term.ts';
 
 export interface Rule {
@@ -34,8 +34,8 @@ interface Translated {
   readonly steps: readonly StepFields[];
 }
 
-/** The last word is that of `check`, so that what is written loads. */
-export async function checkConfig(fields: JsonRecord): Promise<void> {
+/** Throws an `Untranslatable` if a config with these fields would not load. */
+export async function checkLoads(fields: JsonRecord): Promise<void> {
   try {
     await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', ...fields }), 'step');
   } catch (error) {
@@ -45,17 +45,15 @@ export async function checkConfig(fields: JsonRecord): Promise<void> {
   }
 }
 
-function editsBeside({ target, operation }: Variant, variants: readonly Variant[]): Edit[] {
-  return variants
-    .filter((one) => one.target.apiResource === target.apiResource && one.operation === operation)
-    .flatMap(({ edits }) => edits);
+function editsForSameRequests(variant: Variant, variants: readonly Variant[]): Edit[] {
+  return forSameRequests(variant, variants).flatMap(({ edits }) => edits);
 }
 
 /** What an earlier rule reads and this one changes. The chain's next round would show the earlier one the change. */
 function readBefore(earlier: Pick<Translated, 'variants' | 'reads'>, later: Translated): Read | undefined {
   return earlier.variants
     .flatMap((variant, index) =>
-      editsBeside(variant, later.variants).flatMap((writer) => {
+      editsForSameRequests(variant, later.variants).flatMap((writer) => {
         const isWritten = (read: Read): boolean => isWrittenBy(read, writer);
         if (!earlier.reads[index]!.some(isWritten)) return [];
         const edits = variant.edits
@@ -69,14 +67,14 @@ function readBefore(earlier: Pick<Translated, 'variants' | 'reads'>, later: Tran
 
 type ReadRule = readonly [Rule, readonly Variant[]];
 
-function checkAmong([rule, variants]: ReadRule, all: readonly ReadRule[]): void {
+function checkAgainstOtherEdits([rule, variants]: ReadRule, all: readonly ReadRule[]): void {
   const position = all.findIndex(([one]) => one === rule);
   for (const variant of variants) {
-    for (const edit of variant.edits.filter(mayActAnew)) {
+    for (const edit of variant.edits.filter(mayActAgain)) {
       for (const [index, [other, theirs]] of all.entries()) {
         const name = other === rule ? 'another part of it' : `rule ${other.name}`;
-        for (const one of editsBeside(variant, theirs))
-          checkBeside(variant.target.type, edit, one, name, index >= position);
+        for (const one of editsForSameRequests(variant, theirs))
+          checkAgainstEdit(variant.target.type, edit, one, name, index >= position);
       }
     }
   }
@@ -94,11 +92,11 @@ async function translated(
   const steps = stepsOf(variants, allowsWildcard);
   if (steps.length === 0)
     throw new Untranslatable('its conditions never hold in its own engine, or it changes nothing that a request can');
-  checkAmong([rule, variants], all);
+  checkAgainstOtherEdits([rule, variants], all);
   const reads = variants.map(readsOfVariant);
   const written = steps.map((step, index) => ({ mutator: 'patch', name: `step-${index}`, ...step }));
   // A config may have only so many reads.
-  await checkConfig({ reads: declared.usedBy([...steps, ...later.flatMap((one) => one.steps)]), steps: written });
+  await checkLoads({ reads: declared.usedBy([...steps, ...later.flatMap((one) => one.steps)]), steps: written });
   for (const other of later.filter((one) => rule.runsOnceIn && one.rule.runsOnceIn === rule.runsOnceIn)) {
     const read = readBefore({ variants, reads }, other);
     if (!read) continue;
