@@ -84,6 +84,7 @@ function apply(
       listKeys: options.listKeys,
       addContainers: options.addContainers,
       addEntries: options.addEntries,
+      reorders: !!options.reorder,
       edits,
       budget: context.budget,
       wildcardFor(container, path) {

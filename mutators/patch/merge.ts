@@ -34,6 +34,8 @@ export interface MergeRules {
   readonly adjusts: boolean;
   readonly addContainers: Position | undefined;
   readonly addEntries: Position | undefined;
+  /** The option `reorder`. */
+  readonly reorders: boolean;
   /** By pointers in which `*` is each entry of a list. */
   readonly listKeys: Readonly<Record<string, readonly string[]>> | undefined;
   readonly edits: ContainerEdits;
@@ -219,6 +221,7 @@ function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path:
     recordsIn(wanted[list]).map((entry, index) => ({ list, entry, at: [...path, list, index] })),
   );
   rules.edits.recordVolumes(recordsIn(wanted.volumes));
+  const reorder = prepareReorder(() => listIn(spec, 'initContainers'), listIn(wanted, 'initContainers'), rules);
   if (rules.addContainers) addContainers(spec, wanted, rules.addContainers);
   // The most specific entry has the last word among overrides, and the first among defaults.
   entries.sort((left, right) => Number(right.entry.name === '*') - Number(left.entry.name === '*'));
@@ -244,6 +247,7 @@ function mergeContainers(spec: JsonRecord, wanted: JsonRecord, type: Type, path:
       }
     }
   }
+  reorder();
 }
 
 function mergeEntries(
@@ -285,6 +289,18 @@ function moveToFront(list: unknown[], wanted: readonly unknown[], keyOf: KeyOf, 
   return moved;
 }
 
+/**
+ * For `reorder`. Call the result after the merge: if that has changed an entry which the fragment names, it moves the
+ * named entries to the front and returns them. Without a change nothing moves, or two steps would take turns forever.
+ */
+function prepareReorder(listOf: () => unknown[], wanted: readonly unknown[], rules: MergeRules): () => unknown[] {
+  if (!rules.reorders || wanted.length === 0) return () => [];
+  const names = new Set(wanted.map(nameOf));
+  const namedEntries = (): string => JSON.stringify(listOf().filter((entry) => names.has(nameOf(entry))));
+  const before = namedEntries();
+  return () => (namedEntries() === before ? [] : moveToFront(listOf(), wanted, nameOf, rules));
+}
+
 /** Whether defaults have nothing to add to a list, as in every round but the first. Finding out makes no drafts. */
 function hasEveryEntry(target: JsonRecord, key: string, wanted: unknown, type: Type, rules: MergeRules): boolean {
   if (rules.override || rules.listKeys || !Array.isArray(wanted) || !type.item?.isComplete) return false;
@@ -321,12 +337,13 @@ function mergeInto(present: unknown, wanted: unknown, type: Type, path: Path, ru
   if (rules.onlyAbsentLists && !present.every((entry) => isAutomatic(entry, entryType))) return true;
   const entries = wanted.some(directiveOf) ? followDirectives(present, wanted, keyOf, entryType, rules) : wanted;
   const ownEntries = present.length;
+  const reorder = prepareReorder(() => present, entryType.name === 'EnvVar' ? entries : [], rules);
   mergeEntries(present, entries, keyOf, entryType, path, rules);
   const goesFirst = rules.addEntries === 'first' && ownEntries > 0 && present.length > ownEntries;
-  const moved = goesFirst ? moveToFront(present, entries, keyOf, rules) : [];
+  const moved = goesFirst ? moveToFront(present, entries, keyOf, rules) : reorder();
   if (entryType.name === 'EnvVar' && rules.adjusts && ownEntries > 0 && present.every(isRecord)) {
     const env = present as unknown as V1EnvVar[];
-    if (goesFirst) for (const entry of moved) moveBelowReferences(env, entry as V1EnvVar, rules.budget);
+    if (moved.length > 0) for (const entry of moved) moveBelowReferences(env, entry as V1EnvVar, rules.budget);
     else orderVariables(env, ownEntries, rules);
   }
   return true;

@@ -116,6 +116,10 @@ const fields = z.strictObject({
     .enum(['first', 'last'])
     .optional()
     .describe('Where a new entry of a list with keys goes, other than a container. By default it goes last.'),
+  reorder: z
+    .boolean()
+    .optional()
+    .describe('Whether the variables and init containers that the step names go first, if it changes one of them.'),
   podTemplate: z.boolean().default(false).describe("Whether the step may change a workload's pod template."),
   runningPods: z
     .boolean()

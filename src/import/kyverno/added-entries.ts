@@ -29,7 +29,7 @@ export function skippingAddedEntries(variant: Variant, later: readonly Variant[]
     const adders = [...variant.edits.filter(({ phase }) => phase >= edit.phase), ...theirs];
     const tests = edit.loops.flatMap((loop) => adders.flatMap((adder) => otherThanAddedBy(adder, loop)));
     // An added entry keeps what it is known by, so nothing depends on these reads.
-    return { ...edit, when: [...edit.when, ...tests.map((test) => ({ ...test, reads: [] }))] };
+    return { ...edit, when: [...tests.map((test) => ({ ...test, reads: [] })), ...edit.when] };
   });
   return { ...variant, edits };
 }

@@ -39,6 +39,8 @@ function termOfVariable(fields: z.infer<typeof variable>, scope: Scope): Term {
     fields.value == null
       ? termOfExpression(fields.jmesPath!, scope)
       : narrowed(termOfValue(fields.value, scope), fields.jmesPath, scope);
+  if (fields.default != null && term.mayFail)
+    throw new Untranslatable("a variable's default stands in where its function fails, and CEL cannot catch a failure");
   if (fields.default != null) return orElse(term, termOfValue(fields.default, scope));
   // Kyverno fails the rule for a variable that comes out as null.
   return term.mayBeNull ? { ...term, mayBeNull: false } : term;
@@ -80,7 +82,11 @@ function termOfCall(written: unknown, scope: Scope): Term {
   // The default stands for an object that does not exist, and takes the place of what `jmesPath` would give.
   const other = termOfValue(fallback, scope);
   const chosen = choose(found.guard, formOf(other.type) === formOf(result.type) ? result : asDyn(result), other);
-  return { ...guarded(chosen, or(not(found.guard), isPresent(result))), mayBeNull: result.mayBeNull };
+  return {
+    ...guarded(chosen, or(not(found.guard), isPresent(result))),
+    mayBeNull: result.mayBeNull,
+    mayFail: result.mayFail,
+  };
 }
 
 function termOfGlobal({ name, jmesPath: path }: z.infer<typeof globalReference>, scope: Scope): Term {

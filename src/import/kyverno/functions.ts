@@ -172,6 +172,14 @@ const FUNCTIONS: Record<string, FunctionDefinition> = {
 /** Given null, any other function fails. */
 export const TAKES_NULL = ['not_null', 'to_number', 'to_string', 'contains', 'lookup', 'min', 'max'];
 
+/** Whether the call fails for some objects that have all of its arguments. */
+export function mayFail(name: string, values: readonly Term[]): boolean {
+  const [parameters = []] = own(FUNCTIONS, name) ?? [];
+  const parses = ['parse_json', 'base64_decode', 'to_boolean', 'regex_match'].includes(name) && !values[0]!.constant;
+  // Only a request shows the type of a custom kind's field.
+  return parses || parameters.some((form, index) => form !== 'unknown' && formOf(values[index]!.type) === 'unknown');
+}
+
 /** A call that is given no value has none. */
 export function callFunction(name: string, values: readonly Term[]): Term {
   if (name === 'not_null') return values.reduceRight((later, value) => orElse(value, later), constant(null));

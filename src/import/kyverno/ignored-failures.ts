@@ -27,7 +27,8 @@ export function conditionOfNeed({ guard, when, foreach }: Need, given: readonly 
     condition = all(loop, or(not(and(...open.filter(isAbout))), condition));
     open = open.filter((one) => !isAbout(one));
   }
-  return or(not(and(...open)), condition);
+  const whole = or(not(and(...open)), condition);
+  return guard.mayFail ? { ...whole, mayFail: true } : whole;
 }
 
 /** The edits, each only for the objects for which no part of their rule fails. */
@@ -36,6 +37,10 @@ export function unlessRuleFails(edits: readonly Edit[], needs: readonly Term[]):
   const known = needs.filter(
     (need) => !readsOf(need).some((read) => edits.some((edit) => edit.phase < read.phase && isWrittenBy(read, edit))),
   );
+  if (needs.some((need) => need.mayFail && !known.includes(need)))
+    throw new Untranslatable(
+      'with failurePolicy: Ignore, a function that fails on what it has written undoes all of it',
+    );
   return edits.map((edit) => ({ ...edit, when: [...edit.when, ...known.map((need) => ({ ...need, reads: [] }))] }));
 }
 
@@ -47,14 +52,15 @@ function includesAll(entries: readonly MatchEntry[], wanted: readonly MatchEntry
   return wanted.map(textOfEntry).every((text) => entries.some((entry) => textOfEntry(entry) === text));
 }
 
-/** Holds where the rule fails. Throws if the steps of the policy's other rules could not tell that. */
-function failureOf(
+/** Holds where the rule succeeds, if it may fail. Throws if the steps of the policy's other rules could not tell that. */
+function successOf(
   variant: FallibleVariant,
   earlier: readonly Variant[],
   others: readonly Variant[],
 ): Term | undefined {
   const writers = earlier.flatMap((other) => other.edits.map((edit) => ({ edit, other })));
   const isAlwaysSet = ({ path, when, action, value }: Edit, { match, except }: Variant, need: Term): boolean =>
+    !need.mayFail &&
     when.length === 0 &&
     action !== 'delete' &&
     !value?.guard &&
@@ -71,7 +77,10 @@ function failureOf(
     throw new Untranslatable(`${undoes}, and depends on ${formatAccessPath(read.place)}, which one of them changes`);
   if (!others.every(({ except }) => includesAll(except, variant.except)))
     throw new Untranslatable(`${undoes}, but not for the objects that it alone excludes`);
-  return { ...not(and(...needs)), reads: [] };
+  const mayFail = needs.some((need) => need.mayFail);
+  if (mayFail && !others.every(({ match }) => includesAll(variant.match, match)))
+    throw new Untranslatable(`${undoes}, and a function's failure can stop only the steps that have its own match`);
+  return { ...and(...needs), reads: [], mayFail };
 }
 
 /**
@@ -84,19 +93,31 @@ export function failuresOfRule(rules: readonly (readonly FallibleVariant[])[], i
     const [earlier, others] = [rules.slice(0, index), rules.toSpliced(index, 1)].map((some) =>
       forSameRequests(variant, some.flat()),
     );
-    const when = failureOf(variant, earlier!, others!);
-    return when ? [{ ...variant, when }] : [];
+    const succeeds = successOf(variant, earlier!, others!);
+    return succeeds ? [{ ...variant, succeeds }] : [];
   });
 }
 
 export interface RuleFailure extends Variant {
-  readonly when: Term;
+  /** False where the rule fails. With `mayFail`, it may fail there itself. */
+  readonly succeeds: Term;
 }
 
 /** @param failures those of the policy's other rules */
-export function exceptWhereOthersFail(variant: Variant, failures: readonly RuleFailure[]): Variant {
-  const entries = forSameRequests(variant, failures).flatMap(({ match, when }) =>
-    includesAll(match, variant.match) ? [{ when }] : match.flatMap((entry) => bothEntries(entry, { when })),
+export function unlessOthersFail(variant: Variant, failures: readonly RuleFailure[]): Variant {
+  const own = forSameRequests(variant, failures);
+  // An `except` that fails exempts nothing, and a `match` that fails skips its step.
+  const fallible = own.map(({ succeeds }) => succeeds).filter(({ mayFail }) => mayFail);
+  const match = variant.match.map((entry) =>
+    fallible.length > 0 ? { ...entry, when: and(entry.when, ...fallible) } : entry,
   );
-  return { ...variant, except: [...variant.except, ...entries] };
+  const except = own
+    .filter(({ succeeds }) => !succeeds.mayFail)
+    .flatMap((failure) => {
+      const where = { when: not(failure.succeeds) };
+      return includesAll(failure.match, variant.match)
+        ? [where]
+        : failure.match.flatMap((entry) => bothEntries(entry, where));
+    });
+  return { ...variant, match, except: [...variant.except, ...except] };
 }

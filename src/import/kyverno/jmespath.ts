@@ -23,7 +23,7 @@ import {
   Untranslatable,
   type Term,
 } from '../rules/term.ts';
-import { callFunction, TAKES_NULL } from './functions.ts';
+import { callFunction, mayFail, TAKES_NULL } from './functions.ts';
 
 /** Bounds an expression, since the parser and the translation both recurse. */
 const MAX_LENGTH = 2000;
@@ -148,6 +148,8 @@ class Translation {
   private depth = 0;
   /** Whether it has read a variable that may be null. */
   readsNull = false;
+  /** Whether it has called a function that may fail, or read a variable that does. */
+  mayFail = false;
 
   constructor(private readonly readString: StringReader) {}
 
@@ -185,6 +187,7 @@ class Translation {
         // Authors write `null` and `""` for the values. They name fields, which nothing has, and so give null.
         const found = node.name === 'null' || node.name === '' ? MISSING : field(current, this.readString(node.name));
         this.readsNull ||= !!found.mayBeNull;
+        this.mayFail ||= !!found.mayFail;
         return found;
       }
       case 'Subexpression':
@@ -228,7 +231,9 @@ class Translation {
       case 'NotExpression':
         return not(isTruthy(of(first)));
       case 'Function': {
-        const result = callFunction(node.name, node.children!.map(of));
+        const values = node.children!.map(of);
+        const result = callFunction(node.name, values);
+        this.mayFail ||= mayFail(node.name, values);
         return node.name === 'to_string' && !failsIfMissing(node) ? orElse(result, constant('null')) : result;
       }
       default:
@@ -258,7 +263,9 @@ export function translateJmesPath(source: string, current: Term, readString: Str
     throw new Untranslatable(`${quote(source.trim())} is not JMESPath: ${messageOf(error)}`, { cause: error });
   }
   const translation = new Translation(readString);
-  const term = translation.termOf(tree, current);
+  const found = translation.termOf(tree, current);
+  const isFallible = (translation.mayFail || current.mayFail) && !found.constant && !found.member;
+  const term = isFallible ? { ...found, mayFail: true } : found;
   const mayBeNull = translation.readsNull || !!current.mayBeNull || !failsIfMissing(tree);
   return term.guard && term !== MISSING ? { ...term, mayBeNull } : term;
 }

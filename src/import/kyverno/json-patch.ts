@@ -2,13 +2,14 @@
 import * as z from 'zod';
 import type { Position } from '../../../mutators/patch/merge.ts';
 import { parsePointer } from '../../kube/json.ts';
+import { typeAt, type Type } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';
 import { InputError } from '../../yaml/input-error.ts';
 import { parseYaml } from '../../yaml/read.ts';
 import { entryAt, field } from '../rules/access.ts';
 import { editIn, idOf, keysOfList, termAt, type Edit, type Segment } from '../rules/edit.ts';
 import { isPresent, present, relation } from '../rules/logic.ts';
-import { cel, formOf, INTEGER, textOf, TRUE, Untranslatable, type Term } from '../rules/term.ts';
+import { cel, formOf, INTEGER, readsOf, textOf, TRUE, Untranslatable, type Term } from '../rules/term.ts';
 import { parseStrictly } from '../source.ts';
 import { adding } from './adding.ts';
 import { failWithout, indexOfLoop, type Scope } from './scope.ts';
@@ -59,7 +60,7 @@ function addressOf({ op, path: pointer }: PatchOperation, marked: MarkedText, sc
     if (loop) {
       if (loop.isFiltered) throw new Untranslatable("its elementIndex counts only some of a list's entries");
       if (loop.list.text !== parent.text) throw new Untranslatable("it uses one list's elementIndex in another");
-      if (isLast && (op === 'add' || (op === 'remove' && !loop.isDescending && !takesOne(loop, scope))))
+      if (isLast && (op === 'add' || (op === 'remove' && loop.order !== 'Descending' && !takesOne(loop, scope))))
         throw new Untranslatable(
           "it moves a list's entries while it counts them; to remove some, set order: Descending",
         );
@@ -88,14 +89,19 @@ function addressOf({ op, path: pointer }: PatchOperation, marked: MarkedText, sc
 }
 
 /** Variables are put in before the patch is read as YAML, so one without quotes gives whatever its text reads as. */
-function valueOf({ value }: PatchOperation, marked: MarkedText, target: Term): Term {
-  const term = mapStrings(value, (text) => {
+function valueOf({ value }: PatchOperation, marked: MarkedText, type: Type): Term {
+  const term = mapStrings(value, (text, path) => {
     const variable = marked.variable(text);
     if (!variable) return marked.string(text);
     const isQuoted = [`"${text}"`, `'${text}'`].some((quoted) => marked.text.includes(quoted));
+    const place = path.reduce((parent, key) => typeAt(parent, key), type);
+    const takesText = formOf(place) === 'string' || (place === type && type.name === 'integer');
+    const isFromConfigMap = readsOf(variable).some(({ place: from }) => from[0] === 'reads' && from.includes('data'));
+    if (!isQuoted && !takesText && isFromConfigMap && formOf(variable.type) === 'string')
+      throw new Untranslatable("Kyverno reads a ConfigMap's text in its JSON patch as YAML, which CEL cannot");
     return isQuoted || (formOf(variable.type) === 'string' && !variable.guard) ? marked.string(text) : variable;
   });
-  const isNumberAsText = target.type.name === 'integer' && formOf(term.type) === 'string' && !term.constant;
+  const isNumberAsText = type.name === 'integer' && formOf(term.type) === 'string' && !term.constant;
   return isNumberAsText ? { ...cel(INTEGER)`int(${term})`, guard: term.guard } : term;
 }
 
@@ -141,14 +147,16 @@ export function jsonPatchEdits(written: string, outer: Scope): Edit[] {
         replaceable.push(isReplaceable(target, scope));
         failWithout(scope, target.guard);
       }
-      return [editIn(scope, path, 'set', valueOf(operation, marked, target))];
+      return [editIn(scope, path, 'set', valueOf(operation, marked, target.type))];
     }
     // Entries that are added one after another belong together, as a flag and its value do.
     const isAlike = (other: PatchOperation | undefined): boolean =>
       other?.op === 'add' && other.path === operation.path;
     if (isAlike(all[index - 1])) return [];
     const end = all.findIndex((other, at) => at > index && !isAlike(other));
-    const entries = all.slice(index, end < 0 ? undefined : end).map((one) => valueOf(one, marked, target));
+    const entries = all
+      .slice(index, end < 0 ? undefined : end)
+      .map((one) => valueOf(one, marked, typeAt(target.type, 0)));
     return adding(scope, path, position === 'first' ? entries.reverse() : entries, position);
   }
 

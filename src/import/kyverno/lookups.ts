@@ -1,5 +1,6 @@
 // The objects that a rule's `context` looks up, as the config's `reads`, or as the variables that already hold them.
 import { podTemplatePathOf } from '../../../mutators/patch/options.ts';
+import { matchesGlob } from '../../kube/glob.ts';
 import { isRecord, valueAt } from '../../kube/json.ts';
 import { builtInResourceNamed, formatApiResource } from '../../kube/kinds.ts';
 import type { Requirement } from '../../kube/label-selector.ts';
@@ -31,7 +32,6 @@ interface LookupScope {
   readonly namespace: Term;
   readonly phase: number;
   readonly policyNamespace?: string;
-  readonly notes: Set<string>;
 }
 
 const VARIABLE = /\\?\{\{(?:\{[^{}]*\}|[^{}])*\}\}/g;
@@ -48,7 +48,7 @@ export class Lookups {
   /** The inputs that a rule has named. */
   readonly used = new Set<SourceNode>();
   /** The ConfigMaps among the inputs, by their keys in `reads`. */
-  private readonly known = new Map<unknown, SourceNode[]>();
+  private readonly known = new Map<unknown, { name: string; sources: SourceNode[] }>();
 
   constructor(
     private readonly reads: Reads,
@@ -79,7 +79,7 @@ export class Lookups {
       name: fixedName,
       selector: requirements.length > 0 ? { matchExpressions: requirements } : undefined,
     });
-    if (apiResource === 'configmaps') this.noteConfigMaps(key, lookup, scope);
+    if (apiResource === 'configmaps') this.recordConfigMaps(key, lookup);
     const reads = rootVariable('reads', { name: 'map', item: fixedName ? type : listType(type) }, scope.phase);
     if (fixedName) return field(reads, key);
 
@@ -107,29 +107,35 @@ export class Lookups {
     return { version, clusterScoped: builtIn ? undefined : true };
   }
 
-  /** A manifest without a namespace may be meant for any. */
-  private noteConfigMaps(key: string, lookup: Lookup, { notes }: LookupScope): void {
+  /** A manifest without a namespace may be meant for any, and a computed part of a name may be any text. */
+  private recordConfigMaps(key: string, lookup: Lookup): void {
+    const globOf = (term: Term | undefined): string =>
+      term ? (term.parts ?? [term]).map((part) => textOf(part) ?? '*').join('') : '*';
     const sources = this.configMaps.filter(({ value }) =>
       (['namespace', 'name'] as const).every((part) => {
-        const [wanted, given] = [lookup[part] && textOf(lookup[part]), textAt(value, 'metadata', part)];
-        return !wanted || !given || wanted === given;
+        const given = textAt(value, 'metadata', part);
+        return !given || matchesGlob(globOf(lookup[part]), given);
       }),
     );
-    this.known.set(key, sources);
+    this.known.set(key, { name: `${globOf(lookup.namespace)}/${globOf(lookup.name)}`, sources });
     for (const source of sources) this.used.add(source);
-    if (sources.length === 0)
-      notes.add(`reads.${key} is taken as plain text. If that ConfigMap holds {{ }} variables, import it along.`);
   }
 
   /** The `{{ }}` in the texts of ConfigMaps that the term reads. Kyverno fills those in too. */
   variablesIn(term: Term): string[] {
-    const texts = readsOf(term).flatMap(({ place: [root, key, ...rest] }) =>
-      (root === 'reads' ? (this.known.get(key) ?? []) : []).flatMap(({ value }) => {
-        const [data, wanted] = [valueAt(value, ['data']), rest[rest.indexOf('data') + 1]];
-        if (!isRecord(data) || rest.includes('metadata')) return [];
+    const texts = readsOf(term).flatMap(({ place: [root, key, ...rest] }) => {
+      const known = root === 'reads' && !rest.includes('metadata') ? this.known.get(key) : undefined;
+      if (known?.sources.length === 0)
+        throw new Untranslatable(
+          `Kyverno fills in any {{ }} that it takes from the ConfigMap ${known.name}; add that to the input`,
+        );
+      const wanted = rest[rest.indexOf('data') + 1];
+      return (known?.sources ?? []).flatMap(({ value }) => {
+        const data = valueAt(value, ['data']);
+        if (!isRecord(data)) return [];
         return typeof wanted === 'string' ? [data[wanted]] : Object.values(data);
-      }),
-    );
+      });
+    });
     return [...new Set(texts.flatMap((text) => (typeof text === 'string' ? (text.match(VARIABLE) ?? []) : [])))];
   }
 

@@ -1,6 +1,6 @@
 // A rule that mutates, as its edits for each kind and operation that it matches.
 import * as z from 'zod';
-import type { JsonRecord } from '../../kube/json.ts';
+import { valueAt, type JsonRecord } from '../../kube/json.ts';
 import { loopOver } from '../rules/access.ts';
 import type { Edit } from '../rules/edit.ts';
 import { and, not, or } from '../rules/logic.ts';
@@ -12,8 +12,9 @@ import { contextEntries, withContext } from './context.ts';
 import { conditionOfNeed, unlessRuleFails, type FallibleVariant } from './ignored-failures.ts';
 import { jsonPatchEdits } from './json-patch.ts';
 import { bothEntries, matchEntriesOf, matchBlock, targetsOf } from './match.ts';
+import { requiringList } from './missing-lists.ts';
 import { conditionsOf, preconditions } from './preconditions.ts';
-import { failWithout, inPhase, scopeFor, type Need, type RuleSetting, type Scope } from './scope.ts';
+import { failOnError, inPhase, scopeFor, type Need, type RuleSetting, type Scope } from './scope.ts';
 import { strategicMergeEdits } from './strategic-merge.ts';
 import { checkKinds, isForKind, matchOfTargets, targetSpec } from './targets.ts';
 import { termOfExpression } from './variables.ts';
@@ -88,7 +89,7 @@ function editsOfLoop(fields: z.infer<typeof foreach>, given: Term, outer: Scope,
   if (list.member || !['list', 'unknown'].includes(formOf(list.type)))
     throw new Untranslatable('it loops over something that is not a list');
   const loop = loopOver(list, outer.loops);
-  const turn = { ...loop, isDescending: fields.order === 'Descending', isFiltered: !!takes };
+  const turn = { ...loop, order: fields.order, isFiltered: !!takes };
   const when = takes ? [...outer.when, takes(loop.variable)] : outer.when;
   const inner = withContext(
     { ...outer, when, loops: [...outer.loops, loop], foreach: [...outer.foreach, turn], pointer: undefined },
@@ -108,9 +109,10 @@ function editsOf(written: z.infer<typeof mutate>, scope: Scope, nextPhase: () =>
 
   return loops!.flatMap((entry) => {
     const fields = parseStrictly(foreach, entry);
-    const outer = inPhase(scope, nextPhase());
-    const given = termOfExpression(fields.list, outer);
-    if (given.mayBeNull === false) failWithout(outer, given.guard);
+    const start = inPhase(scope, nextPhase());
+    const given = termOfExpression(fields.list, start);
+    failOnError(start, given);
+    const outer = requiringList(start, given);
     // A patch that finds its entry by `(name)` finds it in one of the joined lists, so each gets a loop of its own.
     const body = JSON.stringify(entry);
     const lists = body.includes('"(name)"') && !body.includes('elementIndex') ? given.lists : undefined;
@@ -155,8 +157,13 @@ function variantOf(rule: z.infer<typeof mutateRule>, setting: PolicySetting, bar
   const ofPreconditions = found.splice(0).map((need) => conditionOfNeed(need));
   const given = editsOf(rule.mutate, { ...inPhase(scope, phase), when }, () => ++phase);
   const ofPatches = found.map((need) => conditionOfNeed(need, when));
-  const edits = unlessRuleFails(given, ofPatches);
-  const needs = [...ofPreconditions, ...ofPatches.map((need) => or(not(and(...when)), need))];
+  // A precondition that fails keeps its own steps from running, unless CEL's `||` drops the failure.
+  const hasAny = [rule, spec].some((one) => valueAt(one, ['preconditions', 'any']));
+  const edits = unlessRuleFails(given, hasAny ? [...ofPreconditions, ...ofPatches] : ofPatches);
+  const needs = [
+    ...ofPreconditions,
+    ...ofPatches.map((need) => ({ ...or(not(and(...when)), need), mayFail: need.mayFail })),
+  ];
   edits.forEach(checkLetterCase);
   if (spec && ['pods', 'jobs.batch'].includes(target.apiResource) && edits.some(({ path }) => path[0] !== 'metadata'))
     throw new Untranslatable(`it changes the spec of a ${target.kind} that exists, which Kubernetes mostly refuses`);

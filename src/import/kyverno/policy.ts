@@ -11,7 +11,8 @@ import { parseStrictly, texts, withoutEmpty, type SourceNode } from '../source.t
 import { skippingAddedEntries } from './added-entries.ts';
 import { areExclusive } from './exclusive-rules.ts';
 import { objectOfRule } from './generate.ts';
-import { exceptWhereOthersFail, failuresOfRule, type FallibleVariant } from './ignored-failures.ts';
+import { unlessOthersFail, failuresOfRule, type FallibleVariant } from './ignored-failures.ts';
+import { checkListsStay } from './missing-lists.ts';
 import { exceptionSpec, variantsOfRule, type PolicySetting } from './mutate.ts';
 import type { Inputs } from './scope.ts';
 
@@ -157,9 +158,11 @@ export function rulesOfPolicy(source: SourceNode, inputs: PolicyInputs): Rule[] 
         const variants = variantsOf(rule, notes);
         if (mayOverlap) throw new Untranslatable(ONLY_ONE);
         failuresOfRule(drafts, index);
+        const later = drafts.slice(index + 1).flat();
+        for (const variant of variants) checkListsStay(variant, later);
         return variants
-          .map((variant) => exceptWhereOthersFail(variant, failures.toSpliced(index, 1).flat()))
-          .map((variant) => skippingAddedEntries(variant, drafts.slice(index + 1).flat()));
+          .map((variant) => unlessOthersFail(variant, failures.toSpliced(index, 1).flat()))
+          .map((variant) => skippingAddedEntries(variant, later));
       },
     };
   });

@@ -5,7 +5,7 @@ import { quote } from '../../kube/text.ts';
 import type { CustomKind } from '../custom-kinds.ts';
 import { field, fieldAt, isContainerList, rootVariable, type Loop } from '../rules/access.ts';
 import { childOf, type Setting } from '../rules/edit.ts';
-import { choose, guarded, present } from '../rules/logic.ts';
+import { choose, guarded, isPresent, not, or, present } from '../rules/logic.ts';
 import type { Operation } from '../rules/steps.ts';
 import type { Target } from '../rules/target.ts';
 import {
@@ -16,6 +16,7 @@ import {
   listType,
   MAP,
   MISSING,
+  PRECEDENCE,
   STRING,
   textOf,
   Untranslatable,
@@ -28,7 +29,7 @@ import type { Lookups } from './lookups.ts';
 export interface Inputs {
   readonly lookups: Lookups;
   readonly customKinds: readonly CustomKind[];
-  /** The arguments that any rule appends, by the name of their list and by their text. */
+  /** The arguments and `envFrom` sources that any rule appends, by the name of their list and by their text. */
   readonly appended: Map<string, Map<string, Term>>;
 }
 
@@ -56,7 +57,10 @@ export interface Scope extends Setting, RuleSetting {
   readonly target: Target;
   readonly operation: Operation;
   /** The loops of `foreach`, which `element` and its kin stand for. Those of anchors are only in `loops`. */
-  readonly foreach: readonly (Loop & { readonly isDescending: boolean; readonly isFiltered: boolean })[];
+  readonly foreach: readonly (Loop & {
+    readonly order?: 'Ascending' | 'Descending' | null;
+    readonly isFiltered: boolean;
+  })[];
   /** The entries of `context`. As in Kyverno, each is worked out when it is first read. */
   readonly context: ReadonlyMap<string, (phase: number) => Term>;
 }
@@ -68,6 +72,13 @@ export interface Need extends Pick<Scope, 'when' | 'foreach'> {
 
 export function failWithout({ needs, when, foreach, isLenient }: Scope, guard: Term | undefined): void {
   if (guard && !isLenient) needs?.push({ guard, when, foreach });
+}
+
+/** CEL cannot ask whether a term fails, so this condition evaluates it, and is true or fails with it. */
+export function failOnError({ needs, when, foreach }: Scope, term: Term): void {
+  if (!needs || !term.mayFail) return;
+  const evaluates = cel(BOOLEAN, PRECEDENCE.relation)`size([${term}]) == 1`;
+  needs.push({ guard: { ...or(not(isPresent(term)), evaluates), mayFail: true }, when, foreach });
 }
 
 export function inPhase(scope: Scope, phase: number): Scope {

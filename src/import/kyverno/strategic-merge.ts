@@ -4,7 +4,7 @@ import { isRecord, withoutKey, type JsonRecord } from '../../kube/json.ts';
 import type { Type } from '../../kube/model/types.ts';
 import { quote } from '../../kube/text.ts';
 import { entryAt, exists, field, isContainerList, isStored, loopOver, mapped, type Loop } from '../rules/access.ts';
-import { editIn, termAt, type Edit, type Segment } from '../rules/edit.ts';
+import { editIn, isOrderedList, termAt, type Edit, type Segment } from '../rules/edit.ts';
 import { and, choose, equal, guarded, isPresent, not, present } from '../rules/logic.ts';
 import { asOneValue } from '../rules/fragment.ts';
 import { isWrittenBy } from '../rules/order.ts';
@@ -103,6 +103,13 @@ function isOfOtherList(list: Term, name: unknown, scope: Scope): boolean {
   return isContainerList(list.type) && scope.loops.some((loop) => isElsewhere(loop.list));
 }
 
+/** Kyverno's merge moves the entries that its patch names to the front, which changes nothing if it names them all. */
+function mergedEntries(loop: Loop, conditions: readonly Term[]): Segment {
+  const chooses = ({ variables, failsWithout }: Term): boolean =>
+    !failsWithout && variables.includes(loop.variable.text);
+  return { each: loop, movesFirst: conditions.some(chooses) };
+}
+
 /** An entry with anchors stands for each of the object's entries that meets its conditions. Its plain `name` is none. */
 function anchoredEntry(pattern: JsonRecord, path: Segment[], list: Term, scope: Walk): Part {
   const anchors = anchorsIn(pattern);
@@ -131,7 +138,8 @@ function anchoredEntry(pattern: JsonRecord, path: Segment[], list: Term, scope: 
     throw new Untranslatable('it has anchors in a list that does not merge by name');
   if (scope.entry && !scope.entry.isOne && part.edits.some(({ action }) => action !== 'delete'))
     throw new Untranslatable('Kyverno carries what its inner anchors find in one entry over to the next; use foreach');
-  return only(...conditioned(part));
+  const segment = mergedEntries(loop, [...scope.when, ...part.conditions]);
+  return only(...conditioned(part).map((edit) => ({ ...edit, path: edit.path.with(path.length, segment) })));
 }
 
 function plainEntry(pattern: JsonRecord, path: Segment[], list: Term, scope: Walk): Part {
@@ -141,7 +149,10 @@ function plainEntry(pattern: JsonRecord, path: Segment[], list: Term, scope: Wal
   const keys = [key, ...otherKeys.filter((other) => other in pattern)];
   const entry = Object.fromEntries(keys.map((one) => [one, present(termOfValue(pattern[one], scope))]));
   const rest = keys.reduce(withoutKey, pattern);
-  const at = [...path, loop ? { each: loop } : { entry, hasAllKeys: true, position: 'first' as const }];
+  const segment = loop
+    ? mergedEntries(loop, scope.when)
+    : { entry, hasAllKeys: true, position: 'first' as const, movesFirst: true };
+  const at = [...path, segment];
   if (loop && Object.keys(rest).length === 0) return only();
   return walkMap(rest, at, scope);
 }
@@ -149,6 +160,14 @@ function plainEntry(pattern: JsonRecord, path: Segment[], list: Term, scope: Wal
 function walkList(pattern: unknown[], path: Segment[], scope: Walk): Part {
   const list = termAt(scope.object, path);
   const entries = pattern.filter(isRecord);
+  // Each turn moves its entries to the front, which is why Kyverno goes through the list backwards by default.
+  const isReversed = scope.foreach.some(
+    ({ order, variable }) =>
+      order === 'Ascending' &&
+      entries.some((entry) => termOfValue(entry.name ?? entry['(name)'], scope).variables.includes(variable.text)),
+  );
+  if (isReversed && isOrderedList(path.at(-1)))
+    throw new Untranslatable(`with order: Ascending, some versions of Kyverno reverse its ${quote(path.at(-1))}`);
   if (entries.some((entry) => Object.keys(entry).join() === PATCH_DIRECTIVE))
     throw new Untranslatable(`it has a ${PATCH_DIRECTIVE} for a whole list`);
   if (path.at(-1) === 'finalizers' && path.at(-2) === 'metadata')
@@ -156,7 +175,11 @@ function walkList(pattern: unknown[], path: Segment[], scope: Walk): Part {
   const isMerged = !!mergeKeysOf(list.type);
   const plain = pattern.filter((entry) => anchorsIn(entry).length === 0);
   if (isMerged && entries.length < pattern.length) throw new Untranslatable('it computes a whole entry of a list');
-  const parts = entries
+  // Plain entries end up in front of those that anchors find, so their turn comes last.
+  const inOrder = isOrderedList(path.at(-1))
+    ? entries.toSorted((one, other) => Number(plain.includes(one)) - Number(plain.includes(other)))
+    : entries;
+  const parts = inOrder
     .filter((entry) => isMerged || !plain.includes(entry))
     .map((entry) =>
       (plain.includes(entry) ? plainEntry : anchoredEntry)(entry, path, list, scopeAt(scope, pattern.indexOf(entry))),

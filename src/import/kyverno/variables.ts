@@ -3,10 +3,21 @@ import { isRecord, mapValues, type Path } from '../../kube/json.ts';
 import { quote } from '../../kube/text.ts';
 import { entryAt, field } from '../rules/access.ts';
 import { asText, choose, concatenation, orElse, present } from '../rules/logic.ts';
-import { BOOLEAN, cel, constant, listOf, mapOf, MISSING, STRING, Untranslatable, type Term } from '../rules/term.ts';
+import {
+  BOOLEAN,
+  cel,
+  constant,
+  formOf,
+  listOf,
+  mapOf,
+  MISSING,
+  STRING,
+  Untranslatable,
+  type Term,
+} from '../rules/term.ts';
 import { keepsImageParts } from './images.ts';
 import { translateJmesPath } from './jmespath.ts';
-import { failWithout, variablesOf, type Scope } from './scope.ts';
+import { failOnError, failWithout, variablesOf, type Scope } from './scope.ts';
 
 // Kyverno replaces the innermost variables first, as text. A mark of private-use characters stands for each meanwhile.
 const INNERMOST = /(?<!\\)\{\{(?!\{)((?:\{[^{}]*\}|[^{}])*)\}\}/g;
@@ -58,6 +69,7 @@ export class MarkedText {
     const found = source.trim() === '@' ? valueInPlace(this.scope) : this.expression(source, variablesOf(this.scope));
     const term = found === MISSING || found.mayBeNull || this.scope.isLenient ? found : present(found);
     if (term !== found) failWithout(this.scope, found.guard);
+    if (this.nesting === 0) failOnError(this.scope, found);
     if (source !== written) this.shallow.add(term);
     return term;
   }
@@ -65,7 +77,8 @@ export class MarkedText {
   /** A variable that is put into a text. Kyverno then goes on to fill in the variables that it has brought along. */
   private embedded(term: Term): Term {
     const text = term.mayBeNull ? orElse(asText(term), constant('null')) : asText(term);
-    const variables = this.shallow.has(term) ? [] : this.scope.inputs.lookups.variablesIn(term);
+    const isPlain = this.shallow.has(term) || ['number', 'boolean'].includes(formOf(term.type));
+    const variables = isPlain ? [] : this.scope.inputs.lookups.variablesIn(term);
     return variables.reduce((whole, variable) => {
       if (this.nesting >= MAX_NESTING || variable.startsWith('\\'))
         throw new Untranslatable(

@@ -1,5 +1,6 @@
 // What a rule does to an object, in terms that all policy languages share.
 import type { Position } from '../../../mutators/patch/merge.ts';
+import { valueAt } from '../../kube/json.ts';
 import { typeAt, type Type } from '../../kube/model/types.ts';
 import { entryAt, field, mapped, queryOver, type Loop } from './access.ts';
 import { and, isSame, present } from './logic.ts';
@@ -13,6 +14,8 @@ interface EachSegment {
   readonly each: Loop;
   /** Of two entries with one key, the loop may take just one, so the key cannot stand for it. */
   readonly mayRepeat?: boolean;
+  /** The entries that the loop takes move to the front of a list whose order matters. False if it takes them all. */
+  readonly movesFirst?: boolean;
 }
 
 /** The entry with these fields. */
@@ -24,6 +27,8 @@ interface EntrySegment {
   readonly hasOwnKey?: boolean;
   /** Where it is added if the list has none. Without a position, the list is known to have it. */
   readonly position?: Position;
+  /** If the list has it, and its order matters, it moves to the front. */
+  readonly movesFirst?: boolean;
   readonly over?: Loop;
   /** The place by which the rule chose it, from the end if negative. With an empty `entry`, that is all it has. */
   readonly index?: number;
@@ -33,6 +38,19 @@ interface EntrySegment {
 export function bareIndexOf(segment: Segment): number | undefined {
   const isBare = typeof segment === 'object' && 'entry' in segment && Object.keys(segment.entry).length === 0;
   return isBare ? segment.index : undefined;
+}
+
+/** A variable sees only those above it, and init containers run one after another. */
+export function isOrderedList(name: Segment | undefined): boolean {
+  return name === 'env' || name === 'initContainers';
+}
+
+/** Whether the edit changes the order of a list's own entries. */
+export function reorders({ path, action }: Pick<Edit, 'path' | 'action'>): boolean {
+  return path.some((segment, depth) => {
+    const isRemoved = action === 'delete' && depth === path.length - 1;
+    return isOrderedList(path[depth - 1]) && !isRemoved && valueAt(segment, ['movesFirst']) === true;
+  });
 }
 
 export interface Edit {

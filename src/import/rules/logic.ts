@@ -45,6 +45,15 @@ export function following(term: Term, operands: readonly Term[], combine: (value
 export const and = (...conditions: (Term | undefined)[]): Term => joined('and', conditions);
 export const or = (...conditions: Term[]): Term => joined('or', conditions);
 
+/** `and`, for conditions that a rule tests in this order. CEL's `&&` would drop a failure beside a later `false`. */
+export function andInOrder(conditions: readonly Term[]): Term {
+  const [whole, index] = [and(...conditions), conditions.findIndex(({ failsWithout }) => failsWithout)];
+  if (index < 0 || whole === FALSE) return whole;
+  const earlier = conditions.slice(0, index);
+  const later = andInOrder(conditions.slice(index + 1).filter(({ text }) => !earlier.some((one) => one.text === text)));
+  return and(...earlier, later === TRUE ? conditions[index] : choose(conditions[index]!, later, FALSE));
+}
+
 export function not(condition: Term): Term {
   if (condition.constant) return constant(!condition.constant.value);
   const term = cel(BOOLEAN, PRECEDENCE.unary)`!${operand(condition)}`;

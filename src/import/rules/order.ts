@@ -2,10 +2,21 @@
 // divides a rule's edits into steps so that both come to the same, and refuses where they might not.
 import type { Position } from '../../../mutators/patch/merge.ts';
 import { FILLED_BY_ADMISSION } from '../../../mutators/patch/options.ts';
+import { valueAt } from '../../kube/json.ts';
 import type { Type } from '../../kube/model/types.ts';
 import { exists, isContainerList, rootVariable, type Loop } from './access.ts';
-import { depthOfRebuiltList, idOf, pathsWrittenBy, termAt, typesAlong, type Edit, type Segment } from './edit.ts';
-import { and, isPresent, not, present } from './logic.ts';
+import {
+  depthOfRebuiltList,
+  idOf,
+  isOrderedList,
+  reorders,
+  pathsWrittenBy,
+  termAt,
+  typesAlong,
+  type Edit,
+  type Segment,
+} from './edit.ts';
+import { andInOrder, isPresent, not, present } from './logic.ts';
 import { ANY, formatAccessPath, isSamePath, overlaps, type AccessPath, type Read } from './paths.ts';
 import { FALSE, formOf, readsOf, textOf, Untranslatable, type Term } from './term.ts';
 
@@ -65,7 +76,7 @@ export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
   const placed: Loop[] = [];
 
   for (const loop of edit.loops.toReversed()) {
-    const filter = and(...conditions.filter((condition) => usesLoop(condition, loop)));
+    const filter = andInOrder(conditions.filter((condition) => usesLoop(condition, loop)));
     conditions = conditions.filter((condition) => !usesLoop(condition, loop));
     const filtered = { ...loop, filter };
     const index = path.findIndex((segment) => {
@@ -85,7 +96,7 @@ export function placeConditions(given: Edit, object: Term): PlacedEdit[] {
     } else conditions = [...conditions, exists(filtered)];
   }
 
-  const condition = and(...conditions);
+  const condition = andInOrder(conditions);
   const isNever = condition === FALSE || placed.some(({ filter }) => filter === FALSE) || edit.value?.guard === FALSE;
   return isNever ? [] : [{ ...edit, path, condition }];
 }
@@ -121,6 +132,10 @@ function positionAddedAt(root: Type, { path, action }: Edit): Position | undefin
 function collide(root: Type, earlier: Edit, later: Edit): boolean {
   const ends = [positionAddedAt(root, earlier), positionAddedAt(root, later)];
   if (ends.includes('first') && ends.includes('last')) return true;
+  // `reorder` holds for a whole step.
+  const keepsOrder = ({ path }: Edit): boolean =>
+    path.some((segment, at) => isOrderedList(path[at - 1]) && valueAt(segment, ['movesFirst']) === undefined);
+  if ([earlier, later].some(reorders) && [earlier, later].some(keepsOrder)) return true;
   const depth = earlier.path.findIndex((segment, index) => {
     const other = later.path[index];
     return other === undefined || idOf(segment) !== idOf(other);
@@ -129,6 +144,9 @@ function collide(root: Type, earlier: Edit, later: Edit): boolean {
   if (one === undefined || other === undefined) return true;
   if (typeof one === 'string' || typeof other === 'string') return typeof one !== typeof other;
   if ('key' in one || 'key' in other) return true;
+  // The later move has the last word, and a step keeps its own order.
+  const areMoved = isOrderedList(earlier.path[depth - 1]) && (one.movesFirst ?? other.movesFirst) !== undefined;
+  if (areMoved && (earlier.phase !== later.phase || 'each' in one !== 'each' in other)) return true;
   if ('position' in one && 'position' in other) {
     // A later patch puts its entry in front of an earlier one's, and a step keeps its own order.
     if (one.position !== other.position || (one.position === 'first' && earlier.phase !== later.phase)) return true;
@@ -137,7 +155,8 @@ function collide(root: Type, earlier: Edit, later: Edit): boolean {
 }
 
 function readsResultOf(later: Edit, earlier: Edit): boolean {
-  return readsOfEdit(later).some((read) => earlier.phase < read.phase && isWrittenBy(read, earlier));
+  const required = later.when.flatMap(({ failsWithout = [] }) => failsWithout);
+  return [...readsOfEdit(later), ...required].some((read) => earlier.phase < read.phase && isWrittenBy(read, earlier));
 }
 
 function isForEphemeralContainers({ path }: Edit): boolean {
@@ -210,6 +229,7 @@ function isShiftedBy(edit: Edit, other: Edit): boolean {
     if (index === undefined || typeof theirs !== 'object' || 'index' in theirs) return false;
     if (!overlaps(writtenPathOf(edit).slice(0, depth + 1), writtenPathOf(other))) return false;
     if (other.action === 'delete') return other.path.length === depth + 1;
+    if (reorders({ action: other.action, path: other.path.slice(depth - 1, depth + 1) })) return true;
     return 'position' in theirs && theirs.position === (index < 0 ? 'last' : 'first');
   });
 }

@@ -9,7 +9,7 @@ import type { matchEntry } from '../../steps/schema.ts';
 import type { ImportedStep } from '../inventory.ts';
 import { withoutEmpty } from '../source.ts';
 import { fieldAt, rootVariable } from './access.ts';
-import { idOf, type Edit } from './edit.ts';
+import { idOf, reorders, type Edit } from './edit.ts';
 import { fragmentOf, type ExtraOptions } from './fragment.ts';
 import { and, equal, isPresent, not, relation } from './logic.ts';
 import { checkRounds, divideIntoSteps, isWrittenBy, placeConditions, readsOfEdit, type PlacedEdit } from './order.ts';
@@ -117,7 +117,8 @@ function optionsOf(target: Target, given: readonly Edit[], allowsWildcard: boole
   );
   const adjust =
     extra.addContainers || mayBeAdjusted(edits, JSON.stringify([overrides, defaults, remove])) ? false : undefined;
-  return withoutEmpty({ podTemplate, adjust, ...extra, listKeys, remove, overrides, defaults });
+  const reorder = edits.some(reorders) || undefined;
+  return withoutEmpty({ podTemplate, adjust, ...extra, reorder, listKeys, remove, overrides, defaults });
 }
 
 /** The fields that `patch` adjusts, as a key in JSON or CEL, or as the end of a pointer. */

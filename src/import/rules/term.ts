@@ -59,6 +59,10 @@ export interface Term {
   readonly asksStart?: { readonly field: string; readonly head: string };
   /** A condition that the object lacks something, so that adding to the object can only make it false. */
   readonly asksLack?: boolean;
+  /** A condition that is never false: it fails the step where the object lacks one of these. */
+  readonly failsWithout?: readonly Read[];
+  /** It calls a function that refuses some values, such as a text that is not JSON. */
+  readonly mayFail?: boolean;
   /** It falls back on an empty constant, where `when` holds. */
   readonly fallback?: { readonly text: string; readonly when: Term };
   /** Of a map that a step has only parts of: its values, or a list and what each entry stands for. */

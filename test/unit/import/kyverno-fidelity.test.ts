@@ -206,6 +206,61 @@ describe('a missing value', () => {
     expect((await admit(config, requestFor(pod()))).patch).toEqual([]);
   });
 
+  describe("for a loop's list", () => {
+    const isAllowed = async (rules, object) =>
+      (await admit(await whole(clusterPolicy(rules)), requestFor(object))).allowed;
+    const overInit = (list, fields) => ({ ...overContainers({ tty: true }, 'initContainers'), list, ...fields });
+    const LIST = 'request.object.spec.initContainers';
+    const overVariables = {
+      list: 'request.object.spec.containers',
+      foreach: [
+        {
+          list: 'element.env',
+          patchesJson6902:
+            '- {op: add, path: "/spec/containers/{{elementIndex0}}/env/{{elementIndex1}}/value", value: x}',
+        },
+      ],
+    };
+    const withVariable = container('app', { env: [{ name: 'A' }] });
+
+    test.each([
+      [looping(overInit(LIST)), false],
+      [looping({ list: LIST, patchStrategicMerge: label('x') }), false],
+      [looping(overInit(LIST, when('{{request.namespace}}', 'Equals', 'other'))), false],
+      [looping(overInit('it'), { context: [{ name: 'it', variable: { jmesPath: `${LIST}[?name != 'a']` } }] }), false],
+      [looping(overInit(LIST), when('{{request.namespace}}', 'Equals', 'other')), true],
+      [looping(overInit(`${LIST}[]`)), true],
+      [looping(overInit(`${LIST} || \`[]\``)), true],
+    ])('denies, unless the list is null or is not reached: %j', async (rule, result) => {
+      expect(await isAllowed(rule, pod())).toBe(result);
+      expect(await isAllowed(rule, pod({ initContainers: [container('init')] }))).toBe(true);
+    });
+
+    test('denies in any turn of an outer loop', async () => {
+      expect(await isAllowed(looping(overVariables), pod({ containers: [withVariable] }))).toBe(true);
+      expect(await isAllowed(looping(overVariables), pod({ containers: [withVariable, container('b')] }))).toBe(false);
+    });
+
+    test('is none for a list that an earlier loop makes, or for a container that a later rule adds', async () => {
+      expect(await isAllowed(looping([overContainers({ env: [{ name: 'A' }] }), overVariables]), pod())).toBe(true);
+      const adding = merging(inContainers(container('agent', { image: 'agent:1' })));
+      expect(await isAllowed([looping(overVariables), adding], pod({ containers: [withVariable] }))).toBe(true);
+    });
+
+    test.each([
+      [[looping(overInit(LIST)), merging({ spec: { initContainers: null } })], /goes on to remove/],
+      [
+        looping({
+          ...overContainers({ tty: true }, 'ephemeralContainers'),
+          list: 'request.object.spec.ephemeralContainers',
+        }),
+        /every new pod/,
+      ],
+    ])('leaves out a rule whose steps would deny other objects: %j', async (rules, reason) =>
+      expect((await imported(clusterPolicy(rules))).failures).toEqual([expect.stringMatching(reason)]),
+    );
+  });
+
   describe('with Ignore', () => {
     const ignoring = (rules) => clusterPolicy(rules, { failurePolicy: 'Ignore' });
     const changes = async (rules, object) =>
@@ -222,6 +277,64 @@ describe('a missing value', () => {
         const { object } = await admit(await whole(ignoring(both)), requestFor(complete));
         expect(object.metadata.labels).toEqual({ mark: 'x', other: 'x' });
       }
+    });
+
+    describe("a function's error", () => {
+      const calling = (name) => NOTE.replace(/[\w.]+/, (path) => `to_string(${name}(${path}))`);
+      const noted = (note) => pod({}, { annotations: { note } });
+      const inContext = { context: [{ name: 'it', variable: { jmesPath: calling('to_boolean').slice(2, -2) } }] };
+      const isTrue = { key: calling('to_boolean'), operator: 'Equals', value: 'true' };
+      const isNoted = { key: NOTE, operator: 'Equals', value: '*' };
+
+      test.each([
+        [merging(label(calling('parse_json'))), '1'],
+        [merging(label(calling('base64_decode'))), 'YWJj'],
+        [merging({ ...label('{{it}}'), spec: { '+(hostname)': 'h' } }, inContext), 'true'],
+        [merging(label('x'), { preconditions: { any: [isTrue, isNoted] } }), 'true'],
+        [
+          looping([overContainers({ tty: true }), overContainers({ workingDir: calling('parse_json') }, 'containers')]),
+          '1',
+        ],
+      ])('undoes the whole policy: %j', async (rule, valid) => {
+        for (const rules of [[rule], [other, rule], [rule, other]]) {
+          expect(await changes(rules, noted('no!'))).toBe(false);
+          const { object } = await admit(await whole(ignoring(rules)), requestFor(noted(valid)));
+          expect(object).not.toEqual(noted(valid));
+          expect(object.metadata.labels?.other).toBe(rules.length > 1 ? 'x' : undefined);
+        }
+      });
+
+      test('undoes nothing where the call is not reached', async () => {
+        const rule = merging(label(calling('parse_json')), when('{{request.namespace}}', 'Equals', 'other'));
+        expect(await changes([other, rule], noted('no!'))).toBe(true);
+      });
+
+      test.each([
+        [
+          merging(label(calling('parse_json')), { match: { resources: { kinds: ['Pod'], names: ['web'] } } }),
+          /its own match/,
+        ],
+        [
+          merging(label('{{it}}'), {
+            context: [{ name: 'it', variable: { ...inContext.context[0].variable, default: 'x' } }],
+          }),
+          /cannot catch/,
+        ],
+      ])('leaves the rule out where no step could follow it: %j', async (rule, reason) =>
+        expect((await imported(ignoring([other, rule]))).failures).toEqual([expect.stringMatching(reason)]),
+      );
+    });
+
+    test("undoes the other rules for a loop's list, also if the loop removes entries", async () => {
+      const rule = looping({
+        list: 'request.object.spec.volumes',
+        ...when('{{element.name}}', 'Equals', 'socket'),
+        patchesJson6902: '- {op: remove, path: "/spec/volumes/{{elementIndex}}"}',
+      });
+      expect(await changes([rule, other], pod())).toBe(false);
+      const object = pod({ volumes: [{ name: 'socket', emptyDir: {} }] });
+      const { metadata, spec } = (await admit(await whole(ignoring([rule, other])), requestFor(object))).object;
+      expect([metadata.labels, spec.volumes ?? []]).toEqual([{ other: 'x' }, []]);
     });
 
     test('undoes nothing where the rule does not get that far', async () => {
@@ -377,6 +490,35 @@ describe('a new entry of a list with keys', () => {
     expect(await namesAfter(rule, variable('OWN'), variable('HOST'))).toEqual(['HOST', 'URL', 'OWN']);
   });
 
+  test('takes a changed variable to the front, where the others can refer to it', async () => {
+    const own = [variable('URL', '$(HOST)'), variable('HOST', 'old')];
+    expect(await namesAfter(setting(variable('HOST')), ...own)).toEqual(['HOST', 'URL']);
+    expect(await namesAfter([setting(variable('HOST')), setting(variable('URL'))], ...own)).toEqual(['URL', 'HOST']);
+  });
+
+  const inInit = (...initContainers) => merging({ spec: { initContainers } });
+  const overInit = (fields) => looping({ ...overContainers({ tty: true }, 'initContainers'), ...fields });
+  test.each([
+    [inInit({ name: 'c', tty: true }), 'c a b'],
+    [inInit({ name: 'c', tty: true }, container('new')), 'c new a b'],
+    [inInit({ '(name)': 'b | c', tty: true }), 'b c a'],
+    [inInit({ '(name)': '*', tty: true }), 'a b c'],
+    [overInit(when('{{element.name}}', 'NotEquals', 'a')), 'b c a'],
+    [inInit(container('new'), { '(name)': '*', tty: true }), 'new a b c'],
+    [inInit({ '(name)': 'c', tty: true }, container('new')), 'new c a b'],
+    [looping(['b', 'c'].map((name) => overInit(when('{{element.name}}', 'Equals', name)).mutate.foreach[0])), 'c b a'],
+    [overInit(), 'a b c'],
+    [patching([add('/spec/initContainers/1/env/0', variable('A'))]), 'a b c'],
+  ])('and the init containers that a merge changes run first: %j', async (rule, order) => {
+    const { spec } = await mutated(rule, pod({ initContainers: ['a', 'b', 'c'].map((name) => container(name)) }));
+    expect(spec.initContainers.map(({ name }) => name).join(' ')).toBe(order);
+  });
+
+  test('leaves out a loop that may reverse the init containers', async () =>
+    expect((await imported(clusterPolicy(overInit({ order: 'Ascending' })))).failures).toEqual([
+      expect.stringContaining('order: Ascending'),
+    ]));
+
   test('goes to the end that a JSON patch names', async () => {
     const volume = (name) => ({ name, emptyDir: {} });
     const rule = patching([add('/spec/volumes/0', volume('new')), add('/spec/imagePullSecrets/-', { name: 'new' })]);
@@ -399,6 +541,19 @@ describe('an appended entry', () => {
       value,
     ]),
   );
+
+  test.each([
+    ['a', 'own', 'own a'],
+    ['a', 'own a', 'own a'],
+    ['a', 'a own', 'a own a'],
+    ['a b', 'own', 'own a b'],
+    ['a b', 'a own', 'a own a b'],
+  ])('of envFrom overrides the own sources: %s after %s', async (added, own, result) => {
+    const sources = (names) => names.split(' ').map((name) => ({ configMapRef: { name } }));
+    const rules = sources(added).map((source) => patching([add('/spec/containers/0/envFrom/-', source)]));
+    const { spec } = await mutated(rules, pod({ containers: [container('app', { envFrom: sources(own) })] }));
+    expect(spec.containers[0].envFrom).toEqual(sources(result));
+  });
 
   test('is the variable that counts, beside a rule for another variable', async () => {
     const rules = [

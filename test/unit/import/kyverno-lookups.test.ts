@@ -59,6 +59,32 @@ describe('a ConfigMap', () => {
   });
 
   test.each([
+    [SETTINGS, 'platform/settings'],
+    [{ configMap: { name: '{{request.namespace}}-x', namespace: 'platform' } }, 'platform/*-x'],
+  ])('that is part of a text must be among the inputs: %j', async (entry, name) => {
+    const other = configMap('other', { namespace: 'platform' });
+    const { failures } = await imported(reading(entry, 's3://{{it.data.a}}'), other);
+    expect(failures).toEqual([expect.stringContaining(`ConfigMap ${name}; add that to the input`)]);
+    expect(await resultBeside(await whole(reading(SETTINGS, 's3://{{- it.data.a}}')), settings({ a: 'b' }))).toBe(
+      's3://b',
+    );
+  });
+
+  test.each([
+    ['/spec/tolerations', 1],
+    ['/spec/tolerations/-', 1],
+    ['/spec/hostPID', 1],
+    ['/spec/hostname', 0],
+  ])('without quotes in a JSON patch is YAML, and so left out unless %s takes a text', async (path, leftOut) => {
+    const mutate = { patchesJson6902: `- op: add\n  path: ${path}\n  value: {{it.data.a}}` };
+    const { failures } = await imported(
+      clusterPolicy({ mutate, context: [{ name: 'it', ...SETTINGS }] }),
+      settings({}),
+    );
+    expect(failures).toEqual(Array(leftOut).fill(expect.stringContaining('as YAML')));
+  });
+
+  test.each([
     ['["tools", "shop"]', 'x'],
     ['sh*', 'x'],
     ['["tools"]', undefined],
@@ -76,7 +102,7 @@ test("a ConfigMap's registry goes in front of an image once", async () => {
       spec: { containers: [{ name: '{{element.name}}', image: '{{it.data.registry}}/{{element.image}}' }] },
     },
   };
-  const config = await whole(clusterPolicy(looping(loop, { context: [{ name: 'it', ...SETTINGS }] })));
+  const config = await whole(clusterPolicy(looping(loop, { context: [{ name: 'it', ...SETTINGS }] })), settings({}));
   const containers = [container('a', { image: 'a' }), container('b', { image: 'm.io/b' })];
   const [{ spec }] = await previewed(config, [pod({ containers }), settings({ registry: 'm.io' })]);
   expect(spec.containers.map(({ image }) => image)).toEqual(['m.io/a', 'm.io/b']);
