@@ -12,7 +12,7 @@ import { CLAUSES, isForOtherNamespaces, type MatchEntry } from '../engine/match.
 import { appliedEdit, skipped, type Run } from '../engine/outcome.ts';
 import { decoded } from '../engine/run.ts';
 import { runStep } from '../engine/run-step.ts';
-import type { Stage } from '../engine/stage.ts';
+import { standaloneStage, type Stage } from '../engine/stage.ts';
 import { stepsHandling, type Step } from '../engine/step.ts';
 import { PLACEHOLDER_IMAGE } from '../kube/image-reference.ts';
 import type { Container, Pod } from '../kube/objects.ts';
@@ -51,7 +51,8 @@ function isAdded({ name, image }: Container): boolean {
  *
  * @param onlyAdded validates only the added containers, since a step may well deny the sample's own too
  */
-function tryChain(all: readonly Step[], { attributes, object, budget }: Scope, onlyAdded: boolean): Trial {
+function tryChain(all: readonly Step[], sample: Scope, onlyAdded: boolean): Trial {
+  const { attributes, object, budget } = sample;
   budget.spend(STEP_COST * all.length);
   const runs: Run[] = [];
   const runLeniently: Stage['runStep'] = (step, scope, chain) => {
@@ -59,13 +60,12 @@ function tryChain(all: readonly Step[], { attributes, object, budget }: Scope, o
     runs.push(run);
     return ['denied', 'failed'].includes(run.result.outcome) ? { ...run, result: skipped('') } : run;
   };
-  const { mutate, validate } = stepsHandling(all, POD_CREATION);
-  const stage = { allSteps: all, budgets: { enforced: budget, audited: budget, reserve: budget }, canDeny: true };
-  const mutated = runStage({ ...stage, phase: 'mutate', steps: mutate, runStep: runLeniently }, attributes, object);
+  const mutated = runStage({ ...standaloneStage(all, 'mutate', sample), runStep: runLeniently }, attributes, object);
   const whole = decoded(mutated.object ?? object, attributes) as Pod;
   const pod = onlyAdded ? withOnlyContainers(whole, isAdded) : whole;
-  const steps = validate.filter(({ mutator }) => !onlyAdded || !mutator.isGuard);
-  return { runs: [...runs, ...runStage({ ...stage, phase: 'validate', steps }, attributes, pod).runs], pod };
+  const validating = standaloneStage(all, 'validate', sample);
+  const steps = validating.steps.filter(({ mutator }) => !onlyAdded || !mutator.isGuard);
+  return { runs: [...runs, ...runStage({ ...validating, steps }, attributes, pod).runs], pod };
 }
 
 function denialBy(step: Step, { runs }: Trial): string | undefined {

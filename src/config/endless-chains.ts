@@ -4,9 +4,9 @@ import { WORK_LIMIT } from '../engine/budgets.ts';
 import { runStage } from '../engine/chain.ts';
 import { targetKey, type Target } from '../engine/handles.ts';
 import { CLAUSES, isForOtherNamespaces, type MatchEntry } from '../engine/match.ts';
-import { appliedEdit, denialCode, skipped } from '../engine/outcome.ts';
+import { appliedEdit, denialCode, denied, skipped } from '../engine/outcome.ts';
 import { runStep } from '../engine/run-step.ts';
-import type { Stage } from '../engine/stage.ts';
+import { standaloneStage, type Stage } from '../engine/stage.ts';
 import { stepsHandling, type Step } from '../engine/step.ts';
 import { isWithin, valueAt, type Path } from '../kube/json.ts';
 import type { Container } from '../kube/objects.ts';
@@ -53,7 +53,8 @@ function containersFor(steps: readonly Step[], scope: Scope): Container[] {
 }
 
 /** The steps that keep changing the sample. One that denies it or fails on it is passed over: other objects may do. */
-function restlessAmong(steps: readonly Step[], { attributes, object, budget }: Scope): Step[] {
+function restlessAmong(steps: readonly Step[], sample: Scope): Step[] {
+  const { attributes, object, budget } = sample;
   const edits = new Map<Step, number>();
   const runLeniently: Stage['runStep'] = (step, scope, chain) => {
     const run = runStep(step, scope, chain);
@@ -61,11 +62,10 @@ function restlessAmong(steps: readonly Step[], { attributes, object, budget }: S
     edits.set(step, count);
     const denies = denialCode(run.result) !== undefined;
     if (budget.isExhausted || count >= (denies ? EDITS.suspect : EDITS.endless))
-      return { ...run, audited: false, result: { outcome: 'denied', message: '', warnings: [], code: 0 } };
+      return { ...run, audited: false, result: denied('') };
     return denies || run.result.outcome === 'failed' ? { ...run, result: skipped('') } : run;
   };
-  const budgets = { enforced: budget, audited: budget, reserve: budget };
-  const stage: Stage = { phase: 'mutate', steps, allSteps: steps, budgets, canDeny: true, runStep: runLeniently };
+  const stage = { ...standaloneStage(steps, 'mutate', sample), runStep: runLeniently };
   if (runStage(stage, attributes, object).object || budget.isExhausted) return [];
   return steps.filter((step) => (edits.get(step) ?? 0) >= EDITS.suspect);
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../engine/attributes.ts';
 import { COPYING_COST, sizeOf } from '../engine/budgets.ts';
 import { RunContext } from '../engine/context.ts';
 import { mayRead, type Expression } from '../engine/expression.ts';
-import type { Stage } from '../engine/stage.ts';
+import { standaloneStage } from '../engine/stage.ts';
 import { applies, expressionsOf, type Step } from '../engine/step.ts';
 import { copyJson, formatPath, parsePointer, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { differingPaths, withDefaults } from '../kube/model/stored-form.ts';
@@ -102,8 +102,7 @@ function pathsBetween(before: KubeObject, after: KubeObject): Path[] {
  */
 function changedAgain(step: Step, scope: Scope, written: Map<string, Path>, keepsRepeats: boolean): Path[] {
   const options = step.options(scope) as Options;
-  const budgets = { enforced: scope.budget, audited: scope.budget, reserve: scope.budget };
-  const stage: Stage = { phase: 'mutate', steps: [step], allSteps: [step], budgets, canDeny: true };
+  const stage = standaloneStage([step], 'mutate', scope);
   const context = new RunContext(step, scope, options, { stage, runs: [] }, scope.budget);
   const runOn = (object: KubeObject): PolicyRun => new PolicyRun(object, options, context);
 

@@ -21,13 +21,17 @@ export interface StageBudgets {
   readonly reserve: WorkBudget;
 }
 
-/** All of one request's. `preview` and audit mode make the webhook's two calls in one, so each phase has its own. */
+export function oneBudgetForAll(budget: WorkBudget): StageBudgets {
+  return { enforced: budget, audited: budget, reserve: budget };
+}
+
+/** All budgets of one request. `preview` and audit mode make the webhook's two calls in one, so each phase has its own. */
 export class Budgets {
   readonly mutate: WorkBudget;
   private readonly validate: WorkBudget;
   private readonly audited: WorkBudget;
   private readonly reserve: WorkBudget;
-  /** Those of the stages that extensions add. */
+  /** The budgets that `forSeparateStage` has made. */
   private readonly separate: WorkBudget[] = [];
 
   constructor(readonly limit: number) {
@@ -54,11 +58,11 @@ export class Budgets {
   }
 
   forAudit(): StageBudgets {
-    return { enforced: this.audited, audited: this.audited, reserve: this.audited };
+    return oneBudgetForAll(this.audited);
   }
 
   /** For a stage that must not use up the platform's budget. It gets at most half as much. */
-  forSeparateStage(limit: number): StageBudgets {
+  forSeparateStage(limit = this.limit): StageBudgets {
     const shared = new WorkBudget(Math.min(limit, this.limit / 2));
     const reserve = new WorkBudget(shared.limit / 4);
     this.separate.push(shared, reserve);

@@ -4,9 +4,9 @@ import type { KubeObject } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
 import { keyOf, scopeOf, type Attributes, type Scope } from './attributes.ts';
 import { NAMESPACE_DELETION, runOnNamespaceDeletion } from './namespace-deletion.ts';
-import { appliedEdit, denialCode, failed, FORBIDDEN, type Run } from './outcome.ts';
+import { appliedEdit, denialCode, denied, failed, type Run } from './outcome.ts';
 import { runStep } from './run-step.ts';
-import type { Stage } from './stage.ts';
+import { asTrial, type Stage } from './stage.ts';
 import { stepsHandling } from './step.ts';
 import { withZeroRequests } from './zero-requests.ts';
 
@@ -34,7 +34,7 @@ function unsettled({ canDeny }: Stage, lastRound: readonly Run[], rounds: number
   if (!canDeny) return { ...editing[0]!, result: failed('it never settles, but changes the pod in every round') };
   const names = editing.map(({ step }) => step.name);
   const message = `the chain has not settled after ${rounds} rounds; the config's steps ${listSome(names, 20)} keep changing the object`;
-  return { ...editing[0]!, result: { outcome: 'denied', message, warnings: [], code: FORBIDDEN } };
+  return { ...editing[0]!, result: denied(message) };
 }
 
 /**
@@ -89,8 +89,8 @@ export function runAsCreation(stage: Stage, attributes: Attributes, object: Kube
 /** Every step runs, so that a user learns of all that is wrong at once. */
 function validate(stage: Stage, attributes: Attributes, object: KubeObject): StageResult {
   const rehearse = ({ budget }: Scope, candidate: KubeObject): KubeObject => {
-    const budgets = { ...stage.budgets, enforced: budget };
-    const created = runAsCreation({ ...stage, budgets, canDeny: false }, attributes, candidate).object;
+    const trial = asTrial(stage, { ...stage.budgets, enforced: budget });
+    const created = runAsCreation(trial, attributes, candidate).object;
     budget.throwIfExhausted();
     return created ?? candidate;
   };

@@ -7,7 +7,7 @@ import { listSome, quote } from '../kube/text.ts';
 import { keyOf, namespaceNameOf, scopeOf, type Scope } from './attributes.ts';
 import { targetKey } from './handles.ts';
 import { mayReadObject, type MatchEntry } from './match.ts';
-import { denialCode, FORBIDDEN, wentWrong, type Run } from './outcome.ts';
+import { denialCode, denied, wentWrong, type Run } from './outcome.ts';
 import type { ListRead } from './reader.ts';
 import { runStep } from './run-step.ts';
 import { ReadFailure } from './snapshot.ts';
@@ -62,34 +62,34 @@ function deletionOf(object: KubeObject, { apiResource, namespace }: ListRead, { 
   return scopeOf({ ...attributes, request, key: keyOf(request) }, object, budget);
 }
 
-function denial(run: Run, message: string): Run {
-  return { ...run, result: { outcome: 'denied', message, warnings: [], code: FORBIDDEN } };
+function withDenial(run: Run, message: string): Run {
+  return { ...run, result: denied(message) };
 }
 
 function runOnContents(step: Step, contents: readonly string[], scope: Scope, chain: Chain): Run {
   const general = runWithoutObject(step, scope, chain);
   if (general.result.outcome !== 'unchanged') return general;
-  const denied = new Map<string, Run>();
+  const denials = new Map<string, Run>();
   let notable: Run | undefined;
   for (const read of contents.flatMap((apiResource) => listsOf(step, apiResource, namespaceNameOf(scope)))) {
     const objects = scope.attributes.cluster.list(read);
     if (objects instanceof ReadFailure)
-      return denial(general, `the namespace may hold protected objects, but Patchbay ${objects.message}`);
+      return withDenial(general, `the namespace may hold protected objects, but Patchbay ${objects.message}`);
     for (const object of objects) {
       const name = object.metadata?.name;
       if (IN_EVERY_NAMESPACE.includes(`${read.apiResource}/${name}`)) continue;
       const run = runStep(step, deletionOf(object, read, scope), chain);
       const { result, audited } = run;
-      if (result.outcome === 'denied') denied.set(`${read.apiResource} ${quote(name)}`, run);
+      if (result.outcome === 'denied') denials.set(`${read.apiResource} ${quote(name)}`, run);
       else if (denialCode(result) && !audited) return run;
       else if (wentWrong(run) || (result.outcome === 'exempt' && result.notice)) notable = run;
     }
   }
-  const enforced = [...denied].filter(([, { audited }]) => !audited);
-  const named = enforced.length > 0 ? enforced : [...denied];
+  const enforced = [...denials].filter(([, { audited }]) => !audited);
+  const named = enforced.length > 0 ? enforced : [...denials];
   if (!named[0]) return notable ?? general;
   const names = listSome(named.map(([name]) => name));
-  return denial(
+  return withDenial(
     named[0][1],
     `the namespace holds protected objects, which may not be deleted: ${names}; ask for an exception`,
   );

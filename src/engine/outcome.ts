@@ -75,6 +75,10 @@ export function skipped(message: string): Result {
   return { outcome: 'skipped', message, warnings: [] };
 }
 
+export function denied(message: string): Result {
+  return { outcome: 'denied', message, warnings: [], code: FORBIDDEN };
+}
+
 /** A failure that does not deny. */
 export function failed(message: string, summary = message, limit?: Limit): Result {
   return { outcome: 'failed', message, summary, denies: false, limit };

@@ -26,7 +26,7 @@ import { COPYING_COST, type Budgets } from './budgets.ts';
 import { runAsCreation } from './chain.ts';
 import { namesNotInjected } from './injected-names.ts';
 import { RECORD_ANNOTATIONS, recordedNames } from './record.ts';
-import type { Stage } from './stage.ts';
+import { asTrial, type Stage } from './stage.ts';
 import type { Step } from './step.ts';
 
 const POD_SPEC = structType('PodSpec');
@@ -170,8 +170,8 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
     (wasEdited ? writers.some(({ name }) => names.includes(name)) : runningContainers(pod).some(hasEmptiedField));
   if (!hasConflict && !mayLackFields) return pod;
 
-  // A budget of its own, so that this never costs the steps their room.
-  const trial = { ...stage, budgets: budgets.forSeparateStage(budgets.limit), canDeny: false };
+  // The second run has a budget of its own, so that it never uses up that of the steps.
+  const trial = asTrial(stage, budgets.forSeparateStage());
   const budget = trial.budgets.enforced;
   budget.spend((COPYING_COST + fieldSetsOf(pod).length) * attributes.size);
   const sent = asSent(pod, namesNotInjected(trial, scopeOf(attributes, pod, budget)), attributes);

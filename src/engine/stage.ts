@@ -1,9 +1,9 @@
 import type { KubeObject } from '../kube/objects.ts';
 import type { Scope } from './attributes.ts';
-import type { StageBudgets } from './budgets.ts';
+import { oneBudgetForAll, type StageBudgets } from './budgets.ts';
 import type { Phase } from './handles.ts';
 import type { Run } from './outcome.ts';
-import type { Step } from './step.ts';
+import { stepsHandling, type Step } from './step.ts';
 
 /** Steps that run together under one set of rules. A plan is a list of stages. */
 export interface Stage {
@@ -23,6 +23,17 @@ export interface Stage {
   readonly actsForClient?: boolean;
   /** Takes the place of `runStep`, to limit what the steps may see and edit. */
   readonly runStep?: (step: Step, scope: Scope, chain: Chain) => Run;
+}
+
+/** The stage for finding out what its steps would do: it draws on other budgets, and goes on past a denial. */
+export function asTrial(stage: Stage, budgets: StageBudgets): Stage {
+  return { ...stage, budgets, canDeny: false };
+}
+
+/** A stage outside any plan, of those steps that handle the scope's request. All its work draws on the scope's budget. */
+export function standaloneStage(allSteps: readonly Step[], phase: Phase, { attributes, budget }: Scope): Stage {
+  const steps = stepsHandling(allSteps, attributes.key)[phase];
+  return { phase, steps, allSteps, budgets: oneBudgetForAll(budget), canDeny: true };
 }
 
 /** A stage while it runs. */
