@@ -55,7 +55,7 @@ const handles: Handle[] = [
     ...finalUpdate,
     resources: { ...resourcesOption, among: SCALABLE },
     subresource: 'scale',
-    onlyIf: [{ anyOf: ['that'], mentions: 'replicas' }],
+    onlyIf: [{ anyOf: ['that'], matches: 'replicas' }],
     callIf: CHANGES_SPEC,
     needsParent: true,
   },

@@ -85,7 +85,7 @@ function* ended({ until }: MatchEntry, index: number, now: Date): Generator<stri
 
 function* expressionWarnings({ mutator, match = [], onError, computed }: Step): Generator<string> {
   const restricting = mutator.handles.flatMap(({ phase, onlyIf = [] }) =>
-    phase === 'mutate' ? [] : onlyIf.flatMap(({ anyOf, mentions }) => (mentions ? [] : anyOf)),
+    phase === 'mutate' ? [] : onlyIf.flatMap(({ anyOf, matches }) => (matches ? [] : anyOf)),
   );
   const fromObject = computed.filter(({ expressions }) => expressions.some(readsObject));
   for (const { path } of fromObject.filter(({ path }) => restricting.includes(String(path[0])))) {

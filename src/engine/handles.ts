@@ -24,8 +24,6 @@ export interface OptionTest {
   readonly matches?: string;
   /** The option is a list, and must have one of these items. */
   readonly includes?: readonly string[];
-  /** The option's JSON must have this word in it, as a key or in a string. */
-  readonly mentions?: string;
   /** An absent option passes as well. */
   readonly orUnset?: boolean;
 }
@@ -116,11 +114,10 @@ export function targetKey({
 
 export const POD_CREATION = targetKey({ operation: 'CREATE', resource: 'pods', subresource: undefined });
 
-function passes({ anyOf, includes, matches, mentions, orUnset = false }: OptionTest, options: JsonRecord): boolean {
+function passes({ anyOf, includes, matches, orUnset = false }: OptionTest, options: JsonRecord): boolean {
   return anyOf.some((name) => {
     const value = own(options, name);
     if (value === undefined) return orUnset;
-    if (mentions) return JSON.stringify(value).includes(mentions);
     if (matches) return new RegExp(matches).test(JSON.stringify(value));
     return includes ? Array.isArray(value) && includes.some((item) => value.includes(item)) : value !== false;
   });

@@ -9,6 +9,7 @@ const FRAGMENTS = [
   { spec: { containers: [{ name: 'envoy' }] } },
   { metadata: { labels: {} }, spec: '${{ values.spec }}' },
   ['/metadata/labels/a'],
+  '${{ object.spec.replicas }}',
 ];
 
 /** For each option that a mutator's handles and reads look at, values that tell their cases apart. */
@@ -20,10 +21,9 @@ function valuesThatMatter({ handles, reads = [] }) {
   for (const { resources = [], operations = [], onlyIf = [] } of [...handles, ...reads]) {
     if (resources.option) add(resources.option, [...RESOURCES, ...(resources.among ?? [])]);
     if (operations.option) add(operations.option, OPERATIONS);
-    for (const { anyOf, includes, matches, mentions } of onlyIf) {
+    for (const { anyOf, includes, matches } of onlyIf) {
       for (const option of anyOf) {
-        if (mentions) texts[option] = [`\${{ object.spec.${mentions} }}`, '${{ true }}'];
-        else if (matches) texts[option] = [...new Set([...(texts[option] ?? []), ...FRAGMENTS])];
+        if (matches) texts[option] = [...new Set([...(texts[option] ?? []), ...FRAGMENTS])];
         else if (includes) add(option, includes);
         else flags.add(option);
       }

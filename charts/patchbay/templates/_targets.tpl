@@ -93,8 +93,6 @@
     {{- $value := get $options $name }}
     {{- if not (hasKey $options $name) }}
       {{- if $test.orUnset }}{{ $passes = true }}{{ end }}
-    {{- else if $test.mentions }}
-      {{- if contains $test.mentions (toJson $value) }}{{ $passes = true }}{{ end }}
     {{- else if $test.matches }}
       {{- if regexMatch $test.matches (toJson $value) }}{{ $passes = true }}{{ end }}
     {{- else if not (hasKey $test "includes") }}
