@@ -3,7 +3,7 @@
 // any default is better, and defaults only fill what is missing.
 import { splitByAuthor } from '../kube/authorship.ts';
 import { isRecord } from '../kube/json.ts';
-import { resourceDefaultsOf } from '../kube/limit-range.ts';
+import { resourceDefaultsOf, withMissingAmounts } from '../kube/limit-range.ts';
 import type { Container, KubeObject, Pod } from '../kube/objects.ts';
 import { QOS_RESOURCES, withContainers } from '../kube/pod.ts';
 import { listSome, quote } from '../kube/text.ts';
@@ -51,12 +51,7 @@ function gapsIn(pod: Pod, injected: readonly Container[], received: Pod): Map<Co
 function withZeros(pod: Pod, gaps: ReadonlyMap<Container, readonly string[]>): Pod {
   return withContainers(pod, (container) => {
     const zeros = gaps.get(container)?.map((name) => [name, '0'] as const);
-    if (!zeros?.length) return container;
-    const { resources } = container;
-    return {
-      ...container,
-      resources: { ...resources, requests: { ...resources?.requests, ...Object.fromEntries(zeros) } },
-    };
+    return zeros?.length ? withMissingAmounts(container, { requests: Object.fromEntries(zeros) }) : container;
   });
 }
 

@@ -1,6 +1,6 @@
 // The requests and limits that a namespace's LimitRanges give a container that lacks them.
 import type { V1LimitRangeSpec } from '@kubernetes/client-node';
-import type { KubeObject, StringMap } from './objects.ts';
+import type { Container, KubeObject, StringMap } from './objects.ts';
 
 export type ResourceDefaults = Readonly<Record<'limits' | 'requests', StringMap>>;
 
@@ -17,4 +17,14 @@ export function resourceDefaultsOf(limitRanges: readonly KubeObject[]): Resource
     }
   }
   return Object.keys(requests).length > 0 ? { limits, requests } : undefined;
+}
+
+/** A copy of the container with the defaults for the amounts that it lacks. */
+export function withMissingAmounts(container: Container, defaults: Partial<ResourceDefaults>): Container {
+  const resources = { ...container.resources };
+  for (const section of ['limits', 'requests'] as const) {
+    const values = { ...defaults[section], ...resources[section] };
+    if (Object.keys(values).length > 0) resources[section] = values;
+  }
+  return { ...container, resources };
 }

@@ -2,7 +2,7 @@
 import type { Phases } from '../engine/config.ts';
 import { isPatched, type Verdict } from '../engine/verdict.ts';
 import { jsonEqual } from '../kube/json.ts';
-import type { ResourceDefaults } from '../kube/limit-range.ts';
+import { withMissingAmounts, type ResourceDefaults } from '../kube/limit-range.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { Pod } from '../kube/objects.ts';
 import { withContainers } from '../kube/pod.ts';
@@ -10,14 +10,7 @@ import type { KubeVersion } from '../kube/version.ts';
 import { shapeFindings } from './shape.ts';
 
 export function withResourceDefaults(pod: Pod, defaults: ResourceDefaults): Pod {
-  return withContainers(pod, (container) => {
-    const resources = { ...container.resources };
-    for (const section of ['limits', 'requests'] as const) {
-      const values = { ...defaults[section], ...resources[section] };
-      if (Object.keys(values).length > 0) resources[section] = values;
-    }
-    return { ...container, resources };
-  });
+  return withContainers(pod, (container) => withMissingAmounts(container, defaults));
 }
 
 /**
