@@ -18,6 +18,7 @@ import { COPYING_COST } from './budgets.ts';
 import type { Plan } from './config.ts';
 import type { Notice } from './notices.ts';
 import { APPLIED_ANNOTATION, RECORD_ANNOTATIONS, recordedNames } from './record.ts';
+import { asTrial } from './stage.ts';
 import { originOfName, type Step } from './step.ts';
 
 function annotationOf({ metadata }: KubeObject, key: string): string | undefined {
@@ -34,8 +35,8 @@ function stepsBehind(stored: KubeObject, steps: readonly Step[]): Step[] {
 
 /** The object with the record of `source` in place of its own. */
 function withRecordOf(source: KubeObject, object: KubeObject): KubeObject {
-  const entriesOf = ({ metadata }: KubeObject, isRecord: boolean): [string, string][] =>
-    Object.entries(metadata?.annotations ?? {}).filter(([key]) => RECORD_ANNOTATIONS.includes(key) === isRecord);
+  const entriesOf = ({ metadata }: KubeObject, ofRecord: boolean): [string, string][] =>
+    Object.entries(metadata?.annotations ?? {}).filter(([key]) => RECORD_ANNOTATIONS.includes(key) === ofRecord);
   const entries = [...entriesOf(object, false), ...entriesOf(source, true)];
   const metadata = withoutKey(object.metadata ?? {}, 'annotations');
   return {
@@ -44,8 +45,13 @@ function withRecordOf(source: KubeObject, object: KubeObject): KubeObject {
   };
 }
 
-/** How an update came about. One that is no apply or replace, such as `kubectl patch`, means what it says. */
-interface Write {
+/** An update, and how it came about. One that is no apply or replace, such as `kubectl patch`, means what it says. */
+interface Update {
+  readonly apiResource: string;
+  readonly updated: KubeObject;
+  readonly stored: KubeObject;
+  readonly budget: WorkBudget;
+  /** The stored object has `patchbay.k8s/applied`. */
   readonly isRecorded: boolean;
   /** Whether the change comes from a manifest. */
   readonly isFromManifest: (change: FieldChange) => boolean;
@@ -78,7 +84,8 @@ function setsOtherValue({ isImmutable, isOrder, updated, stored }: FieldChange):
 }
 
 /** `registration/reapply.ts` has the API server send the same updates. */
-function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObject, budget: WorkBudget): Write {
+function updateOf({ request }: Attributes, updated: KubeObject, budget: WorkBudget): Update {
+  const stored = request.oldObject ?? {};
   const isRecorded = annotationOf(stored, APPLIED_ANNOTATION) !== undefined;
   // A manifest lacks the record, so a replace drops it. A client-side apply notes each new manifest.
   const isReplace = annotationOf(updated, APPLIED_ANNOTATION) === undefined;
@@ -93,6 +100,10 @@ function writeOf({ request }: Attributes, updated: KubeObject, stored: KubeObjec
     managers.length > 0 ? managers.some(isRequester) : repeatsManifest;
   let edits: FieldChange[] | undefined;
   return {
+    apiResource: formatApiResource(request.resource),
+    updated,
+    stored,
+    budget,
     isRecorded,
     isFromManifest: (change) =>
       isRecorded && !stored.metadata?.deletionTimestamp && (isReplace || isNewManifest || isReapplied(change)),
@@ -117,84 +128,93 @@ function withoutMetadata(object: KubeObject): KubeObject {
   return { ...object, metadata: undefined, status: undefined };
 }
 
+/** `edited`: the manifest has a new value. `overridden`: the stored value stays, although the manifest may have a new one. */
+type Choice = 'updated' | 'edited' | 'stored' | 'overridden';
+
+/** Which value a changed field gets. Its reference is what the steps would give it on creation. */
+function choose(change: Change, update: Update, mayRestore: (change: Change) => boolean): Choice {
+  const { path, type, isImmutable, updated, stored, reference, managers } = change;
+  // A step for creation has no say in a value that the author changes later.
+  const isEdited = setsOtherValue(change) && update.isEdited(change);
+  if (isEdited) return 'edited';
+  if (!isContent(change) || !(isImmutable || mayRestore(change))) return 'updated';
+  if (isImmutable && update.repeatsManifest) return 'stored';
+  if (isSame(reference, stored, type)) return isEdited === undefined ? 'overridden' : 'stored';
+  // The config or the requester may have been another, so what admission added need not be what it would add now.
+  if (updated !== undefined || managers.length > 0 || !hasManagedFields(update.stored)) return 'updated';
+  const isFromStep = isImmutable
+    ? update.isRecorded || reference !== undefined
+    : path.startsWith('metadata') && reference !== undefined && !isRecord(stored);
+  return isFromStep ? 'stored' : 'updated';
+}
+
+interface Merged {
+  readonly object: KubeObject;
+  /** The paths of the fields that got each of these two choices. */
+  readonly paths: Readonly<Record<'edited' | 'overridden', ReadonlySet<string>>>;
+}
+
+function merge(update: Update, reference: KubeObject, mayRestore = update.isFromManifest): Merged {
+  const { apiResource, updated, stored, budget } = update;
+  const paths = { edited: new Set<string>(), overridden: new Set<string>() };
+  const takesStored = (change: Change): boolean => {
+    const choice = choose(change, update, mayRestore);
+    if (choice === 'edited' || choice === 'overridden') paths[choice].add(change.path);
+    return choice === 'stored' || choice === 'overridden';
+  };
+  return { object: withStoredValues(apiResource, { updated, stored, reference }, takesStored, budget), paths };
+}
+
+/** Whether a merged object equals this version, apart from its metadata and the author's edits. */
+function amountsTo({ object, paths }: Merged, version: KubeObject, { apiResource, stored, budget }: Update): boolean {
+  const versions = { updated: object, stored: version, reference: version };
+  const edited = paths.edited;
+  const unedited =
+    edited.size > 0 ? withStoredValues(apiResource, versions, ({ path }) => edited.has(path), budget) : object;
+  return isSame(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
+}
+
+/** Gives the object that a plan results in. */
+type RunPlan = (plan: Plan) => KubeObject | undefined;
+
 interface Restored {
   readonly object: KubeObject;
   /** The paths whose stored value is kept, although the manifest may have a new one. */
   readonly overridden?: readonly string[];
 }
 
-function restore(plan: Plan, create: (plan: Plan) => KubeObject | undefined, updated: KubeObject): Restored {
-  const { attributes, steps, budgets } = plan;
-  const stored = attributes.request.oldObject ?? {};
-  // A budget of its own, so that this never costs the update's own steps their room.
-  const separate = budgets.forSeparateStage(budgets.limit);
-  const { isRecorded, isFromManifest, repeatsManifest, isEdited } = writeOf(
-    attributes,
-    updated,
-    stored,
-    separate.enforced,
-  );
-  const apiResource = formatApiResource(attributes.request.resource);
-
-  const [editedPaths, overridden] = [new Set<string>(), new Set<string>()];
-  const merged = (reference: KubeObject, mayRestore: (change: FieldChange) => boolean): KubeObject => {
-    overridden.clear();
-    return withStoredValues(
-      apiResource,
-      { updated, stored, reference },
-      (change) => {
-        // A step for creation has no say in a value that the author changes later.
-        const isNew = setsOtherValue(change) && isEdited(change);
-        if (isNew) {
-          editedPaths.add(change.path);
-          return false;
-        }
-        if (!isContent(change) || !(change.isImmutable || mayRestore(change))) return false;
-        if (change.isImmutable && repeatsManifest) return true;
-        if (isSameOnceStored(change.reference, change.stored, change.type)) {
-          if (isNew === undefined) overridden.add(change.path);
-          return true;
-        }
-        // The config or the requester may have been another, so what admission added need not be what it would add now.
-        if (change.updated !== undefined || change.managers.length > 0 || !hasManagedFields(stored)) return false;
-        if (change.isImmutable) return isRecorded || change.reference !== undefined;
-        return change.path.startsWith('metadata') && change.reference !== undefined && !isRecord(change.stored);
-      },
-      separate.enforced,
-    );
+function restore(plan: Plan, runPlan: RunPlan, updated: KubeObject): Restored {
+  const { attributes, steps } = plan;
+  // This work has budgets of its own, so that it never uses up those of the update's steps.
+  const budgets = plan.budgets.forSeparateStage();
+  const update = updateOf(attributes, updated, budgets.enforced);
+  const { apiResource, stored, budget, isFromManifest } = update;
+  const mutatedBy = (tried: Plan): KubeObject => {
+    const stages = tried.stages.filter(({ phase }) => phase === 'mutate').map((stage) => asTrial(stage, budgets));
+    return runPlan({ ...tried, stages, asCreation: undefined }) ?? updated;
   };
 
   // Most updates undo nothing that could be restored, whatever the steps would do.
-  if (merged(stored, isFromManifest) === updated) return { object: updated };
-  separate.enforced.spend(COPYING_COST * attributes.size);
+  if (merge(update, stored).object === updated) return { object: updated };
+  budget.spend(COPYING_COST * attributes.size);
   // Tenants' steps pass over a pod that has the record.
   const creation = plan.asCreation?.(withRecordOf({}, updated), stepsBehind(stored, steps));
   if (!creation?.stages.some((stage) => stage.steps.length > 0)) return { object: updated };
-  const resultOf = (tried: Plan): KubeObject => {
-    const mutating = tried.stages.filter(({ phase }) => phase === 'mutate');
-    const stages = mutating.map((stage) => ({ ...stage, budgets: separate, canDeny: false }));
-    return create({ ...tried, stages, asCreation: undefined }) ?? updated;
-  };
-  let created = withRecordOf(stored, withDefaults(resultOf(creation)));
+  // A stored object has all of its defaults, even those that the cluster's version gives only after admission.
+  let created = withRecordOf(stored, withDefaults(mutatedBy(creation)));
   // A step's label may have gone into the pod's selectors.
   if (apiResource === 'pods')
     created = withMergedLabelKeys(withoutMergedLabelKeys(created as Pod), attributes.kubeVersion);
-  const restored = merged(created, isFromManifest);
+
+  const whole = merge(update, created);
   // A part of the steps' edits may be invalid without the rest, as a mount is without its volume.
-  const isWhole = [stored, created].some((version) => {
-    const versions = { updated: restored, stored: version, reference: version };
-    const unedited = withStoredValues(apiResource, versions, ({ path }) => editedPaths.has(path), separate.enforced);
-    return isSameOnceStored(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
-  });
-  const result = isWhole
-    ? restored
-    : merged(created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+  const { object, paths } = [stored, created].some((version) => amountsTo(whole, version, update))
+    ? whole
+    : merge(update, created, (change) => change.path.startsWith('metadata') && isFromManifest(change));
+  if (paths.overridden.size === 0) return { object };
   // What the update's own steps would set anyway, such as an image's mirror, is not kept against the manifest.
-  const differences = overridden.size > 0 ? changesBetween(resultOf(plan), stored, separate.enforced) : [];
-  return {
-    object: result,
-    overridden: [...new Set(differences.map(({ path }) => path))].filter((path) => overridden.has(path)),
-  };
+  const differing = new Set(changesBetween(mutatedBy(plan), stored, budget).map(({ path }) => path));
+  return { object, overridden: [...differing].filter((path) => paths.overridden.has(path)) };
 }
 
 interface Reapplied {
@@ -202,16 +222,12 @@ interface Reapplied {
   readonly notices: readonly Notice[];
 }
 
-/**
- * The request's object with the edits of its creation that this update would undo.
- *
- * @param create gives the object that a plan results in
- */
-export function withCreationEdits(plan: Plan, create: (plan: Plan) => KubeObject | undefined): Reapplied | undefined {
+/** The request's object with the edits of its creation that this update would undo. */
+export function withCreationEdits(plan: Plan, runPlan: RunPlan): Reapplied | undefined {
   const { object } = plan.attributes.request;
   if (!object) return undefined;
   try {
-    const { object: restored, overridden = [] } = restore(plan, create, object);
+    const { object: restored, overridden = [] } = restore(plan, runPlan, object);
     if (restored === object || !annotationsFit(restored.metadata?.annotations ?? {})) return undefined;
     const text = (): string =>
       `${listSome(overridden.map(quote))} keeps the value that a step set on creation; to change it, use kubectl patch or edit`;
