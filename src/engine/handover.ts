@@ -36,9 +36,9 @@ export class Handover {
 
   constructor(
     private readonly written: KubeObject,
-    version: KubeVersion,
+    private readonly kubeVersion: KubeVersion,
   ) {
-    this.decoded = withDefaults(written, version);
+    this.decoded = withDefaults(written, kubeVersion);
   }
 
   readonly editAsWritten = ({ before, after }: Edit): Edit => ({
@@ -49,7 +49,10 @@ export class Handover {
   /** A default may have come from a value that a step has since changed, as a request comes from its limit. It then stays. */
   resultAsWritten(result: KubeObject): KubeObject {
     const written = this.asWritten(result);
-    return result === this.decoded || jsonEqual(withDefaults(written), withDefaults(result)) ? written : result;
+    if (result === this.decoded) return written;
+    return jsonEqual(withDefaults(written, this.kubeVersion), withDefaults(result, this.kubeVersion))
+      ? written
+      : result;
   }
 
   private asWritten(version: KubeObject): KubeObject {

@@ -5,7 +5,7 @@ import { suppliedByAdmission } from '../kube/authorship.ts';
 import { copyJson, countKeys, isRecord, jsonEqual, own, valueAt, type JsonRecord } from '../kube/json.ts';
 import { keyOfEntry } from '../kube/list-alignment.ts';
 import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged, managedPart } from '../kube/managed-fields.ts';
-import { fieldAvailability, versionRequirementsIn } from '../kube/model/availability.ts';
+import { fieldAvailability } from '../kube/model/availability.ts';
 import { totalRequest } from '../kube/model/overlay/defaults.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
@@ -27,29 +27,13 @@ import { runAsCreation } from './chain.ts';
 import { namesNotInjected } from './injected-names.ts';
 import { RECORD_ANNOTATIONS, recordedNames } from './record.ts';
 import { asTrial, type Stage } from './stage.ts';
-import type { Step } from './step.ts';
 
 const POD_SPEC = structType('PodSpec');
 const CONTAINER_LISTS = ['initContainers', 'containers'] as const;
 
 /** Whether a webhook that is built on the types of an older Kubernetes may not know the field. */
-function isNewer({ since, gates }: Type): boolean {
+function isNewerField({ since, gates }: Type): boolean {
   return !!since || !!gates?.some(({ values }) => !values);
-}
-
-const newerFieldWriters = new WeakMap<Step, boolean>();
-
-function writesNewerFields(step: Step): boolean {
-  if (!newerFieldWriters.has(step)) {
-    const requirements = (step.mutator.optionTypes?.(step.written) ?? []).flatMap(([option, type]) => [
-      ...versionRequirementsIn(valueAt(step.written, [option]), type, []),
-    ]);
-    newerFieldWriters.set(
-      step,
-      requirements.some(({ gate }) => !gate?.values),
-    );
-  }
-  return newerFieldWriters.get(step)!;
 }
 
 /** Whether a hook or a variable has lost its only field. In a pod without the record, nothing else shows a dropped field. */
@@ -95,7 +79,7 @@ function restoreNewerFields(
   } else if (isRecord(value) && isRecord(ours)) {
     for (const [key, field] of Object.entries(ours)) {
       if (own(value, key) !== undefined) restoreNewerFields(value[key], field, typeAt(type, key), isKept);
-      else if (isNewer(typeAt(type, key)) && isKept(type, key)) restoreField(value, key, field, type);
+      else if (isNewerField(typeAt(type, key)) && isKept(type, key)) restoreField(value, key, field, type);
     }
   }
 }
@@ -164,7 +148,7 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
   const hasConflict =
     podLevel.length > 0 ||
     runningContainers(pod).some((one) => requestLimitConflicts(one).length > 0 || forbidsWhatItHas(one));
-  const writers = stage.steps.filter(writesNewerFields);
+  const writers = stage.steps.filter(({ writesNewerFields }) => writesNewerFields);
   const mayLackFields =
     writers.length > 0 &&
     (wasEdited ? writers.some(({ name }) => names.includes(name)) : runningContainers(pod).some(hasEmptiedField));
@@ -175,7 +159,8 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
   const budget = trial.budgets.enforced;
   budget.spend((COPYING_COST + fieldSetsOf(pod).length) * attributes.size);
   const sent = asSent(pod, namesNotInjected(trial, scopeOf(attributes, pod, budget)), attributes);
-  const ours = withDefaults((runAsCreation(trial, attributes, sent).object as Pod | undefined) ?? sent);
+  const mutated = runAsCreation(trial, attributes, sent).object as Pod | undefined;
+  const ours = withDefaults(mutated ?? sent, attributes.kubeVersion);
   const result = { ...pod, spec: copyJson(pod.spec) };
   // A pod with a uid has been stored, and then the API server itself may have dropped what is behind a feature gate.
   const isKept = (type: Type, key: string): boolean =>

@@ -36,6 +36,8 @@ export interface Step extends Template {
   readonly readsAnyField: boolean;
   /** It makes no edit in a cluster that lacks this field. */
   readonly newestField: VersionRequirement | undefined;
+  /** Its options spell out a field that a webhook built on the types of an older Kubernetes may drop. */
+  readonly writesNewerFields: boolean;
   readonly targets: readonly Target[];
   /** The `targetKey`s of the targets. */
   readonly takes: Readonly<Record<Phase | 'withParent', ReadonlySet<string>>>;

@@ -14,7 +14,7 @@ import { UNKNOWN, type Report } from '../kube/schemas.ts';
 import { messageOf } from '../kube/text.ts';
 import { parseTime } from '../kube/time.ts';
 import { examine, type Finding } from '../yaml/findings.ts';
-import { newestFieldOf } from './requirements.ts';
+import { newerFieldsOf } from './requirements.ts';
 import { exceptEntries, stepSchema, type WrittenEntry } from './schema.ts';
 
 /** What a value of each of CEL's scalar types could pass for, in zod's words. */
@@ -208,7 +208,7 @@ export function compileStep(
     computed,
     isModule: isModule(mutator),
     readsAnyField: isModule(mutator) || !!mutator.shortcuts?.readsAnyField || expressions.some(readsSpec),
-    newestField: newestFieldOf({ mutator, written: written.options, tree }),
+    ...newerFieldsOf({ mutator, written: written.options, tree }),
     targets,
     takes: {
       mutate: keysOf(targets, ({ phase }) => phase === 'mutate'),

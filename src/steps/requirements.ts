@@ -27,11 +27,12 @@ export function requirementsOfKinds(written: unknown, root: Path): VersionRequir
   });
 }
 
-/** Of the fields that the step is known to write, the one that came last to Kubernetes. */
-export function newestFieldOf(step: Options): VersionRequirement | undefined {
-  let newest: VersionRequirement | undefined;
-  for (const field of step.mutator.optionTypes ? requirementsOfOptions(step, ['options']) : []) {
+/** What follows from the fields that a step is known to write. */
+export function newerFieldsOf(step: Options): Pick<Step, 'newestField' | 'writesNewerFields'> {
+  const fields = step.mutator.optionTypes?.(step.written).length ? requirementsOfOptions(step, ['options']) : [];
+  let newest: Requirement | undefined;
+  for (const field of fields) {
     if (field.since && !field.isInferred && !(newest?.since && isAtLeast(newest.since, field.since))) newest = field;
   }
-  return newest;
+  return { newestField: newest, writesNewerFields: fields.some(({ gate }) => !gate?.values) };
 }
