@@ -1,6 +1,7 @@
 // What Patchbay has to know of one of its custom resources. Loading, registration, the chart, watches, status and every
 // command work from this, and never from a kind's name.
 import * as z from 'zod';
+import { cached } from '../engine/cached.ts';
 import type { Config, PlanExtension } from '../engine/config.ts';
 import type { Expression } from '../engine/expression.ts';
 import type { AnyHandle } from '../engine/handles.ts';
@@ -57,13 +58,13 @@ export interface CustomKind<Settings = unknown, Compiled = unknown> extends Plan
   /** When an object's effect ends. */
   endOf?(object: KubeObject): Date | undefined;
 
-  /** The one namespace whose objects count. Without it, each namespace has its own. */
+  /** The one namespace whose objects have effect. Without it, each namespace has its own. */
   homeOf?(settings: Settings): string;
-  /** Only the first so many of a namespace count, by name. */
+  /** Only the first so many objects of a namespace have effect, by name. */
   readonly maxPerNamespace?: number;
-  /** None counts once its watch has gone unconfirmed for this long. */
+  /** No object has effect once the kind's watch has gone unconfirmed for this long. */
   readonly staleAfterSeconds?: number;
-  /** Ends "… may not be read, so". */
+  /** What follows if the objects cannot be listed. It completes the warning "… may not be read, so". */
   readonly ifUnreadable: string;
 }
 
@@ -90,12 +91,11 @@ export function withSettings<Settings>(config: Config, kind: CustomKind<Settings
 const schemas = new WeakMap<CustomKind, z.ZodType>();
 
 export function schemaOf(kind: CustomKind): z.ZodType {
-  if (!schemas.has(kind)) {
+  return cached(schemas, kind, () => {
     const metadata = z.looseObject({ name: dnsSubdomain, namespace: dnsLabel.optional() });
     const type = { apiVersion: z.literal(API_VERSION), kind: z.literal(kind.kind) };
-    schemas.set(kind, z.strictObject({ ...type, metadata, spec: kind.spec, status: z.unknown().optional() }));
-  }
-  return schemas.get(kind)!;
+    return z.strictObject({ ...type, metadata, spec: kind.spec, status: z.unknown().optional() });
+  });
 }
 
 /** `loadCel()` comes first. An object that is past a limit is not compiled at all. */
@@ -129,17 +129,16 @@ export class Ignored {
   constructor(readonly message: string) {}
 }
 
-/** For as long as a reader keeps the object. It depends on no config, so it serves across reloads and rollouts. */
+/** An object's compiled form depends on no config, so it serves across reloads and rollouts. */
 const compiledObjects = new WeakMap<CustomObject, unknown>();
 
 /** Compiles on first use, since most namespaces make no pod for hours. */
 export function compiledOnce<Compiled>(kind: CustomKind<unknown, Compiled>, object: CustomObject): Compiled | Ignored {
-  if (!compiledObjects.has(object)) {
+  return cached(compiledObjects, object, () => {
     const dropped = object[SPEC_DROPPED];
     const { compiled, findings = [] } = dropped === undefined ? compileObject(kind, { ...object }) : {};
-    compiledObjects.set(object, compiled ?? new Ignored(dropped ?? describeFindings(findings)));
-  }
-  return compiledObjects.get(object) as Compiled | Ignored;
+    return compiled ?? new Ignored(dropped ?? describeFindings(findings));
+  }) as Compiled | Ignored;
 }
 
 export function ignoredNotice({ kind }: CustomKind, { metadata }: KubeObject, { message }: Ignored): Notice {

@@ -17,7 +17,7 @@ export interface Attributes {
   readonly now: Date;
   readonly kubeVersion: KubeVersion;
   readonly cluster: Snapshot;
-  /** The config's. */
+  /** The config's `reads`. */
   readonly reads?: ConfigReads;
   /** The work of going through the request's object once. */
   readonly size: number;
@@ -28,7 +28,7 @@ export interface Attributes {
 /** What one run of a step looks at, and the budget that it draws on. */
 export interface Scope {
   readonly attributes: Attributes;
-  /** As the chain has it so far. */
+  /** The object with the chain's edits so far. */
   readonly object: KubeObject;
   readonly oldObject: KubeObject | undefined;
   readonly budget: WorkBudget;
@@ -94,6 +94,6 @@ export function namespaceOf({ attributes, object }: Scope): Namespace {
   return orThrow(readNamespace(attributes)) ?? bareNamespace(request.namespace ?? '');
 }
 
-export function namespaceNameOf({ attributes: { request }, object }: Scope): string {
+export function namespaceNameOf({ attributes: { request }, object }: Pick<Scope, 'attributes' | 'object'>): string {
   return (isNamespaceRequest(request) ? object.metadata?.name : request.namespace) ?? '';
 }

@@ -5,6 +5,7 @@ import { keyOfEntry } from '../kube/list-alignment.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { KubeVersion } from '../kube/version.ts';
+import { cached } from './cached.ts';
 import type { Edit } from './outcome.ts';
 
 /** Makes the edit that led from `decoded` to `edited` in `written`, of which `decoded` is the decoded form. */
@@ -32,7 +33,7 @@ function carryOver(written: unknown, decoded: unknown, edited: unknown): unknown
 export class Handover {
   readonly decoded: KubeObject;
   /** One edit's `after` has to remain the next one's `before`. */
-  private readonly writtenVersions = new Map<KubeObject, KubeObject>();
+  private readonly writtenVersions = new WeakMap<KubeObject, KubeObject>();
 
   constructor(
     private readonly written: KubeObject,
@@ -56,8 +57,6 @@ export class Handover {
   }
 
   private asWritten(version: KubeObject): KubeObject {
-    if (!this.writtenVersions.has(version))
-      this.writtenVersions.set(version, carryOver(this.written, this.decoded, version) as KubeObject);
-    return this.writtenVersions.get(version) as KubeObject;
+    return cached(this.writtenVersions, version, () => carryOver(this.written, this.decoded, version) as KubeObject);
   }
 }

@@ -10,13 +10,13 @@ import { mayRead, type Expression } from './expression.ts';
 import { limitBehind, StepFailure } from './failure.ts';
 import { workloadIn } from './workload.ts';
 
-/** Worded only on demand: the webhook has no use for the reasons of the many steps that do not match. */
+/** Why a step does not apply, worded only on demand: the webhook has no use for the reasons of the many steps that do not match. */
 export type Reason = () => string;
 
 export interface Exemption {
   readonly outcome: 'exempt';
   readonly reason: Reason;
-  /** Of a StepException, which no review of the config has seen: for the client, the log and the audit log. */
+  /** What the client, the log and the audit log are told of a StepException, which no review of the config has seen. */
   readonly notice?: string;
 }
 
@@ -35,7 +35,7 @@ export interface MatchEntry {
   readonly until?: Date;
   /** The name of the StepException that it comes from. */
   readonly exception?: string;
-  /** For an entry of a top-level `except`, which follows each step's own. */
+  /** Where an entry of a top-level `except` stands. Those follow each step's own. */
   readonly origin?: { readonly file: string; readonly index: number };
 }
 
@@ -152,8 +152,12 @@ export function isForOtherNamespaces(entries: readonly MatchEntry[], scope: Scop
   return true;
 }
 
+export function hasExpired({ until }: MatchEntry, { attributes }: Scope): boolean {
+  return !!until && attributes.now >= until;
+}
+
 function exempts(entry: MatchEntry, scope: Scope, object: KubeObject): boolean {
-  if (entry.until && scope.attributes.now >= entry.until) return false;
+  if (hasExpired(entry, scope)) return false;
   try {
     return !entryMismatch(entry, scope, object);
   } catch {
@@ -174,7 +178,7 @@ export const CLAUSES = [
   'when',
 ] as const;
 
-function endOf({ until }: MatchEntry): string {
+function describeEnd({ until }: MatchEntry): string {
   return until ? ` until ${formatTime(until)}` : '';
 }
 
@@ -185,7 +189,7 @@ function describeExemption(entry: MatchEntry, entries: readonly MatchEntry[], sc
   );
   const place = origin ? `except[${origin.index}] of ${origin.file}` : `except[${entries.indexOf(entry)}]`;
   const name = exception === undefined ? place : `StepException ${quote(exception)}`;
-  return `${name} holds by ${clauses.join(' and ')}${endOf(entry)}${reason ? `: ${reason}` : ''}`;
+  return `${name} holds by ${clauses.join(' and ')}${describeEnd(entry)}${reason ? `: ${reason}` : ''}`;
 }
 
 /** Why every version is exempt, or undefined if one is not. */
@@ -203,5 +207,9 @@ export function exemption(
   if (!found) return undefined;
   const reason = (): string => describeExemption(found, entries, scope);
   if (found.exception === undefined) return { outcome: 'exempt', reason };
-  return { outcome: 'exempt', reason, notice: `spared by StepException ${quote(found.exception)}${endOf(found)}` };
+  return {
+    outcome: 'exempt',
+    reason,
+    notice: `exempted by StepException ${quote(found.exception)}${describeEnd(found)}`,
+  };
 }

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../kube/objects.ts';
+import type { Container, KubeObject } from '../kube/objects.ts';
 import type { Limit } from './failure.ts';
 import type { Phase } from './handles.ts';
 import type { Exemption, Reason } from './match.ts';
@@ -94,9 +94,14 @@ export function wentWrong({ result }: { readonly result: Result }): boolean {
   return result.outcome === 'denied' || result.outcome === 'failed';
 }
 
-/** The edit, if the run made one that counts. */
+/** The run's edit, unless it was only audited. */
 export function appliedEdit({ audited, result }: Run): Edit | undefined {
   return result.outcome === 'changed' && !audited ? result.edit : undefined;
+}
+
+/** The containers that the run's options have its step add, if the run went through. */
+export function containersInjectedBy({ step, result }: Run): readonly Container[] {
+  return ('options' in result && step.mutator.injectedContainers?.(result.options)) || [];
 }
 
 export function warningsOf({ result }: Run): Warnings {

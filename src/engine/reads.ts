@@ -1,4 +1,5 @@
 // The variables `reads` and `serviceAccount`: the objects that a config lets its steps see besides the request's own.
+import { LAST_APPLIED } from '../kube/annotations.ts';
 import { isRecord, mapValues, own, valueAt, withoutKey, type JsonRecord } from '../kube/json.ts';
 import { groupKindOf, workloadOf } from '../kube/kinds.ts';
 import { meetsRequirement } from '../kube/label-selector.ts';
@@ -12,8 +13,6 @@ export type ReadResult = KubeObject | readonly KubeObject[];
 
 /** What the variable `serviceAccount` is taken from. */
 export const ACCOUNTS: ConfigRead = { key: 'serviceAccount', apiResource: 'serviceaccounts', scope: 'request' };
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** An object without the two records of who wrote what. They are most of its size, and no manifest has them. */
 export function withoutBookkeeping(object: KubeObject): KubeObject {
@@ -46,12 +45,12 @@ export function failureAmong(
   return results.find((result) => result instanceof ReadFailure);
 }
 
-/** Tenants may write it, unless Kubernetes' own roles keep the resource from them. */
+/** Whether tenants may write the objects: those of their namespace, unless Kubernetes' own roles forbid it. */
 export function isTenantsToWrite({ scope, apiResource }: ConfigRead): boolean {
   return scope === 'request' && apiResource !== 'resourcequotas' && apiResource !== 'limitranges';
 }
 
-/** A watch gives the same list until it changes, and it may hold every Node. */
+/** The selected objects of each list. A watch gives the same list until it changes, and it may hold every Node. */
 const selections = new WeakMap<object, { readonly key: string; readonly objects: readonly KubeObject[] }>();
 
 function selected(listed: readonly KubeObject[], { key, requirements = [] }: ConfigRead): readonly KubeObject[] {
@@ -70,7 +69,7 @@ function getObject(read: ObjectRead, { attributes }: Scope): KubeObject | undefi
 }
 
 /** Undefined if the object does not exist. Throws a `ReadFailure`. */
-export function resultOfRead(name: string, scope: Scope): ReadResult | undefined {
+function resultOfRead(name: string, scope: Scope): ReadResult | undefined {
   const declared = own(scope.attributes.reads, name);
   if (!declared) return undefined;
   const namespace = namespaceNameOf(scope);
@@ -106,7 +105,7 @@ export function readNamesIn(paths: readonly (readonly PropertyKey[])[]): string[
 }
 
 /** The account of a pod, or of a workload's pods. Undefined for any other object. */
-export function accountNameIn(object: KubeObject): string | undefined {
+function accountNameIn(object: KubeObject): string | undefined {
   const [template] = groupKindOf(object) === 'Pod' ? [[]] : (workloadOf(object)?.templates ?? []);
   const spec = template && valueAt(object, [...template, 'spec']);
   return isRecord(spec) ? String(accountNameOf(spec)) : undefined;

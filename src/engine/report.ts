@@ -2,6 +2,7 @@
 import { diff, type PatchOperation } from '../kube/json-patch.ts';
 import { isRecord } from '../kube/json.ts';
 import { listSome, printable, shorten } from '../kube/text.ts';
+import { cached } from './cached.ts';
 import {
   appliedEdit,
   denialCode,
@@ -18,17 +19,17 @@ import type { Step } from './step.ts';
 /** What would have to be enforced for a step to take effect: the step itself, or only its namespace. */
 export type AuditScope = 'namespace' | 'step';
 
-/** Its words cost a diff for each edit, so `reasonOf` and `summaryOf` make them on demand. */
+/** A report has no text: that costs a diff for each edit, so `reasonOf` and `summaryOf` make it on demand. */
 export interface StepReport {
   readonly step: Step;
   readonly outcome: Outcome;
-  /** Of the run that speaks for the step: a denial or a failure, else an edit, else the last word. */
+  /** The result of its decisive run: a denial or a failure, else its first edit, else its last run. */
   readonly result: Result;
   readonly audited: AuditScope | undefined;
   readonly edits: readonly Edit[];
-  /** The mutator's own. A run that a later one superseded without an edit has no say. */
+  /** The mutator's own warnings, from the runs that edited and from the last. */
   readonly warnings: readonly string[];
-  /** Of an audited step that would edit: the other steps that would then deny or fail. */
+  /** For an audited step that would edit: the other steps that would then deny or fail. */
   readonly consequences?: readonly StepReport[] | 'unknown';
 }
 
@@ -98,14 +99,12 @@ function describeOperation(operation: PatchOperation): string {
 const describedEdits = new WeakMap<readonly Edit[], string>();
 
 function describeEdits(edits: readonly Edit[]): string {
-  const text =
-    describedEdits.get(edits) ??
-    listSome(edits.flatMap(({ before, after }) => diff(before, after)).map(describeOperation));
-  describedEdits.set(edits, text);
-  return text;
+  return cached(describedEdits, edits, () =>
+    listSome(edits.flatMap(({ before, after }) => diff(before, after)).map(describeOperation)),
+  );
 }
 
-function describe({ result, audited, edits }: StepReport): string {
+function describeResult({ result, audited, edits }: StepReport): string {
   switch (result.outcome) {
     case 'unmatched':
     case 'exempt':
@@ -132,8 +131,9 @@ function describeConsequences({ consequences = [] }: StepReport): string {
   return consequences.map((other) => `; then step ${other.step.name} ${headlineOf(other)}`).join('');
 }
 
+/** Why the step had its outcome. It may quote the object. */
 export function reasonOf(report: StepReport): string {
-  return boundedText(describe(report) + describeConsequences(report));
+  return boundedText(describeResult(report) + describeConsequences(report));
 }
 
 /** What is told of a step that a StepException kept from running. */
@@ -141,6 +141,7 @@ export function exceptionNoteOf({ result }: StepReport): string | undefined {
   return result.outcome === 'exempt' ? result.notice : undefined;
 }
 
+/** The reason without the object's values, for the log and for audit annotations. */
 export function summaryOf(report: StepReport): string {
   const { result } = report;
   if (result.outcome === 'unmatched' || result.outcome === 'exempt') return exceptionNoteOf(report) ?? result.outcome;

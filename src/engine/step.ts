@@ -49,11 +49,18 @@ export function originOfName(name: string): Step['origin'] {
   return name.includes('/') ? 'tenant' : 'platform';
 }
 
-export function entriesOf({ match = [], except = [], enforceIn = [] }: Step): MatchEntry[] {
+/** The fields of a step that hold match entries. */
+export const ENTRY_FIELDS = ['match', 'except', 'enforceIn'] as const;
+
+export type EntryField = (typeof ENTRY_FIELDS)[number];
+
+type Entries = Pick<Step, EntryField>;
+
+export function entriesOf({ match = [], except = [], enforceIn = [] }: Entries): MatchEntry[] {
   return [...match, ...except, ...enforceIn];
 }
 
-export function expressionsOf(step: Step): Expression[] {
+export function expressionsOf(step: Entries & Pick<Step, 'computed'>): Expression[] {
   return [
     ...entriesOf(step).flatMap(({ when }) => when ?? []),
     ...step.computed.flatMap(({ expressions }) => expressions),
@@ -67,7 +74,7 @@ export function readsOfExpressions(expressions: readonly Expression[], reads: Co
   return mayRead({ reads: paths }, ['serviceAccount']) ? [...named, ACCOUNTS] : named;
 }
 
-/** The same for a step. A module may use any of the config's reads. */
+/** What a step may read through `reads` and `serviceAccount`. A module may use any of the config's reads. */
 export function readsOfStep(step: Step, reads: ConfigReads = {}): ConfigRead[] {
   return [
     ...readsOfExpressions(expressionsOf(step), reads),
@@ -76,7 +83,7 @@ export function readsOfStep(step: Step, reads: ConfigReads = {}): ConfigRead[] {
   ];
 }
 
-/** Why one of those has failed for a request in the namespace, if one has. */
+/** Why one of the step's reads has failed for a request in the namespace, if one has. */
 export function failedReadOf(
   step: Step,
   { reads }: { readonly reads?: ConfigReads },

@@ -17,15 +17,12 @@ import type { Attributes } from './attributes.ts';
 import { LIGHT_WORK } from './budgets.ts';
 import { runAsCreation } from './chain.ts';
 import { POD_CREATION } from './handles.ts';
-import type { Run } from './outcome.ts';
+import { containersInjectedBy, type Run } from './outcome.ts';
 import type { Stage } from './stage.ts';
 
 function injectedNames(runs: readonly Run[]): Set<string> {
   const names = new Set<string>();
-  for (const { step, audited, result } of runs) {
-    if (audited || !('options' in result)) continue;
-    for (const { name } of step.mutator.injectedContainers?.(result.options) ?? []) names.add(name);
-  }
+  for (const run of runs) if (!run.audited) for (const { name } of containersInjectedBy(run)) names.add(name);
   return names;
 }
 

@@ -13,7 +13,7 @@ import type { Result, Run } from './outcome.ts';
 import { ReadFailure } from './snapshot.ts';
 import type { Stage } from './stage.ts';
 
-/** For a built-in mutator that injects containers. It concerns ordinary pods, which must cause no call. */
+/** The read of a built-in mutator that injects containers. A watch answers it, since ordinary pods must cause no call. */
 export const LIMIT_RANGES_READ: DeclaredRead = {
   apiResource: 'limitranges',
   verb: 'list',
@@ -21,8 +21,8 @@ export const LIMIT_RANGES_READ: DeclaredRead = {
   platformOnly: true,
 };
 
-/** The API server copies a limit to a missing request. */
-function requests({ resources }: Pick<Container, 'resources'>, name: string): boolean {
+/** A limit counts as a request, since the API server copies it to a missing one. */
+function hasRequest({ resources }: Pick<Container, 'resources'>, name: string): boolean {
   return (resources?.requests?.[name] ?? resources?.limits?.[name]) != null;
 }
 
@@ -39,10 +39,10 @@ function gapsIn(pod: Pod, injected: readonly Container[], received: Pod): Map<Co
   const app = new Set(pod.spec.containers);
   // A pod-level amount stands for all containers, to a quota and to an autoscaler.
   const wanted = QOS_RESOURCES.filter(
-    (name) => !requests(pod.spec, name) && sent.every((one) => !app.has(one) || requests(one, name)),
+    (name) => !hasRequest(pod.spec, name) && sent.every((one) => !app.has(one) || hasRequest(one, name)),
   );
   for (const container of added) {
-    const lacking = wanted.filter((name) => !requests(container, name));
+    const lacking = wanted.filter((name) => !hasRequest(container, name));
     if (lacking.length > 0 && injected.some(({ name }) => name === container.name)) gaps.set(container, lacking);
   }
   return gaps;
@@ -55,12 +55,12 @@ function withZeros(pod: Pod, gaps: ReadonlyMap<Container, readonly string[]>): P
   });
 }
 
-function resultOf({ step, audited, result }: Run, pod: Pod, { request, cluster }: Attributes): Result | undefined {
+function addZeros({ step, audited, result }: Run, pod: Pod, { request, cluster }: Attributes): Result | undefined {
   if (audited || step.isModule || !('options' in result)) return undefined;
   if (step.mutator.shortcuts?.editsAsWritten?.(result.options)) return undefined;
   const injected = step.mutator.injectedContainers?.(result.options);
   // Most containers bring their own requests.
-  if (!injected?.some((one) => !QOS_RESOURCES.every((name) => requests(one, name)))) return undefined;
+  if (!injected?.some((one) => !QOS_RESOURCES.every((name) => hasRequest(one, name)))) return undefined;
   if (![pod, request.object as Pod].every(hasContainerLists)) return undefined;
   const gaps = gapsIn(pod, injected, request.object as Pod);
   if (gaps.size === 0) return undefined;
@@ -98,7 +98,7 @@ export function withZeroRequests(
       .map((run) => [run.step, run]),
   );
   for (const run of latest.values()) {
-    const result = resultOf(run, object as Pod, attributes);
+    const result = addZeros(run, object as Pod, attributes);
     if (result) runs = [...runs, { ...run, result }];
     if (result?.outcome === 'changed') object = result.edit.after;
   }

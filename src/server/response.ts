@@ -1,5 +1,6 @@
 // The AdmissionReview that the API server gets back.
 import { warningLines, type Notice } from '../engine/notices.ts';
+import { FORBIDDEN } from '../engine/outcome.ts';
 import type { Verdict } from '../engine/verdict.ts';
 import type { PatchOperation } from '../kube/json-patch.ts';
 import { own } from '../kube/json.ts';
@@ -18,7 +19,7 @@ export interface AdmissionResponse extends Pick<Verdict, 'allowed' | 'code' | 'm
   readonly auditAnnotations?: Record<string, string>;
 }
 
-function warningsOf(notices: readonly Notice[]): string[] {
+function boundedWarnings(notices: readonly Notice[]): string[] {
   const all = warningLines(notices);
   if (all.reduce((total, warning) => total + warning.length, 0) <= MAX_WARNINGS_LENGTH) return all;
   const kept: string[] = [];
@@ -35,7 +36,7 @@ function warningsOf(notices: readonly Notice[]): string[] {
 
 /** JSON, in the version that was asked. */
 export function encodeResponse({ apiVersion, request }: Review, response: AdmissionResponse): string {
-  const { allowed, code = 403, message, patch = [], notices, auditAnnotations } = response;
+  const { allowed, code = FORBIDDEN, message, patch = [], notices, auditAnnotations } = response;
   const patched = patch.length > 0;
   return JSON.stringify({
     apiVersion,
@@ -46,7 +47,7 @@ export function encodeResponse({ apiVersion, request }: Review, response: Admiss
       status: allowed ? undefined : { code, reason: own(STATUS_REASONS, String(code)), message },
       patchType: patched ? 'JSONPatch' : undefined,
       patch: patched ? Buffer.from(JSON.stringify(patch)).toString('base64') : undefined,
-      warnings: notices.length > 0 ? warningsOf(notices) : undefined,
+      warnings: notices.length > 0 ? boundedWarnings(notices) : undefined,
       auditAnnotations,
     },
   });

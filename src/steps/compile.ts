@@ -6,7 +6,7 @@ import { optionsBehindRules, resolveHandles, targetKey, type Target } from '../e
 import type { MatchEntry } from '../engine/match.ts';
 import type { Mutator } from '../engine/mutator.ts';
 import { computedOptions, fixedOptions, type OptionSource } from '../engine/options.ts';
-import type { Step } from '../engine/step.ts';
+import { entriesOf, ENTRY_FIELDS, expressionsOf, type EntryField, type Step } from '../engine/step.ts';
 import { compileTemplate, fillTemplate, type ComputedOption, type Template } from '../engine/template.ts';
 import { isRecord, isWithin, type JsonRecord } from '../kube/json.ts';
 import { requirementsOf } from '../kube/label-selector.ts';
@@ -28,7 +28,7 @@ const ZOD_TYPES: Record<string, readonly string[]> = {
 function hasWrongType({ type, path }: ComputedOption, finding: Finding, mutator: Mutator, isModule: boolean): boolean {
   const { expected } = finding;
   if (!expected || finding.path.length > path.length || !ZOD_TYPES[type]) return false;
-  // A built-in mutator's mending only ever makes text.
+  // A built-in mutator's `mendComputed` only ever makes text.
   if (mutator.mendComputed && (isModule || expected.types.includes('string'))) return false;
   return !ZOD_TYPES[type].some((name) => expected.types.includes(name));
 }
@@ -61,11 +61,9 @@ export function optionFindings(
   });
 }
 
-type EntryField = 'match' | 'except' | 'enforceIn';
-
 /** What a config gives to each of its steps. */
 export interface Shared {
-  /** Without them, expressions have no variable `values`. */
+  /** Without the config's `values`, expressions have no variable `values`. */
   readonly values?: JsonRecord;
   readonly except?: readonly MatchEntry[];
 }
@@ -123,9 +121,9 @@ function compileOptions(
   report: Report,
   values?: JsonRecord,
 ): Template & { source?: OptionSource } {
-  let sound = true;
+  let isValid = true;
   const reportOption: Report = (path, message) => {
-    sound = false;
+    isValid = false;
     report(['options', ...path], message);
   };
   const template = compileTemplate(written, reportOption, values, mutator.bareExpressions);
@@ -142,7 +140,7 @@ function compileOptions(
       ? { data: undefined, findings: optionFindings({ ...template, mutator, isModule: isModule(mutator) }) }
       : examine(mutator.options, mutator.bareExpressions ? written : template.tree);
   for (const { path, message } of findings) reportOption(path, message);
-  if (!sound) return template;
+  if (!isValid) return template;
   return { ...template, source: computed.length > 0 ? computedOptions(mutator, template) : fixedOptions(data) };
 }
 
@@ -152,7 +150,7 @@ export function compileMatch(written: JsonRecord, report: Report, values?: JsonR
   return toEntries(stepSchema.shape.match.safeParse(written.match).data, conditions);
 }
 
-function keysOf(targets: readonly Target[], test: (target: Target) => boolean): Set<string> {
+function targetKeysOf(targets: readonly Target[], test: (target: Target) => boolean): Set<string> {
   return new Set(targets.filter(test).map(targetKey));
 }
 
@@ -163,7 +161,7 @@ export function compileStep(
   report: Report,
   shared: Shared = {},
 ): Step | undefined {
-  const [match = [], except = [], enforceIn = []] = (['match', 'except', 'enforceIn'] as const).map((field) =>
+  const [match = [], except = [], enforceIn = []] = ENTRY_FIELDS.map((field) =>
     compileConditions(written, field, report, shared.values),
   );
   if (written.enforceIn !== undefined && written.mode !== 'audit') {
@@ -180,11 +178,7 @@ export function compileStep(
     except: shared.except?.length ? [...(ownExcept ?? []), ...shared.except] : ownExcept,
     enforceIn: toEntries(fields.enforceIn, enforceIn),
   };
-  const allEntries = Object.values(entries).flatMap((list) => list ?? []);
-  const expressions = [
-    ...allEntries.flatMap(({ when }) => when ?? []),
-    ...computed.flatMap((option) => option.expressions),
-  ];
+  const expressions = expressionsOf({ ...entries, computed });
   const phases = (['mutate', 'validate'] as const).filter((phase) => mutator[phase] !== undefined);
   const targets = resolveHandles(mutator.handles, phases, written.options);
   if (targets.length === 0) {
@@ -211,13 +205,13 @@ export function compileStep(
     ...newerFieldsOf({ mutator, written: written.options, tree }),
     targets,
     takes: {
-      mutate: keysOf(targets, ({ phase }) => phase === 'mutate'),
-      validate: keysOf(targets, ({ phase }) => phase === 'validate'),
-      withParent: keysOf(targets, ({ needsParent }) => needsParent),
+      mutate: targetKeysOf(targets, ({ phase }) => phase === 'mutate'),
+      validate: targetKeysOf(targets, ({ phase }) => phase === 'validate'),
+      withParent: targetKeysOf(targets, ({ needsParent }) => needsParent),
     },
     needsNamespace:
       !!mutator.needs?.includes('namespace') ||
-      allEntries.some((entry) => entry.namespaceSelector) ||
+      entriesOf(entries).some((entry) => entry.namespaceSelector) ||
       expressions.some((expression) => mayRead(expression, ['namespaceObject'])),
   };
 }

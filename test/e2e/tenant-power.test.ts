@@ -332,7 +332,7 @@ describeWithCluster("tenants' steps", () => {
     await setSteps([]);
     const spec = { steps: ['images'], match: { namespaces: ['tenant'] }, until: '2999-03-01T18:00:00Z' };
     await apply(stepException('incident', spec, 'patchbay'));
-    const notice = 'spared by StepException "incident" until 2999-03-01T18:00:00Z';
+    const notice = 'exempted by StepException "incident" until 2999-03-01T18:00:00Z';
     const object = pod({ containers: [{ name: 'app', image: 'elsewhere.example/app:1' }] });
     await eventually('the exception', async () => (await send(object, 'tenant')).status === 201);
     expect((await send(object, 'tenant')).warnings).toEqual([`patchbay: images: ${notice}`]);

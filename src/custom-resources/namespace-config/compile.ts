@@ -1,7 +1,7 @@
 // What a tenant's step may say. The engine judges each edit as well; these rules tell the author at once.
 import { mayRead } from '../../engine/expression.ts';
 import { POD_CREATION, resolveHandles, targetKey } from '../../engine/handles.ts';
-import type { Step } from '../../engine/step.ts';
+import { ENTRY_FIELDS, type Step } from '../../engine/step.ts';
 import { isRecord, valueAt, type JsonRecord } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import type { Report } from '../../kube/schemas.ts';
@@ -44,7 +44,7 @@ function restricts({ mutator, written }: Step): boolean {
 
 function checkRequester(step: Step, report: Report): void {
   const hint = `${NO_REQUESTER}; name the field of request that you need`;
-  for (const field of ['match', 'except', 'enforceIn'] as const) {
+  for (const field of ENTRY_FIELDS) {
     for (const { users, groups, when } of step[field] ?? []) {
       if (users ?? groups) report([field], `${NO_REQUESTER}; leave out users and groups`);
       if (when && mayRead(when, ['request', 'userInfo'])) report([field], hint);

@@ -1,6 +1,7 @@
 // The stage of a namespace's own steps. It has its own budget, never denies, and each of its edits is checked.
 import { scopeOf, type Scope } from '../../engine/attributes.ts';
 import { sizeOf, WORK_LIMIT } from '../../engine/budgets.ts';
+import { cached } from '../../engine/cached.ts';
 import type { Plan } from '../../engine/config.ts';
 import { limitBehind, StepFailure } from '../../engine/failure.ts';
 import { mayInject } from '../../engine/injected-names.ts';
@@ -74,11 +75,11 @@ const writtenBytes = new WeakMap<Step, number>();
  * gone through for each container.
  */
 function costOf(step: Step, pod: Pod): number {
-  if (!writtenBytes.has(step)) {
+  const bytes = cached(writtenBytes, step, () => {
     const clauses = entriesOf(step).map((entry) => ({ ...entry, when: undefined }));
-    writtenBytes.set(step, JSON.stringify([step.written, clauses]).length);
-  }
-  return COST.run + COST.writtenByte * (writtenBytes.get(step) ?? 0) * (1 + runningContainers(pod).length);
+    return JSON.stringify([step.written, clauses]).length;
+  });
+  return COST.run + COST.writtenByte * bytes * (1 + runningContainers(pod).length);
 }
 
 /** A step that fails, denies or never settles leaves no edit behind, and the others go on without it. */

@@ -1,12 +1,12 @@
 // A StepException joins the `except` of some of the platform's steps, for a time and with no rollout.
 import * as z from 'zod';
-import { subjectOf } from '../../engine/attributes.ts';
+import { namespaceNameOf, subjectOf } from '../../engine/attributes.ts';
+import { cached } from '../../engine/cached.ts';
 import type { Plan } from '../../engine/config.ts';
 import { POD_CREATION } from '../../engine/handles.ts';
 import { mayReadNamespace, type MatchEntry } from '../../engine/match.ts';
 import { ReadFailure } from '../../engine/snapshot.ts';
 import type { Step } from '../../engine/step.ts';
-import { isNamespaceRequest } from '../../kube/admission.ts';
 import { matchesAnyGlob } from '../../kube/glob.ts';
 import { valueAt } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
@@ -57,16 +57,12 @@ interface Exception {
 
 const namespaceGlobs = new WeakMap<KubeObject, string[]>();
 
-/** As far as they can be read from an invalid object too, whose namespaces are warned of it. */
+/** The globs of an object's `namespaces`. They are read from an invalid one too, so that those namespaces are warned. */
 function namespacesNamedBy(object: KubeObject): string[] {
-  if (!namespaceGlobs.has(object)) {
+  return cached(namespaceGlobs, object, () => {
     const globs = [valueAt(object.spec, ['match'])].flat().flatMap((entry) => valueAt(entry, ['namespaces']));
-    namespaceGlobs.set(
-      object,
-      globs.filter((glob) => typeof glob === 'string'),
-    );
-  }
-  return namespaceGlobs.get(object)!;
+    return globs.filter((glob) => typeof glob === 'string');
+  });
 }
 
 function withEntries(step: Step, exceptions: readonly Exception[]): Step {
@@ -81,7 +77,7 @@ function extendPlan(plan: Plan, settings: Settings): Plan {
   const { request, key, cluster } = plan.attributes;
   const objects = cluster.list(listOfKind(stepException, settings.namespace));
   if (objects instanceof ReadFailure || objects.length === 0) return plan;
-  const namespace = (isNamespaceRequest(request) ? subjectOf(request).metadata?.name : request.namespace) ?? '';
+  const namespace = namespaceNameOf({ attributes: plan.attributes, object: subjectOf(request) });
   const exceptions: Exception[] = [];
   const notices = [...plan.notices];
   for (const object of objects) {

@@ -5,7 +5,7 @@ import { WorkBudget } from '../../kube/work-budget.ts';
 import { scopeOf, subjectOf } from '../attributes.ts';
 import { LIGHT_WORK } from '../budgets.ts';
 import type { Plan } from '../config.ts';
-import { appliedEdit, type Run } from '../outcome.ts';
+import { appliedEdit, containersInjectedBy, type Run } from '../outcome.ts';
 import { originOfName, type Step } from '../step.ts';
 import { EditDigest } from './edits.ts';
 import { conditionsDigest, namespaceDigest, optionsDigest } from './inputs.ts';
@@ -23,7 +23,7 @@ export interface Revision extends Readonly<Pick<EditDigest, 'added' | 'replaced'
 /** By the steps' names, in the order of the chain. */
 export type Revisions = ReadonlyMap<string, Revision>;
 
-/** Five characters. A change goes unnoticed once in 17 million. */
+/** A digest takes five characters. A change goes unnoticed once in 17 million. */
 const DIGEST_BITS = 2 ** 25 - 1;
 
 /** Equal for two sets of steps that wrote the same, whichever of them wrote what. */
@@ -67,10 +67,7 @@ function othersContainers(received: Pod, runs: readonly Run[]): Set<string> {
   try {
     for (const list of ['initContainers', 'containers'] as const)
       for (const { name } of received.spec[list] ?? []) if (!managesContainer(received, list, name)) names.add(name);
-    for (const { step, result } of names.size > 0 ? runs : []) {
-      if ('options' in result)
-        for (const { name } of step.mutator.injectedContainers?.(result.options) ?? []) names.delete(name);
-    }
+    for (const { name } of names.size > 0 ? runs.flatMap(containersInjectedBy) : []) names.delete(name);
   } catch {
     // Something in the pod has the wrong type, which is for the API server to report.
   }
@@ -88,13 +85,13 @@ function hasApplied({ step, phase, audited, result: { outcome } }: Run): boolean
 
 /**
  * @param object what the runs have made of the pod
- * @param withIdle whether the steps that did not apply get an entry too
+ * @param withUnapplied whether the steps that did not apply get an entry too
  */
 export function revisionsOf(
   { attributes, stages }: Plan,
   runs: readonly Run[],
   object: KubeObject,
-  withIdle = false,
+  withUnapplied = false,
 ): Revisions {
   const others = othersContainers(subjectOf(attributes.request) as Pod, runs);
   const digests = new Map<Step, EditDigest>();
@@ -111,7 +108,7 @@ export function revisionsOf(
     // A budget for each stage, so that tenants' expressions cannot use up the platform's.
     const scope = scopeOf(attributes, object, new WorkBudget(LIGHT_WORK));
     for (const step of stage.steps) {
-      const digest = digests.get(step) ?? (withIdle && new EditDigest(others));
+      const digest = digests.get(step) ?? (withUnapplied && new EditDigest(others));
       if (!digest) continue;
       revisions.set(step.name, {
         options: optionsDigest(step, scope, digest.texts) & DIGEST_BITS,
@@ -127,7 +124,7 @@ export function revisionsOf(
   return revisions;
 }
 
-/** On reinvocation. The first call's entries stay, since only that call saw a pod that a scan can rebuild. */
+/** The revisions after a reinvocation. The first call's entries stay, since only that call saw a pod that a scan can rebuild. */
 export function withLaterCall(first: Revisions, later: Revisions, steps: readonly Step[]): Revisions {
   const ofTenants = [...first.keys()].filter((name) => originOfName(name) === 'tenant');
   const merged = new Map<string, Revision>();

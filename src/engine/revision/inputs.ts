@@ -4,8 +4,9 @@ import { credentialsIn, holdsCredential, isCredentialName } from '../../kube/cre
 import { isWithin, valueAt, type Path } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { readNamespace, type Scope } from '../attributes.ts';
+import { cached } from '../cached.ts';
 import type { Expression } from '../expression.ts';
-import { isForOtherNamespaces, percentMismatch, type MatchEntry } from '../match.ts';
+import { hasExpired, isForOtherNamespaces, percentMismatch, type MatchEntry } from '../match.ts';
 import type { ConfigReads } from '../reader.ts';
 import { isTenantsToWrite } from '../reads.ts';
 import { ReadFailure } from '../snapshot.ts';
@@ -13,12 +14,7 @@ import { entriesOf, readsOfExpressions, type Step } from '../step.ts';
 import { fillTemplate, type ComputedOption } from '../template.ts';
 import { hashJson, hashText, mix } from './hash.ts';
 
-function cached<Key extends object, Value>(cache: WeakMap<Key, Value>, key: Key, make: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as Value;
-}
-
-/** A hash without some secrets, and those. */
+/** A hash that leaves out some secrets, and the secrets that it leaves out. */
 interface Redacted {
   hash: number;
   readonly secrets: string[];
@@ -47,18 +43,18 @@ function credentialOfResult(result: unknown): (scalar: unknown) => boolean {
   return () => result.length > MAX_SEARCHED_LENGTH || holdsCredential(result);
 }
 
-function readsOf({ expressions }: ComputedOption): Path[] {
+function pathsReadBy({ expressions }: ComputedOption): Path[] {
   return expressions.flatMap(({ reads }) => reads);
 }
 
-const OF_CLUSTER = ['reads', 'serviceAccount'];
-const STABLE_VARIABLES = ['values', 'namespaceObject', 'workload', ...OF_CLUSTER];
+const CLUSTER_VARIABLES = ['reads', 'serviceAccount'];
+const STABLE_VARIABLES = ['values', 'namespaceObject', 'workload', ...CLUSTER_VARIABLES];
 
 function readsCluster(reads: readonly Path[]): boolean {
-  return reads.some(([variable]) => OF_CLUSTER.includes(String(variable)));
+  return reads.some(([variable]) => CLUSTER_VARIABLES.includes(String(variable)));
 }
 
-/** Other replicas of the pod, and a scan, would get the same there. */
+/** Whether other replicas of the pod, and a scan, would read the same value at this path. */
 function isStable(read: Path): boolean {
   return STABLE_VARIABLES.includes(String(read[0])) || isWithin(read, ['request', 'namespace']);
 }
@@ -67,9 +63,12 @@ function isWholeObject([variable, ...fields]: Path): boolean {
   return variable === 'reads' ? fields.length <= 1 : variable === 'serviceAccount' && fields.length === 0;
 }
 
-/** A choice among `values` or `reads` goes by its result even if the pod makes it, so that the entries for others play no part. */
-function goesByResult(option: ComputedOption): boolean {
-  const reads = readsOf(option);
+/**
+ * Whether the digest has the option's result instead of its text. That holds for a choice among `values` or `reads` even
+ * if the pod makes it, so that the entries for other pods play no part.
+ */
+function isDigestedByResult(option: ComputedOption): boolean {
+  const reads = pathsReadBy(option);
   // A policy's text is in the digest anyway.
   if (option.isBare && reads.length === 0) return false;
   // Its variable may be a whole object or list, most of which changes without any effect on a pod.
@@ -80,14 +79,14 @@ function goesByResult(option: ComputedOption): boolean {
 
 /** Whether a step's options can change with an object of the cluster while their digest stays. */
 export function hasUndigestedReads({ computed }: Step): boolean {
-  return computed.some((option) => !goesByResult(option) && readsCluster(readsOf(option)));
+  return computed.some((option) => !isDigestedByResult(option) && readsCluster(pathsReadBy(option)));
 }
 
 function readsTenantsObjects(expressions: readonly Expression[], reads: ConfigReads | undefined): boolean {
   return readsOfExpressions(expressions, reads).some(isTenantsToWrite);
 }
 
-/** Options that go by their result, each with whether that is a secret whatever it looks like. */
+/** Options whose results are digested, each with whether that is a secret whatever it looks like. */
 type Evaluated = readonly (readonly [ComputedOption, boolean])[];
 
 interface ConstantPart extends Readonly<Redacted> {
@@ -105,20 +104,20 @@ function newConstantPart({ mutator, tree, computed, isModule }: Step, reads: Con
   // A built-in mutator puts its options into pods, but a module may be given a key to sign with, under any name.
   const credentials = credentialsIn(fillTemplate(tree, ({ text }) => text));
   const isSecret = (option: ComputedOption): boolean =>
-    isModule || credentials.has(option.text) || readsOf(option).flat().map(String).some(isCredentialName);
+    isModule || credentials.has(option.text) || pathsReadBy(option).flat().map(String).some(isCredentialName);
   const digest: Redacted = {
     hash: hashText(0, isModule ? `${mutator.mutate?.toString()}` : mutator.name),
     secrets: [],
   };
   const written = fillTemplate(tree, (option) =>
-    goesByResult(option) && !option.isBare && !isOfTenant(option) ? null : option.text,
+    isDigestedByResult(option) && !option.isBare && !isOfTenant(option) ? null : option.text,
   );
   addRedacted(digest, written, isModule ? anyValue : (scalar) => credentials.has(scalar as string));
-  for (const option of computed.filter((one) => !goesByResult(one))) {
+  for (const option of computed.filter((one) => !isDigestedByResult(one))) {
     const values = option.expressions.flatMap(valuesReadBy);
     addRedacted(digest, values, isSecret(option) ? anyValue : credentialOf(values));
   }
-  const all: Evaluated = computed.filter(goesByResult).map((option) => [option, isSecret(option)]);
+  const all: Evaluated = computed.filter(isDigestedByResult).map((option) => [option, isSecret(option)]);
   return {
     ...digest,
     evaluated: all.filter(([option]) => !isOfTenant(option)),
@@ -130,11 +129,11 @@ function valuesReadBy({ reads, values }: Expression): unknown[] {
   return reads.flatMap(([variable, ...path]) => (variable === 'values' ? [valueAt(values, path)] : []));
 }
 
-/** By a step's `options`, which its copies share. */
+/** Keyed by a step's `options`, which its copies share. */
 const constantParts = new WeakMap<object, ConstantPart>();
 
 /**
- * Of a step's mutator and options, as they hold for this pod.
+ * The digest of a step's mutator and options, as they hold for this pod.
  *
  * @param written the texts that the step has put into the pod. A secret counts only if it is in one of them.
  */
@@ -205,13 +204,12 @@ function isSwitchedOff({ when }: MatchEntry, scope: Scope, by: Step['origin']): 
   }
 }
 
-/** Of a step's mode, and of its entries for this namespace and this workload's bucket. Most steps have none, and get 0. */
+/** The digest of a step's mode, and of its entries for this namespace and this workload's bucket. Most steps get 0. */
 export function conditionsDigest({ mode, match, except, enforceIn }: Step, scope: Scope): number {
   let sum = Number(mode === 'audit');
   [match, except, enforceIn].forEach((entries, list) => {
     for (const entry of entries ?? []) {
-      const hasEnded = entry.until && scope.attributes.now >= entry.until;
-      if (hasEnded || isForOtherNamespaces([entry], scope) || percentMismatch(entry, scope)) continue;
+      if (hasExpired(entry, scope) || isForOtherNamespaces([entry], scope) || percentMismatch(entry, scope)) continue;
       if (isSwitchedOff(entry, scope, 'platform')) continue;
       const digest = cached(entryDigests, entry, () => entryDigest(entry));
       sum = (sum + mix(list, digest)) | 0;
@@ -222,7 +220,7 @@ export function conditionsDigest({ mode, match, except, enforceIn }: Step, scope
 
 const namespaceDigests = new WeakMap<KubeObject, number>();
 
-/** Of the namespace's labels and annotations, or 0 for a step that does not read them. */
+/** The digest of the namespace's labels and annotations, or 0 for a step that does not read them. */
 function metadataDigest({ needsNamespace }: Step, { attributes }: Scope): number {
   const namespace = needsNamespace && readNamespace(attributes);
   if (!namespace || namespace instanceof ReadFailure) return 0;
@@ -232,7 +230,7 @@ function metadataDigest({ needsNamespace }: Step, { attributes }: Scope): number
   });
 }
 
-/** Of what the step reads of the namespace, and of the objects in it. */
+/** The digest of what the step reads of the namespace, and of the objects in it. */
 export function namespaceDigest(step: Step, scope: Scope, written: readonly string[]): number {
   let hash = metadataDigest(step, scope);
   for (const entry of entriesOf(step))

@@ -34,7 +34,7 @@ async function send({
 
 test('an exception spares a pod the steps that it names, and says so', async () => {
   const { allowed, warnings, steps } = await send();
-  const notice = 'spared by StepException "incident" until 2027-03-01T18:00:00Z';
+  const notice = 'exempted by StepException "incident" until 2027-03-01T18:00:00Z';
   expect([allowed, warnings]).toEqual([true, [`patchbay: privileged: ${notice}`]]);
   expect(steps).toMatchObject([
     {
