@@ -14,7 +14,7 @@ export const CUSTOM_KINDS: readonly CustomKind[] = [namespaceConfig, stepExcepti
 
 const BAD_REQUEST = 400;
 
-/** Those that the config turns on. */
+/** The kinds that the config turns on. */
 export function customKindsOf(config: Config): CustomKind[] {
   return CUSTOM_KINDS.filter((kind) => config.extensions.has(kind));
 }

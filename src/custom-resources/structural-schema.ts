@@ -9,7 +9,7 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 const KEEP_UNKNOWN = { 'x-kubernetes-preserve-unknown-fields': true };
 
 /** What `kubectl explain` would otherwise have learnt from the rules. */
-function describe(schema: JsonSchema, isRequired: boolean): string | undefined {
+function descriptionOf(schema: JsonSchema, isRequired: boolean): string | undefined {
   const sentences = [
     schema.description,
     schema.enum && `One of ${schema.enum.join(', ')}.`,
@@ -36,7 +36,7 @@ function shapeOf({ type, properties, required, additionalProperties, items, anyO
 
 /** Nullable, or a `match:` that was left empty would be dropped, and its step would apply everywhere. */
 function fieldOf(schema: JsonSchema, isRequired = false): JsonRecord {
-  return { description: describe(schema, isRequired), ...shapeOf(schema), nullable: true };
+  return { description: descriptionOf(schema, isRequired), ...shapeOf(schema), nullable: true };
 }
 
 export function structuralSchema(schema: z.ZodType): JsonRecord {

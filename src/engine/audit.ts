@@ -7,7 +7,7 @@ import { reportOf, runsByStep, type StepReport } from './report.ts';
 import { run, validateMutated, type PlanResult } from './run.ts';
 
 export interface Audit {
-  /** Of both phases, with every step enforced. Absent if the request is too heavy to run twice. */
+  /** The runs of both phases, with every step enforced. Absent if the request is too heavy to run twice. */
   readonly runs?: readonly Run[];
   /** For `/mutate`: the runs that `/validate` is going to make on its real result. */
   readonly upcomingValidation: () => readonly Run[];
@@ -51,10 +51,14 @@ function consequencesOf(
 ): StepReport['consequences'] {
   if (!runs) return 'unknown';
   const known = new Set(reports.filter(wentWrong).map(({ step }) => step));
-  const news = runs.filter((run) => wentWrong(run) && !known.has(run.step));
-  if (news.length === 0) return [];
-  const anyway = new Set(upcomingValidation().flatMap((run) => (!run.audited && wentWrong(run) ? run.step : [])));
-  return [...runsByStep(news)].flatMap(([step, own]) => (anyway.has(step) ? [] : reportOf(step, own, 'step')));
+  const newProblems = runs.filter((run) => wentWrong(run) && !known.has(run.step));
+  if (newProblems.length === 0) return [];
+  const failingAnyway = new Set(
+    upcomingValidation().flatMap((run) => (!run.audited && wentWrong(run) ? run.step : [])),
+  );
+  return [...runsByStep(newProblems)].flatMap(([step, own]) =>
+    failingAnyway.has(step) ? [] : reportOf(step, own, 'step'),
+  );
 }
 
 /** Tells each audited step that would edit what would follow. With several, it is not known whose edit is the cause. */

@@ -7,10 +7,10 @@ import type { Phase } from './handles.ts';
 export const WORK_LIMIT = 10_000_000;
 export const PATCH_LIMIT_MIB = 8;
 
-/** A request that needs more is heavy. */
+/** A request that needs more work than this is heavy. */
 export const LIGHT_WORK = 400_000;
 
-/** For making a few copies of an object to compare, in units of work for each unit of its size. */
+/** The cost of making a few copies of an object to compare, in units of work for each unit of its size. */
 export const COPYING_COST = 20;
 
 export interface StageBudgets {
@@ -61,7 +61,7 @@ export class Budgets {
     return oneBudgetForAll(this.audited);
   }
 
-  /** For a stage that must not use up the platform's budget. It gets at most half as much. */
+  /** Budgets for a stage that must not use up the platform's. It gets at most half of the platform's limit. */
   forSeparateStage(limit = this.limit): StageBudgets {
     const shared = new WorkBudget(Math.min(limit, this.limit / 2));
     const reserve = new WorkBudget(shared.limit / 4);
@@ -70,8 +70,8 @@ export class Budgets {
   }
 
   /**
-   * Between plans that share these budgets. Counts the separate stages' work against the platform's budget, twice,
-   * since they got only half of it. Throws `OverBudget` once any budget is used up.
+   * Call it between plans that share these budgets. It counts the separate stages' work against the platform's budget,
+   * twice, since they got only half of it. Throws `OverBudget` once any budget is used up.
    */
   settle(): void {
     for (const { spent } of this.separate.splice(0)) this.mutate.spend(2 * spent);
@@ -95,7 +95,7 @@ export function sizeOf(value: unknown): number {
   return size;
 }
 
-/** The larger of its objects, so that the steps which an object can afford on creation it can afford on an update. */
+/** The size of its larger object, so that the steps which an object can afford on creation it can afford on an update. */
 export function sizeOfRequest({ object, oldObject }: AdmissionRequest): number {
   return Math.max(sizeOf(object), sizeOf(oldObject));
 }

@@ -27,7 +27,7 @@ export interface Plan {
   /** The platform's steps, as they hold for this request. */
   readonly steps: readonly Step[];
   readonly stages: readonly Stage[];
-  /** Those that are about no one step. */
+  /** The notices that are about no one step. */
   readonly notices: readonly Notice[];
   /** When the object gets `patchbay.k8s/applied`, and whether that names the steps. */
   readonly record: { readonly always: boolean; readonly namesSteps: boolean };
@@ -74,11 +74,11 @@ export interface Config {
   readonly workloads: Workloads;
   /** @internal */
   readonly objects?: readonly SyncedObject[];
-  /** @internal Those that the config turns on, each with its settings. */
+  /** @internal The extensions that the config turns on, each with its settings. */
   readonly extensions: ReadonlyMap<PlanExtension, unknown>;
-  /** @internal As merged from all files. Its expressions are bound to them. */
+  /** @internal The `values` of all files, merged. Its expressions are bound to them. */
   readonly values?: JsonRecord;
-  /** @internal Those of all files. */
+  /** @internal The `reads` of all files. */
   readonly reads?: ConfigReads;
   /** @internal Each file's fields, as written. */
   readonly written?: readonly JsonRecord[];

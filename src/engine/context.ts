@@ -25,7 +25,7 @@ const END = new Error('the step has ended through context.skip() or context.deny
 
 const WARNING_COST = 100;
 const VARIABLE_COST = 20;
-/** In a cluster each starts the request again. The limit holds without one too, so that `preview` and `test` show it. */
+/** In a cluster, each read starts the request again. The limit holds offline too, so that `preview` and `test` show it. */
 const MAX_READS = { module: 8, builtIn: 24 };
 
 /** The context of one run of one step. Its methods are bound, so that a mutator may destructure them. */

@@ -11,18 +11,18 @@ import { workloadIn } from './workload.ts';
 
 export interface Expression {
   readonly source: string;
-  /** In CEL's words; `dyn` if only a request can tell. */
+  /** Its type in CEL's words; `dyn` if only a request can tell. */
   readonly type: string;
-  /** From a variable, as far as the syntax tree tells: `request['name']` reads `['request', 'name']`. */
+  /** The paths that it reads, each from a variable, as far as the syntax tree tells: `request['name']` reads `['request', 'name']`. */
   readonly reads: readonly Path[];
   /** Those of the paths, or their parents, that it asks for with `has()` or `?`. */
   readonly tests: readonly Path[];
   readonly indexedPaths: Cel.Program['indexedPaths'];
   readonly literals: readonly string[];
-  /** The config's, to which it is bound. */
+  /** The config's `values`, to which it is bound. */
   readonly values?: JsonRecord;
   readonly flowsOf: Cel.Program['flowsOf'];
-  /** Without any, it fails whenever one of its `reads` does. */
+  /** Without branches, it fails whenever one of its `reads` does. */
   readonly hasBranches: boolean;
   /** JSON, or undefined for an empty optional. Throws a `StepFailure`, or `OverBudget`. */
   evaluate(scope: Scope, container?: Container, variables?: Value): unknown;

@@ -13,7 +13,7 @@ interface FromOption<Item> {
   readonly default: readonly Item[];
   /** Only these of the option's items count. */
   readonly among?: readonly Item[];
-  /** These of the option's items do not. */
+  /** These of the option's items do not count. */
   readonly notAmong?: readonly Item[];
 }
 
@@ -114,7 +114,7 @@ export function targetKey({
 
 export const POD_CREATION = targetKey({ operation: 'CREATE', resource: 'pods', subresource: undefined });
 
-function passes({ anyOf, includes, matches, orUnset = false }: OptionTest, options: JsonRecord): boolean {
+function passesTest({ anyOf, includes, matches, orUnset = false }: OptionTest, options: JsonRecord): boolean {
   return anyOf.some((name) => {
     const value = own(options, name);
     if (value === undefined) return orUnset;
@@ -125,10 +125,10 @@ function passes({ anyOf, includes, matches, orUnset = false }: OptionTest, optio
 
 /** Whether a handle or a read counts for a step with these options, as the file has them. */
 export function appliesWith({ onlyIf = [] }: Pick<Handle, 'onlyIf'>, written: unknown): boolean {
-  return onlyIf.every((test) => passes(test, isRecord(written) ? written : {}));
+  return onlyIf.every((test) => passesTest(test, isRecord(written) ? written : {}));
 }
 
-function listOf<Item>(source: readonly Item[] | FromOption<Item>, options: JsonRecord): readonly Item[] {
+function itemsOf<Item>(source: readonly Item[] | FromOption<Item>, options: JsonRecord): readonly Item[] {
   if (!('option' in source)) return source;
   const items = (own(options, source.option) as Item[] | undefined) ?? source.default;
   return items.filter((item) => (source.among?.includes(item) ?? true) && !source.notAmong?.includes(item));
@@ -141,12 +141,12 @@ export function resolveHandles(handles: readonly AnyHandle[], phases: readonly P
   for (const handle of handles) {
     if (!appliesWith(handle, options)) continue;
     const { subresource, needsParent = false, entry } = handle;
-    const contents = handle.contents && listOf(handle.contents, options);
+    const contents = handle.contents && itemsOf(handle.contents, options);
     if (contents?.length === 0) continue;
     for (const phase of phases.filter((candidate) => candidate === (handle.phase ?? candidate))) {
       const condition = phase === 'validate' ? (handle.validateIf ?? handle.callIf) : handle.callIf;
-      for (const resource of listOf(handle.resources, options)) {
-        for (const operation of listOf(handle.operations, options)) {
+      for (const resource of itemsOf(handle.resources, options)) {
+        for (const operation of itemsOf(handle.operations, options)) {
           // The API server answers a patch on any other operation with a 500.
           if (phase === 'mutate' && operation !== 'CREATE' && operation !== 'UPDATE') continue;
           targets.push({ phase, resource, subresource, operation, condition, needsParent, contents, entry });

@@ -26,17 +26,17 @@ export interface Notice {
 }
 
 /** The warning without Patchbay's name, for its own commands to print. */
-export function textOf({ step, isAudit, text }: Notice): string {
+export function noticeText({ step, isAudit, text }: Notice): string {
   return `${isAudit ? 'audit: ' : ''}${step === undefined ? '' : `${step}: `}${text()}`;
 }
 
 /** The line that kubectl shows after `Warning:`. */
-export function lineOf(notice: Notice): string {
-  return `patchbay${notice.isAudit ? '' : ':'} ${textOf(notice)}`;
+export function warningLineOf(notice: Notice): string {
+  return `patchbay${notice.isAudit ? '' : ':'} ${noticeText(notice)}`;
 }
 
 export function warningLines(notices: readonly Notice[]): string[] {
-  return [...new Set(notices.map(lineOf))];
+  return [...new Set(notices.map(warningLineOf))];
 }
 
 function headlineType({ outcome, result, audited }: StepReport): Notice['type'] | undefined {

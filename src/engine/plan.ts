@@ -12,7 +12,7 @@ import { stepsHandling } from './step.ts';
 /** What a request is decided with, besides its config. */
 export interface Environment {
   readonly cluster: Snapshot;
-  /** By default, whole ones of its own. */
+  /** By default, the request gets full budgets of its own. */
   readonly budgets?: Budgets;
   readonly now?: Date;
   readonly kubeVersion?: KubeVersion;

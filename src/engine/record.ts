@@ -89,7 +89,7 @@ export function withAppliedSteps(object: KubeObject, steps: readonly Step[], cha
   return ifRoom(withAnnotations(object, appliedText(object, steps, changedBy)), DEFAULT_KUBE_VERSION) ?? object;
 }
 
-/** Only a pod that will be stored has a use for it. A manifest must not get one, since its pods would inherit it. */
+/** Only a pod that will be stored has a use for a revision. A manifest must not get one, since its pods would inherit it. */
 function revisionText(plan: Plan, runs: readonly Run[], pod: KubeObject): string | undefined {
   const { attributes, phases, stages } = plan;
   const isOnlyTried = attributes.request[SIMULATED] ?? (phases === 'audit' || stages[0]?.enforcesEveryStep);

@@ -24,7 +24,7 @@ import { ReadFailure } from './snapshot.ts';
 import type { Chain, Stage } from './stage.ts';
 import { isEnforced, matchedScope, standsForItsPods, type Step } from './step.ts';
 
-/** For reading the request outside a draft, in units of work for each unit of its size. */
+/** The cost of reading the request outside a draft, in units of work for each unit of its size. */
 const READING_COST = { mutate: 0.5, validate: 8 };
 
 /** An ordinary pod's edits are not measured: so little work cannot write even one MiB. */
@@ -163,7 +163,7 @@ function isAdmittedDespiteFailure(step: Step, scope: Scope, limit: Limit | undef
   return !limit && request.operation === 'UPDATE' && step.computed.length > 0 && leavesMatch(step, scope);
 }
 
-function failure(step: Step, scope: Scope, error: unknown): Result {
+function resultOfError(step: Step, scope: Scope, error: unknown): Result {
   const limit = limitBehind(error);
   // If a step that restricts could be skipped for its size, a huge pod would be a way round it.
   const restricts = limit !== undefined && step.takes.validate.has(scope.attributes.key);
@@ -199,11 +199,11 @@ export function runStep(step: Step, given: Scope, chain: Chain): Run {
   let result: Result | undefined;
   try {
     result = whyNotApplied(step, scope);
-    if (!result && undecided) result = failure(step, scope, undecided);
+    if (!result && undecided) result = resultOfError(step, scope, undecided);
     if (audited && phase === 'validate') result ??= validateAudited(step, scope, chain);
     result ??= callMutator(step, phase, scope, chain);
   } catch (error) {
-    result = failure(step, scope, error);
+    result = resultOfError(step, scope, error);
   }
   return { step, phase, audited, result };
 }

@@ -16,15 +16,15 @@ import type { Stage } from './stage.ts';
 import { withTokenMounts } from './token-mounts.ts';
 
 export interface PlanResult extends StageResult {
-  /** As the last stage saw them. */
+  /** The attributes as the last stage saw them. */
   readonly attributes: Attributes;
   /** Set if a stage has edited on the client's behalf. The later runs, and the object, are then in decoded form. */
   readonly handover?: Handover;
-  /** Those that are about no step. */
+  /** The notices that are about no one step. */
   readonly notices: Plan['notices'];
 }
 
-/** A malformed pod stays as it is, so that the step which stumbles over it is the one that fails. */
+/** The pod with its defaults. A malformed one stays as it is, so that the step which stumbles over it is the one that fails. */
 export function decoded(pod: KubeObject, { kubeVersion }: Attributes): KubeObject {
   try {
     return withDefaults(pod, kubeVersion);

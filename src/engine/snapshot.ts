@@ -25,7 +25,7 @@ export function orThrow<T>(result: T | ReadFailure): T {
   return result;
 }
 
-function sourceOf({ apiResource, namespace, declared }: ListRead): string {
+function sourceKeyOf({ apiResource, namespace, declared }: ListRead): string {
   return declared ? `${declared.key}/${namespace}` : apiResource;
 }
 
@@ -54,7 +54,7 @@ export class Snapshot {
 
   /** What one of the config's reads has given in a namespace so far. It reads nothing. */
   resultsOf(read: ListRead): unknown[] {
-    return [...(this.results.get(sourceOf(read))?.values() ?? [])];
+    return [...(this.results.get(sourceKeyOf(read))?.values() ?? [])];
   }
 
   /** Does the work, and adds the API resources that it reads to the set. */
@@ -96,7 +96,7 @@ export class Snapshot {
 
   private resultOf<T>(read: ListRead, key: string, start: () => MaybePromise<T>): T | ReadFailure {
     this.noted?.add(read.apiResource);
-    const source = sourceOf(read);
+    const source = sourceKeyOf(read);
     let results = this.results.get(source);
     if (!results) this.results.set(source, (results = new Map<string, unknown>()));
     if (!results.has(key)) {

@@ -8,7 +8,7 @@ import { stepsHandling, type Step } from './step.ts';
 /** Steps that run together under one set of rules. A plan is a list of stages. */
 export interface Stage {
   readonly phase: Phase;
-  /** Those that handle the request in this phase. */
+  /** The steps that handle the request in this phase. */
   readonly steps: readonly Step[];
   /** All steps of the same origin, whatever they handle. */
   readonly allSteps: readonly Step[];
@@ -39,7 +39,7 @@ export function standaloneStage(allSteps: readonly Step[], phase: Phase, { attri
 /** A stage while it runs. */
 export interface Chain {
   readonly stage: Stage;
-  /** So far. */
+  /** The stage's runs so far. */
   readonly runs: readonly Run[];
   /** What is behind `context.rehearse`. Only a validating stage has it. */
   readonly rehearse?: (scope: Scope, object: KubeObject) => KubeObject;

@@ -73,12 +73,12 @@ export class ComputedOption {
     if (this.perContainer && !container) return undefined;
     if (this.parts.length === 1) return this.expressions[0]?.evaluate(scope, container);
     return this.parts
-      .map((part) => (typeof part === 'string' ? part : asText(part, part.evaluate(scope, container))))
+      .map((part) => (typeof part === 'string' ? part : interpolated(part, part.evaluate(scope, container))))
       .join('');
   }
 }
 
-function asText({ source }: Expression, value: unknown): string {
+function interpolated({ source }: Expression, value: unknown): string {
   if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return String(value);
   const remedy = value === undefined ? '; give it a default with orValue()' : '';
   throw new StepFailure(`the expression ${source} stands inside a string`, `it gave ${quote(value)}${remedy}`);

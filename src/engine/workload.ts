@@ -14,7 +14,7 @@ export interface WorkloadIdentity {
   readonly bucket: number;
 }
 
-interface Reference {
+interface Owner {
   readonly groupKind: string;
   readonly name: string;
 }
@@ -32,7 +32,7 @@ const CREATORS = Object.entries(KNOWN_WORKLOADS).flatMap(([groupKind, { creates 
 );
 
 /** From a ReplicaSet to its Deployment, and so on. */
-function topOf(reference: Reference, labels: StringMap, now: Date): Reference {
+function topOf(reference: Owner, labels: StringMap, now: Date): Owner {
   for (const { groupKind, created, creatorName } of CREATORS) {
     const name = created === reference.groupKind && creatorName({ name: reference.name, labels, now });
     if (name) return topOf({ groupKind, name }, labels, now);

@@ -35,7 +35,7 @@ interface Waiter {
 export class Turns {
   private readonly flows = new Map<string, Flow>();
   private readonly waiters: Waiter[] = [];
-  /** Those that will want a turn as soon as their upload or their read has ended. */
+  /** The claimants that will want a turn as soon as their upload or their read has ended. */
   private readonly upcoming = new Set<Claimant>();
   /** In virtual time: the least that a busy flow has had. A flow that was idle joins here, and so has saved up nothing. */
   private clock = 0;

@@ -74,7 +74,7 @@ export class Call {
 
   /** For a handler that keeps the result of heavy work while it does more. Few may at a time. */
   holdHeavyResults(): Promise<void> | undefined {
-    return this.ticket.holdRolloutPlace();
+    return this.ticket.holdHeavyResults();
   }
 
   private attempt<T>(work: Work<T>, weight: 'light' | 'heavy'): Promise<{ result: T; budgets: Budgets }> {

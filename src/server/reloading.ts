@@ -9,7 +9,7 @@ const POLL_MS = 500;
 const RETRY_MS = { first: 2000, longest: 60_000 };
 
 /** Polled by path, since a file watch stays with the old file when the kubelet swaps a symlink or an editor renames. */
-async function versionOf(files: readonly string[]): Promise<string> {
+async function versionOfFiles(files: readonly string[]): Promise<string> {
   const versions = files.map(async (file) => {
     const stats = await stat(file).catch(() => undefined);
     // A pipe, as from `--config <(…)`, can be read only once.
@@ -40,7 +40,7 @@ export class Reloading<T> {
     read: (...files: string[]) => Promise<T>,
     listFiles = (): Promise<readonly string[]> => Promise.resolve(files),
   ): Promise<Reloading<T>> {
-    const currentVersion = async (): Promise<string> => versionOf(await listFiles());
+    const currentVersion = async (): Promise<string> => versionOfFiles(await listFiles());
     const version = await currentVersion();
     return new Reloading(await read(...files), version, files, () => read(...files), currentVersion);
   }

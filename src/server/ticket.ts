@@ -105,7 +105,7 @@ export class Ticket {
     void this.take(this.capacity.answers, bytes, false, (reservation) => (this.answer = reservation));
   }
 
-  holdRolloutPlace(): Promise<void> | undefined {
+  holdHeavyResults(): Promise<void> | undefined {
     return this.take(this.capacity.heavyRollouts, 1, true);
   }
 

@@ -78,7 +78,7 @@ export const exceptEntries = z.union([exceptEntry, z.array(exceptEntry)]);
 
 export type WrittenEntry = z.infer<typeof exceptEntry>;
 
-/** It has to fit into a comma-separated annotation, and serve as the key of an audit annotation. */
+/** A step's name has to fit into a comma-separated annotation, and serve as the key of an audit annotation. */
 export const stepName = textThatIs(
   'a valid step name: use at most 63 letters, digits, "-", "_" or "."',
   (name) => name !== '' && isLabelValue(name),

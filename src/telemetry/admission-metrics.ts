@@ -14,7 +14,7 @@ import { StepTally } from './step-tally.ts';
 const RESULTS = ['patched', 'allowed', 'denied'] as const;
 const DURATION_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 const AUDIT_EFFECTS = ['deny', 'unknown', 'change', 'none'] as const;
-/** For each effect, so that the many changes cannot crowd out a denial. */
+/** Each effect has this many series, so that the many changes cannot crowd out a denial. */
 const MAX_AUDIT_SERIES = 5000;
 
 type Count = (
@@ -25,7 +25,7 @@ type Count = (
 ) => void;
 
 /** Tenants choose their steps' names, so all of them share one label, which no step can have. */
-function labelOf({ origin, name }: Step): string {
+function stepLabelOf({ origin, name }: Step): string {
   return origin === 'tenant' ? '_tenant' : name;
 }
 
@@ -100,7 +100,7 @@ export class AdmissionMetrics {
         if (result.outcome === 'failed' && result.limit && step.origin === 'platform')
           this.limitsExceeded.inc({ limit: result.limit });
         if (phases !== 'validate' || !isCountedByMutate(report, request, verdict))
-          this.steps.add(request.namespace ?? '', labelOf(step), outcome, now);
+          this.steps.add(request.namespace ?? '', stepLabelOf(step), outcome, now);
       }
     };
   }
@@ -117,7 +117,7 @@ export class AdmissionMetrics {
     for (const report of verdict.steps) {
       const effect = report.audited && auditEffectOf(report);
       if (!report.audited || !effect) continue;
-      this.audits.get(effect)?.add(namespace, labelOf(report.step), report.audited, now);
+      this.audits.get(effect)?.add(namespace, stepLabelOf(report.step), report.audited, now);
       if (report.audited === 'namespace') isUntouched = false;
     }
     // Tells a namespace where all is well from one that nobody has heard from.

@@ -5,13 +5,13 @@ import { MetricsRegistry } from './registry.ts';
 export interface WatchReading {
   readonly kind: string;
   readonly ageSeconds: number;
-  /** By the status of their `Ready` condition. */
+  /** The number of objects, by the status of their `Ready` condition. */
   readonly objects: Readonly<Record<string, number>>;
 }
 
 export interface ClusterReadings {
   readonly cacheAgeSeconds: number;
-  /** By what becomes of their config. */
+  /** The number of ReplicaSets, by what becomes of their config. */
   readonly otherReplicaSets: Readonly<Record<string, number>> | undefined;
   /** One for each kind that is watched. */
   customResources(): readonly WatchReading[];

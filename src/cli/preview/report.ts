@@ -1,5 +1,5 @@
 // `-o diff`, and the parts of it that the other formats print too.
-import { lineOf, textOf } from '../../engine/notices.ts';
+import { noticeText, warningLineOf } from '../../engine/notices.ts';
 import type { StepResult } from '../../engine/report.ts';
 import { jsonEqual } from '../../kube/json.ts';
 import { count, listSome, printable } from '../../kube/text.ts';
@@ -40,9 +40,9 @@ function messagesOnlyIn(
   denial: Message['label'],
   warning: Message['label'],
 ): Message[] {
-  const notices = new Map(effect.notices.map((notice) => [lineOf(notice), notice]));
-  for (const notice of other?.notices ?? []) notices.delete(lineOf(notice));
-  const warnings = [...notices.values()].map((notice) => ({ label: warning, text: textOf(notice) }));
+  const notices = new Map(effect.notices.map((notice) => [warningLineOf(notice), notice]));
+  for (const notice of other?.notices ?? []) notices.delete(warningLineOf(notice));
+  const warnings = [...notices.values()].map((notice) => ({ label: warning, text: noticeText(notice) }));
   const hasOwnDenial = !effect.allowed && effect.message !== other?.message;
   return hasOwnDenial ? [{ label: denial, text: effect.message }, ...warnings] : warnings;
 }

@@ -4,7 +4,7 @@ import type { MatchEntry } from '../../engine/match.ts';
 import { BUILT_IN_NAMES } from '../../steps/built-ins.ts';
 import { exceptEntry, literal, matchEntries, matchEntry, oneOrList, stepSchema } from '../../steps/schema.ts';
 
-/** docs/sharing-a-cluster.md states it. */
+/** The most steps of one NamespaceConfig. docs/sharing-a-cluster.md states it. */
 const MAX_STEPS = 10;
 
 const tenantStep = stepSchema.extend({

@@ -10,13 +10,13 @@ const POD = structType('Pod');
 const INIT_CONTAINERS = typeAt(typeAt(POD, 'spec'), 'initContainers');
 
 /** Few amounts occur, and parsing one costs more than all the rest of a digest. */
-const amounts = new Map<string, string>();
+const canonicalAmounts = new Map<string, string>();
 
 function canonicalAmount(text: string): string {
-  let amount = amounts.get(text);
+  let amount = canonicalAmounts.get(text);
   if (amount !== undefined) return amount;
   amount = String(parseQuantity(text) ?? text);
-  if (amounts.size < 1000 && text.length < 20) amounts.set(text, amount);
+  if (canonicalAmounts.size < 1000 && text.length < 20) canonicalAmounts.set(text, amount);
   return amount;
 }
 

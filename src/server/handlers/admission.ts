@@ -7,9 +7,9 @@ import { loggable, requestFields } from '../../telemetry/log.ts';
 import type { Handler, HandlerContext } from '../handler.ts';
 import { decideDuringRollout } from './during-rollout.ts';
 
-const MAX_STEPS = 50;
-/** Tenants choose how many of theirs fail, and with what text. Long lines would have other requests' dropped. */
-const MAX_TENANT_STEPS = 10;
+const MAX_LOGGED_STEPS = 50;
+/** Tenants choose how many of their steps fail, and with what text. Long lines would get other requests' lines dropped. */
+const MAX_LOGGED_TENANT_STEPS = 10;
 
 const MAX_AUDIT_ANNOTATIONS = 50;
 
@@ -26,9 +26,9 @@ export function loggedSteps(reports: readonly StepReport[], verbose: boolean): L
   for (const report of reports) {
     const { step, outcome } = report;
     const note = exceptionNoteOf(report);
-    if (steps.length >= MAX_STEPS && outcome !== 'failed' && outcome !== 'denied' && !note) continue;
+    if (steps.length >= MAX_LOGGED_STEPS && outcome !== 'failed' && outcome !== 'denied' && !note) continue;
     if (!verbose && outcome === 'unchanged') continue;
-    if (step.origin === 'tenant' && ++tenantSteps > MAX_TENANT_STEPS) continue;
+    if (step.origin === 'tenant' && ++tenantSteps > MAX_LOGGED_TENANT_STEPS) continue;
     // The summary of a change costs a diff of its own, too much for every pod.
     const isExplained = outcome === 'changed' ? verbose : outcome !== 'unchanged' && outcome !== 'exempt';
     const summary = isExplained ? summaryOf(report) : note;

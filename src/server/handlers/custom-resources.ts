@@ -8,7 +8,11 @@ import type { Call, Handler, HandlerContext } from '../handler.ts';
 import type { AdmissionResponse } from '../response.ts';
 
 /** During a rollout, what any of the configs takes is not refused. */
-function review(kind: CustomKind, object: KubeObject, { config, otherConfigs }: Call): AdmissionResponse {
+function reviewWithActiveConfigs(
+  kind: CustomKind,
+  object: KubeObject,
+  { config, otherConfigs }: Call,
+): AdmissionResponse {
   const own = reviewObject(kind, object, config);
   if (own.allowed) return own;
   return otherConfigs?.active.map((other) => reviewObject(kind, object, other)).find(({ allowed }) => allowed) ?? own;
@@ -26,7 +30,7 @@ export function customResources({ path, log, metrics }: HandlerContext): Handler
     const kind = object && customKindOf(object);
     if (!kind) return { response: { allowed: true, notices: [] }, record: () => undefined };
     await loadCel();
-    const response = await call.compute(() => review(kind, object, call));
+    const response = await call.compute(() => reviewWithActiveConfigs(kind, object, call));
     return {
       response,
       record(milliseconds) {

@@ -6,10 +6,10 @@ import type { AdmissionRequest } from '../../kube/admission.ts';
 import { withDefaults } from '../../kube/model/stored-form.ts';
 import type { Call } from '../handler.ts';
 
-/** Each may use a whole work budget. Four are both phases of two configs. */
+/** Each heavy decision may use a whole work budget. Four are both phases of two configs. */
 const MAX_HEAVY_DECISIONS = 4;
 
-interface Answer {
+interface RolloutAnswer {
   readonly answeredBy: Config;
   readonly verdict: Verdict;
 }
@@ -19,7 +19,7 @@ type Decide = (config: Config, phases: Phases, request?: AdmissionRequest) => Pr
 class TooHeavy extends Error {}
 
 /** Whether each of the configs would admit what `/mutate` has made of the request. */
-async function passes(
+async function isAdmittedByAll(
   mutation: Verdict,
   configs: readonly Config[],
   request: AdmissionRequest,
@@ -33,21 +33,32 @@ async function passes(
 
 /** A pod that one config has mutated may be mutated again by another, and both would deny the mixture. */
 async function mutateAsOther(
-  own: Answer,
+  own: RolloutAnswer,
   { active, mustAlsoPass }: OtherConfigs,
   request: AdmissionRequest,
   decideAs: Decide,
-): Promise<Answer | undefined> {
-  if (await passes(own.verdict, mustAlsoPass ? [own.answeredBy, mustAlsoPass] : [own.answeredBy], request, decideAs))
+): Promise<RolloutAnswer | undefined> {
+  if (
+    await isAdmittedByAll(
+      own.verdict,
+      mustAlsoPass ? [own.answeredBy, mustAlsoPass] : [own.answeredBy],
+      request,
+      decideAs,
+    )
+  )
     return undefined;
   for (const config of active) {
     const verdict = await decideAs(config, 'mutate');
-    if (await passes(verdict, [config], request, decideAs)) return { answeredBy: config, verdict };
+    if (await isAdmittedByAll(verdict, [config], request, decideAs)) return { answeredBy: config, verdict };
   }
   return undefined;
 }
 
-async function validateAsOther(own: Answer, { active }: OtherConfigs, decideAs: Decide): Promise<Answer | undefined> {
+async function validateAsOther(
+  own: RolloutAnswer,
+  { active }: OtherConfigs,
+  decideAs: Decide,
+): Promise<RolloutAnswer | undefined> {
   if (own.verdict.allowed) return undefined;
   for (const config of active) {
     const verdict = await decideAs(config, 'validate');
@@ -58,7 +69,7 @@ async function validateAsOther(own: Answer, { active }: OtherConfigs, decideAs: 
 }
 
 /** One config's verdict, whole: ours, unless the request would be denied by it and is admitted by another. */
-export async function decideDuringRollout(call: Call, others: OtherConfigs, phases: Phases): Promise<Answer> {
+export async function decideDuringRollout(call: Call, others: OtherConfigs, phases: Phases): Promise<RolloutAnswer> {
   let heavyDecisions = 0;
   const beforeHeavy = (): unknown => {
     if (++heavyDecisions > MAX_HEAVY_DECISIONS) throw new TooHeavy();

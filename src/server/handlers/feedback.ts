@@ -34,7 +34,7 @@ function describeSubject({ role, label }: Prediction): string {
   return `${role === 'pod' ? 'the pods of' : 'its'} ${shorten(label, 200)}`;
 }
 
-function textOf(report: StepReport): string {
+function enforcedReasonOf(report: StepReport): string {
   return reasonOf({ ...report, audited: undefined, consequences: undefined });
 }
 
@@ -44,7 +44,7 @@ function describeDenial(prediction: Prediction, { report, ifEnforced, dependsOn 
     `${describeSubject(prediction)} ${dependsOn ? 'may' : 'would'} be denied`,
     conditions.length > 0 ? ` if ${conditions.join(' and ')} were enforced` : '',
     dependsOn ? `, depending on ${dependsOn}` : '',
-    `: step ${report.step.name}${report.result.outcome === 'failed' ? ' failed' : ''}: ${textOf(report)}`,
+    `: step ${report.step.name}${report.result.outcome === 'failed' ? ' failed' : ''}: ${enforcedReasonOf(report)}`,
   ];
   return printable(parts.join(''));
 }
@@ -58,7 +58,9 @@ function remarksOn(prediction: Prediction, report: StepReport): string[] {
     printable(`step ${step.name} would ${verb} ${describeSubject(prediction)}: ${text}`);
   const others = warnings.filter((warning) => result.outcome !== 'skipped' || warning !== result.warning);
   return [
-    ...(isSkipped ? [would('skip', `${result.outcome === 'failed' ? 'it fails: ' : ''}${textOf(report)}`)] : []),
+    ...(isSkipped
+      ? [would('skip', `${result.outcome === 'failed' ? 'it fails: ' : ''}${enforcedReasonOf(report)}`)]
+      : []),
     ...others.map((warning) => would('warn of', shorten(warning, MAX_TEXT_LENGTH))),
   ];
 }
