@@ -192,7 +192,8 @@ async function compileSteps(
       return compileStep({ ...fields, options }, mutator, reportHere, shared);
     });
     if (!step) continue;
-    const placed = { ...step, file: part.file };
+    // The spread comes last, so that in Node 20 all steps share one hidden class.
+    const placed = { file: part.file, ...step };
     steps.push(placed);
     reporters.set(placed, { report, reportUnknownField });
     const root = ['steps', index, 'options'];

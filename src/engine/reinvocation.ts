@@ -148,10 +148,9 @@ function reconcile(stage: Stage, attributes: Attributes, pod: Pod, budgets: Budg
   const hasConflict =
     podLevel.length > 0 ||
     runningContainers(pod).some((one) => requestLimitConflicts(one).length > 0 || forbidsWhatItHas(one));
-  const writers = stage.steps.filter(({ writesNewerFields }) => writesNewerFields);
   const mayLackFields =
-    writers.length > 0 &&
-    (wasEdited ? writers.some(({ name }) => names.includes(name)) : runningContainers(pod).some(hasEmptiedField));
+    stage.steps.some(({ name, writesNewerFields }) => writesNewerFields && (!wasEdited || names.includes(name))) &&
+    (wasEdited || runningContainers(pod).some(hasEmptiedField));
   if (!hasConflict && !mayLackFields) return pod;
 
   // The second run has a budget of its own, so that it never uses up that of the steps.

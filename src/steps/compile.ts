@@ -100,12 +100,13 @@ function toEntries(
   conditions: (Expression | undefined)[],
 ): MatchEntry[] | undefined {
   if (!written) return undefined;
-  return [written].flat().map((entry, index) => ({
-    ...entry,
-    namespaceSelector: entry.namespaceSelector && requirementsOf(entry.namespaceSelector),
-    objectSelector: entry.objectSelector && requirementsOf(entry.objectSelector),
-    when: conditions[index],
-    until: entry.until === undefined ? undefined : parseTime(entry.until),
+  // The spread comes last: Node 20 gives each object a hidden class of its own if keys follow one, which is slow to match.
+  return [written].flat().map(({ namespaceSelector, objectSelector, when, until, ...others }, index) => ({
+    namespaceSelector: namespaceSelector && requirementsOf(namespaceSelector),
+    objectSelector: objectSelector && requirementsOf(objectSelector),
+    when: when === undefined ? undefined : conditions[index],
+    until: until === undefined ? undefined : parseTime(until),
+    ...others,
   }));
 }
 
