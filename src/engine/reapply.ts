@@ -132,14 +132,14 @@ function withoutMetadata(object: KubeObject): KubeObject {
 type Choice = 'updated' | 'edited' | 'stored' | 'overridden';
 
 /** Which value a changed field gets. Its reference is what the steps would give it on creation. */
-function choose(change: Change, update: Update, mayRestore: (change: Change) => boolean): Choice {
+function choose(change: FieldChange, update: Update, mayRestore: (change: FieldChange) => boolean): Choice {
   const { path, type, isImmutable, updated, stored, reference, managers } = change;
   // A step for creation has no say in a value that the author changes later.
   const isEdited = setsOtherValue(change) && update.isEdited(change);
   if (isEdited) return 'edited';
   if (!isContent(change) || !(isImmutable || mayRestore(change))) return 'updated';
   if (isImmutable && update.repeatsManifest) return 'stored';
-  if (isSame(reference, stored, type)) return isEdited === undefined ? 'overridden' : 'stored';
+  if (isSameOnceStored(reference, stored, type)) return isEdited === undefined ? 'overridden' : 'stored';
   // The config or the requester may have been another, so what admission added need not be what it would add now.
   if (updated !== undefined || managers.length > 0 || !hasManagedFields(update.stored)) return 'updated';
   const isFromStep = isImmutable
@@ -157,7 +157,7 @@ interface Merged {
 function merge(update: Update, reference: KubeObject, mayRestore = update.isFromManifest): Merged {
   const { apiResource, updated, stored, budget } = update;
   const paths = { edited: new Set<string>(), overridden: new Set<string>() };
-  const takesStored = (change: Change): boolean => {
+  const takesStored = (change: FieldChange): boolean => {
     const choice = choose(change, update, mayRestore);
     if (choice === 'edited' || choice === 'overridden') paths[choice].add(change.path);
     return choice === 'stored' || choice === 'overridden';
@@ -168,10 +168,10 @@ function merge(update: Update, reference: KubeObject, mayRestore = update.isFrom
 /** Whether a merged object equals this version, apart from its metadata and the author's edits. */
 function amountsTo({ object, paths }: Merged, version: KubeObject, { apiResource, stored, budget }: Update): boolean {
   const versions = { updated: object, stored: version, reference: version };
-  const edited = paths.edited;
+  const { edited } = paths;
   const unedited =
     edited.size > 0 ? withStoredValues(apiResource, versions, ({ path }) => edited.has(path), budget) : object;
-  return isSame(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
+  return isSameOnceStored(withoutMetadata(unedited), withoutMetadata(version), rootTypeOf(stored));
 }
 
 /** Gives the object that a plan results in. */

@@ -30,7 +30,7 @@ export function requirementsOfKinds(written: unknown, root: Path): VersionRequir
 /** What follows from the fields that a step is known to write. */
 export function newerFieldsOf(step: Options): Pick<Step, 'newestField' | 'writesNewerFields'> {
   const fields = step.mutator.optionTypes?.(step.written).length ? requirementsOfOptions(step, ['options']) : [];
-  let newest: Requirement | undefined;
+  let newest: VersionRequirement | undefined;
   for (const field of fields) {
     if (field.since && !field.isInferred && !(newest?.since && isAtLeast(newest.since, field.since))) newest = field;
   }
