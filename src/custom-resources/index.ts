@@ -32,7 +32,7 @@ export function findingsOf(kind: CustomKind, object: KubeObject, config?: Config
 export function whyIdle(kind: CustomKind, object: KubeObject, config: Config, now = new Date()): NotReady | undefined {
   const settings = settingsOf(kind, config);
   if (settings !== undefined) return kind.whyIdle(object, settings, config, now);
-  return { reason: 'NoEffect', message: `the config has no ${kind.configKey}, so ${kind.kind}s do not count` };
+  return { reason: 'NoEffect', message: `the config has no ${kind.configKey}, so ${kind.kind}s are ignored` };
 }
 
 export function idleNotices(kind: CustomKind, object: KubeObject, config: Config, now?: Date): Notice[] {

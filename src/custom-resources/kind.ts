@@ -146,5 +146,5 @@ export function ignoredNotice({ kind }: CustomKind, { metadata }: KubeObject, { 
 }
 
 export function tooManyMessage({ kind, maxPerNamespace }: CustomKind): string {
-  return `only the first ${maxPerNamespace} ${kind}s of a namespace count, by name; join some, or delete some`;
+  return `only the first ${maxPerNamespace} ${kind}s of a namespace apply, by name; join some, or delete some`;
 }

@@ -18,7 +18,7 @@ import { endTime, listOf, matchEntry, oneOrList } from '../../steps/schema.ts';
 import { compiledOnce, Ignored, ignoredNotice, listOfKind, type CustomKind } from '../kind.ts';
 
 const settingsSchema = z
-  .strictObject({ namespace: dnsLabel.describe('The one namespace whose StepExceptions count.') })
+  .strictObject({ namespace: dnsLabel.describe('The one namespace whose StepExceptions apply.') })
   .describe('Lets StepExceptions exempt objects from steps, with no rollout.');
 
 type Settings = z.infer<typeof settingsSchema>;
@@ -94,7 +94,7 @@ export const stepException: CustomKind<Settings, Exception> = {
   kind: 'StepException',
   plural: 'stepexceptions',
   description:
-    "Exempts objects from some of the platform's steps, for a time. It counts only in the one namespace that Patchbay's config names.",
+    "Exempts objects from some of the platform's steps, for a time. It has effect only if it is in the one namespace that Patchbay's config names.",
   spec: specSchema,
   columns: { Steps: '.spec.steps', Until: '.spec.until' },
   accessByRole: {},
@@ -119,12 +119,12 @@ export const stepException: CustomKind<Settings, Exception> = {
     const { steps, until } = specSchema.parse(object.spec);
     const reason = now >= parseTime(until)! ? 'Expired' : 'NoEffect';
     if ((object.metadata?.namespace || namespace) !== namespace)
-      return { reason, message: `only the StepExceptions of the namespace ${quote(namespace)} count` };
+      return { reason, message: `only the StepExceptions of the namespace ${quote(namespace)} apply` };
     if (reason === 'Expired') return { reason, message: `it ended at ${until}` };
     if (config.steps.some(({ name }) => matchesAnyGlob(steps, name))) return undefined;
     return { reason, message: `the config has no step called ${listSome(steps)}` };
   },
 
-  describeEffect: ({ spec }) => `it counts until ${specSchema.parse(spec).until}`,
+  describeEffect: ({ spec }) => `it applies until ${specSchema.parse(spec).until}`,
   endOf: ({ spec }) => parseTime(specSchema.parse(spec).until),
 };
