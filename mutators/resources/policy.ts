@@ -1,5 +1,4 @@
 // From maps of defaults and bounds, as a LimitRange has them, to one rule a resource.
-import * as z from 'zod';
 import { own } from '../../src/kube/json.ts';
 import { hugePageSizeOf, OVERCOMMITTABLE } from '../../src/kube/names.ts';
 import { QOS_RESOURCES } from '../../src/kube/pod.ts';
