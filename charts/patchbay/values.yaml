@@ -48,7 +48,7 @@ restart:
 # own, with rights to just the names in `objects`.
 sync:
   enabled: false
-  # Also delete its objects where they are no longer wanted, or cannot be updated.
+  # Also delete its objects where they are no longer wanted, or cannot be updated. It may then list pods, to keep what they use.
   prune: false
   # The most writes a second.
   rate: 20

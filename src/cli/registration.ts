@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readCertificates } from '../cluster/certificates/certificate.ts';
-import { rbacObjects } from '../cluster/rights.ts';
+import { rbacObjects, rolesFor } from '../cluster/rights.ts';
 import type { ConfigPaths } from '../config/files.ts';
 import { customResourceObjects } from '../custom-resources/definition.ts';
 import { isDnsLabel, isDnsSubdomain } from '../kube/names.ts';
 import { webhookConfigurations, type RegistrationSettings } from '../registration/webhooks.ts';
+import { syncRightsOf } from '../sync/rights.ts';
 import { InputError } from '../yaml/input-error.ts';
 import { readTextFile } from '../yaml/text-file.ts';
 import { toYaml } from '../yaml/write.ts';
@@ -18,6 +19,8 @@ interface RegistrationFlags extends ConfigPaths, Pick<RegistrationSettings, 'nam
   url?: Address;
   service?: Address;
   serviceAccount?: { namespace: string; name: string };
+  syncAccount?: { namespace: string; name: string };
+  syncPrune?: boolean;
   caBundle?: string[];
   timeout: number;
   excludeNamespace?: string[];
@@ -66,6 +69,8 @@ async function printRegistration(flags: RegistrationFlags): Promise<void> {
   });
   if (configurations.length === 0) console.error('The config has no steps, so there is nothing to register.');
   const rbac = configurations.length > 0 ? rbacObjects(config, `${flags.name}-serve`, flags.serviceAccount) : [];
+  const syncRights = config.objects?.length ? syncRightsOf(config.objects, flags.name, !!flags.syncPrune) : [];
+  rbac.push(...rolesFor(syncRights, `${flags.name}-sync`, flags.syncAccount));
   const objects = [...customResourceObjects(config, flags.name), ...configurations, ...rbac];
   process.stdout.write(objects.map(toYaml).join('---\n'));
 }
@@ -85,6 +90,12 @@ export function addRegistration(program: Command): void {
       'the account that the webhook runs as, to bind its role to',
       namespacedName(isDnsSubdomain, 'patchbay/patchbay'),
     )
+    .option(
+      '--sync-account <namespace/name>',
+      "the account that sync runs as, to bind the role for the config's objects to",
+      namespacedName(isDnsSubdomain, 'patchbay/patchbay-sync'),
+    )
+    .option('--sync-prune', 'give that role what sync --prune needs')
     .option('--ca-bundle <file>', "the PEM certificates that vouch for the webhook's own; repeatable", repeatable)
     .option('--name <name>', 'the name of both configurations', objectName, 'patchbay')
     .addOption(

@@ -56,7 +56,10 @@ export function addRestart(program: Command): void {
       'a ConfigMap in which a stop holds for later runs',
       namespacedName(isDnsSubdomain, 'patchbay/patchbay-restart'),
     )
-    .option('--force', 'go on although an earlier run has stopped, or another config is installed')
+    .option(
+      '--force',
+      'go on although an earlier run has stopped, another config is installed, or a dry run is refused',
+    )
     .addOption(baselineFlag().hideHelp())
     .addOption(baselineValuesFlag().hideHelp())
     // So that `scan` can be swapped for `restart` in a command.

@@ -20,7 +20,7 @@ import type { ApiClient } from './client.ts';
 const RBAC = 'rbac.authorization.k8s.io';
 const WATCHING = ['get', 'list', 'watch'];
 
-interface Right {
+export interface Right {
   readonly apiResource: string;
   readonly subresource?: string;
   /** Without it, all namespaces. */
@@ -28,17 +28,20 @@ interface Right {
   /** Without it, all objects. */
   readonly name?: string;
   readonly verb: string;
+}
+
+interface NeededRight extends Right {
   readonly neededBy: readonly string[];
 }
 
-function rightsFor(reads: readonly DeclaredRead[], user: string): Right[] {
+function rightsFor(reads: readonly DeclaredRead[], user: string): NeededRight[] {
   return reads.flatMap(({ apiResource, verb, watch }) =>
     (watch ? [verb, 'watch'] : [verb]).map((one) => ({ apiResource, verb: one, neededBy: [user] })),
   );
 }
 
 /** A watch of one name passes under `resourceNames`, since it has a field selector. */
-function rightsOfWatchedReads(config: Config): Right[] {
+function rightsOfWatchedReads(config: Config): NeededRight[] {
   const names = new Map(Object.entries(config.reads ?? {}).map(([name, read]) => [read, `reads.${name}`]));
   return watchedReadsOf(config).flatMap((read) => {
     const { apiResource, namespace, name } = read;
@@ -53,8 +56,8 @@ function subjectOf({ apiResource, subresource, namespace, name }: Right): string
 }
 
 /** Each right once, with all that need it. */
-function merged(rights: readonly Right[]): Right[] {
-  const byKey = new Map<string, Right>();
+function merged(rights: readonly NeededRight[]): NeededRight[] {
+  const byKey = new Map<string, NeededRight>();
   for (const right of rights) {
     const key = `${subjectOf(right)} ${right.verb}`;
     byKey.set(key, { ...right, neededBy: [...new Set([...(byKey.get(key)?.neededBy ?? []), ...right.neededBy])] });
@@ -69,7 +72,7 @@ export const MODULE_READS = mapValues(SELECTED_BY, (controllers, resource): Decl
 ]);
 
 /** For what steps and feedback read on a request. */
-function readRightsOf(config: Config): Right[] {
+function readRightsOf(config: Config): NeededRight[] {
   const ofSteps = config.steps.flatMap(({ name, mutator, written, targets, isModule }) => {
     const declared = mutator.reads?.filter((read) => appliesWith(read, written)) ?? [];
     if (mutator.needs?.includes('serviceAccount')) declared.push(ACCOUNT_READ);
@@ -95,7 +98,7 @@ function readRightsOf(config: Config): Right[] {
   return merged([...ofSteps, ...ofTenants, ...ofFeedback, ...rightsOfWatchedReads(config)]);
 }
 
-export function rightsOf(config: Config): Right[] {
+export function rightsOf(config: Config): NeededRight[] {
   const watched = ['namespaces', ...customKindsOf(config).map(apiResourceOf)];
   return merged([
     ...watched.flatMap((apiResource) => WATCHING.map((verb) => ({ apiResource, verb, neededBy: [] }))),
@@ -109,7 +112,7 @@ function rulesOf(rights: readonly Right[]): JsonRecord[] {
   for (const right of rights) {
     const { group, resource } = parseApiResource(right.apiResource);
     const resources = [right.subresource ? `${resource}/${right.subresource}` : resource];
-    const verbs = [...(rules.get(subjectOf(right))?.verbs ?? []), right.verb];
+    const verbs = [...new Set([...(rules.get(subjectOf(right))?.verbs ?? []), right.verb])];
     rules.set(subjectOf(right), {
       apiGroups: [group],
       resources,
@@ -120,9 +123,10 @@ function rulesOf(rights: readonly Right[]): JsonRecord[] {
   return [...rules.values()];
 }
 
-/** A ClusterRole with those rights, a Role for each namespace that a read names, and their bindings if there is an account. */
-export function rbacObjects(config: Config, name: string, account?: { namespace: string; name: string }): KubeObject[] {
-  const rights = rightsOf(config);
+type Account = { namespace: string; name: string };
+
+/** A ClusterRole with the rights, a Role for each namespace that one of them names, and their bindings if there is an account. */
+export function rolesFor(rights: readonly Right[], name: string, account?: Account): KubeObject[] {
   return [...new Set(rights.map(({ namespace }) => namespace))].flatMap((namespace) => {
     const [kind, metadata] = namespace ? ['Role', { name, namespace }] : ['ClusterRole', { name }];
     const role = { apiVersion: `${RBAC}/v1`, kind, metadata };
@@ -137,20 +141,29 @@ export function rbacObjects(config: Config, name: string, account?: { namespace:
   });
 }
 
+export function rbacObjects(config: Config, name: string, account?: Account): KubeObject[] {
+  return rolesFor(rightsOf(config), name, account);
+}
+
+export async function isAllowedTo(client: ApiClient, { apiResource, namespace, name, verb }: Right): Promise<boolean> {
+  const { status } = await client.request<{ status: { allowed: boolean } }>(
+    '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+    {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: { spec: { resourceAttributes: { ...parseApiResource(apiResource), namespace, name, verb } } },
+    },
+  );
+  return status.allowed;
+}
+
 /** A sentence for each read that the client may not make. The watches log their own missing rights. */
 export async function missingRights(client: ApiClient, config: Config): Promise<string[]> {
   const problems: string[] = [];
   for (const { apiResource, namespace, name, verb, neededBy } of readRightsOf(config)) {
-    const { status } = await client.request<{ status: { allowed: boolean } }>(
-      '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-      {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body: { spec: { resourceAttributes: { ...parseApiResource(apiResource), namespace, name, verb } } },
-      },
-    );
+    if (await isAllowedTo(client, { apiResource, namespace, name, verb })) continue;
     const where = `${name ? `/${name}` : ''} in ${namespace ? `namespace ${namespace}` : 'all namespaces'}`;
-    if (!status.allowed) problems.push(`${verb} ${apiResource}${where}, for ${listSome(neededBy)}`);
+    problems.push(`${verb} ${apiResource}${where}, for ${listSome(neededBy)}`);
   }
   return problems;
 }

@@ -9,10 +9,12 @@ import type { Revisions } from '../engine/revision/index.ts';
 import { hasUndigestedClauses, hasUndigestedReads, isSwitch } from '../engine/revision/inputs.ts';
 import { entriesOf, originOfName, type Step } from '../engine/step.ts';
 import { controllerOf } from '../kube/controllers.ts';
+import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
-import { accountNameOf } from '../kube/pod.ts';
+import { runningContainers, withOnlyContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
+import { withResourceDefaults } from '../simulate/limit-ranger.ts';
 import { podAsCreated, podAsSent, recordsAuthorship, wasEditedLater, withoutLaterMetadata } from './as-sent.ts';
 import { isFromTenant } from './causes.ts';
 import {
@@ -62,8 +64,8 @@ export interface PodDrift {
   readonly done: readonly string[];
   /** The steps that would fail and be skipped, so that a new pod would lack something that this one has. */
   readonly failing: readonly string[];
-  /** The ServiceAccount that a new pod would have. */
-  readonly account: string;
+  /** The pod that would take its place, as far as that is known. */
+  readonly successor: () => Pod;
 }
 
 /** Whether `--step` with these names asks for it. Without any, all are asked for. */
@@ -261,6 +263,17 @@ function failuresIn({ pod, comparison }: Case, findings: readonly Finding[]): Ma
   return new Map(failed.map((report) => [report.step.name, summaryOf(report)]));
 }
 
+/** The replayed pod, with what the API server adds after the steps, and the containers that other webhooks may add again. */
+function successorOf(replayed: Pod, { pod, isAlone, limitRanges = [] }: Evidence): Pod {
+  const names = runningContainers(replayed).map(({ name }) => name);
+  const others = withOnlyContainers(pod, ({ name }) => !isAlone && !names.includes(name)).spec;
+  const initContainers = [...(replayed.spec.initContainers ?? []), ...(others.initContainers ?? [])];
+  const containers = [...replayed.spec.containers, ...others.containers];
+  const successor = withDefaults({ ...replayed, spec: { ...replayed.spec, initContainers, containers } });
+  const defaults = resourceDefaultsOf(limitRanges);
+  return defaults ? withResourceDefaults(successor, defaults) : successor;
+}
+
 /** Call it inside `given.cluster.resolve()`. */
 export function driftOf(config: Config, evidence: Evidence, given: Environment): PodDrift {
   const { pod, template, limitRanges } = evidence;
@@ -317,6 +330,6 @@ export function driftOf(config: Config, evidence: Evidence, given: Environment):
     })),
     done,
     failing: [...failures.keys()],
-    account: accountNameOf((run?.output ?? pod).spec),
+    successor: () => (run ? successorOf(run.output, evidence) : pod),
   };
 }

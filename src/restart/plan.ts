@@ -1,5 +1,4 @@
 // Which of the pods that a scan finds outdated can be replaced, and why the others cannot.
-import { hasStatus } from '../cluster/client.ts';
 import { compareWithInstalled, type InstalledConfig } from '../cluster/installed-config.ts';
 import { listAll } from '../cluster/list.ts';
 import { concerns, type Finding } from '../drift/pod-drift.ts';
@@ -10,13 +9,15 @@ import type { KubeObject, Pod } from '../kube/objects.ts';
 import { isReady } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import type { Toleration } from '../kube/toleration.ts';
+import type { Modes } from '../scan/modes.ts';
 import type { Owner } from '../scan/owners.ts';
-import { byIdentity, type Identity, type Report } from '../scan/report.ts';
+import { byIdentity, identityKey, type Identity, type Report } from '../scan/report.ts';
 import type { JudgedPod, PodObserver } from '../scan/running-pods.ts';
 import { collectionPathOf, Controllers, type Controller } from './controllers.ts';
 import { nodeObstacle, readTaints, type Taints } from './nodes.ts';
 import type { Replacement } from './replacement.ts';
-import { keyOf, type Method, type Skip } from './report.ts';
+import { needsOf, Prerequisites, type Needs } from './prerequisites.ts';
+import type { Method, Skip } from './report.ts';
 import { scanOutdated, type Scope, type Session } from './session.ts';
 import { UnfinishedReplacements } from './unfinished.ts';
 
@@ -40,7 +41,11 @@ export interface Target extends Identity {
     /** The pods' own, or for a rollout their Deployment. */
     readonly controller: Controller;
     readonly fieldManager?: string;
+    /** The API server then answers an eviction with a 500. */
+    readonly hasSeveralBudgets?: boolean;
   };
+  /** Its new pods take more of a ResourceQuota than the old ones free. */
+  readonly takesQuota: boolean;
 }
 
 export interface Plan extends Pick<Report, 'unread' | 'notes'> {
@@ -50,6 +55,8 @@ export interface Plan extends Pick<Report, 'unread' | 'notes'> {
   /** The names of the steps that outdate any pod, chosen or not. */
   readonly outdatingSteps: ReadonlySet<string>;
   readonly installedConfig?: InstalledConfig;
+  /** Steps edit new pods, and the API server would not call them. */
+  readonly lacksWebhook: boolean;
 }
 
 /** What is kept of an outdated pod until the scan ends. */
@@ -67,7 +74,8 @@ interface Group extends Identity {
   readonly controller: Controller | undefined;
   readonly isJob: boolean;
   readonly hasClaims: boolean;
-  readonly account: string;
+  readonly hasSeveralBudgets: boolean;
+  readonly needs: Needs;
   readonly candidates: Candidate[];
 }
 
@@ -78,8 +86,6 @@ function workloadIdentityOf({ pod, namespace, owner }: JudgedPod): Identity {
 function writersOf({ name, outcome, successors = [] }: Finding): readonly string[] {
   return outcome === 'changed' ? [name, ...successors] : successors;
 }
-
-const accountKeyOf = ({ namespace, account }: Group): string => `${namespace}/${account}`;
 
 function skipOfPod({ namespace, isSuccessorDenied, owner, failing }: JudgedPod): Skip | undefined {
   if (namespace.mode !== 'enforce')
@@ -122,6 +128,7 @@ class Planner implements PodObserver {
   readonly outdatingSteps = new Set<string>();
   readonly unfinished: UnfinishedReplacements;
   readonly groups = new Map<string, Group>();
+  isUnregistered = false;
   /** Replicas have equal findings and tolerations, and one copy will do. */
   private readonly shared = new Map<string, unknown>();
 
@@ -137,6 +144,10 @@ class Planner implements PodObserver {
     const key = JSON.stringify(value);
     if (!this.shared.has(key)) this.shared.set(key, value);
     return this.shared.get(key) as T;
+  }
+
+  onModes({ isUnregistered = false }: Modes): void {
+    this.isUnregistered = isUnregistered;
   }
 
   onWorkload(workload: KubeObject): void {
@@ -173,7 +184,7 @@ class Planner implements PodObserver {
     const identity = workloadIdentityOf(judged);
     const controller = this.controllers.of(pod);
     // One owner, such as an operator's resource, may have several StatefulSets.
-    const key = `${keyOf(identity)} ${controller?.parent ?? controller?.uid}`;
+    const key = `${identityKey(identity)} ${controller?.parent ?? controller?.uid}`;
     const reference = controllerOf(pod);
     const renewals = [
       owner?.renewedBy,
@@ -185,7 +196,8 @@ class Planner implements PodObserver {
       controller,
       isJob: renewals.some((renewal) => renewal === 'schedule' || renewal === 'recreation'),
       hasClaims: !!pod.spec.volumes?.some(({ persistentVolumeClaim }) => persistentVolumeClaim),
-      account: judged.account,
+      hasSeveralBudgets: (judged.budgets?.length ?? 0) > 1,
+      needs: this.share(needsOf(pod, judged.successor())),
       candidates: [],
     };
     this.groups.set(key, group);
@@ -203,7 +215,7 @@ class Planner implements PodObserver {
   }
 
   private actionFor(group: Group): Pick<Target, 'action' | 'skip'> {
-    const { controller, owner } = group;
+    const { controller, owner, hasSeveralBudgets } = group;
     const skip = skipOfKind(group);
     if (skip || !controller) return { skip };
     const deployment = this.controllers.deploymentOf(controller);
@@ -212,17 +224,23 @@ class Planner implements PodObserver {
     const why = whyNoSurge(group) ?? (this.session.rollouts ? undefined : '--rollouts would restart it with a surge');
     if (!why && deployment)
       return {
-        action: { method: 'rollout', controller: deployment, fieldManager: owner?.fieldManager },
+        action: { method: 'rollout', controller: deployment, fieldManager: owner?.fieldManager, hasSeveralBudgets },
         skip: obstacle,
       };
     return { skip: obstacle ?? { reason: 'single-replica', message: `it has a single replica; ${why}` } };
   }
 
-  /** @param missing tells of an object that its new pods need */
-  targetsOf(group: Group, missing: Skip | undefined, taints: Taints | undefined): Target[] {
-    const { namespace, kind, name, candidates } = group;
+  async targetsOf(group: Group, prerequisites: Prerequisites, taints: Taints | undefined): Promise<Target[]> {
+    const { namespace, kind, name, candidates, needs } = group;
     const { action, skip: obstacle } = this.actionFor(group);
-    const lacking = action && missing;
+    const lacking = action && (await prerequisites.missingObject(group, needs));
+    const exchange = {
+      removed: action?.method === 'eviction' ? needs.usage.old : undefined,
+      added: needs.usage.new,
+      count: candidates.filter(({ skip }) => !skip).length,
+    };
+    const overQuota = action && prerequisites.quotaObstacle(namespace, exchange);
+    const takesQuota = prerequisites.takesQuota(namespace, exchange);
     // A controller's status trails its pods'.
     const unready: Skip | undefined = candidates.every(({ isReady }) => isReady)
       ? undefined
@@ -237,7 +255,7 @@ class Planner implements PodObserver {
       const unevictable =
         action?.method === 'eviction' && (budgetSkip ?? (node && taints && nodeObstacle(node, tolerations, taints)));
       const lasting = candidate.skip ?? lacking ?? (unevictable || undefined);
-      const skip = lasting ?? obstacle ?? unready;
+      const skip = lasting ?? obstacle ?? unready ?? overQuota;
       const fresh = {
         namespace,
         kind,
@@ -246,6 +264,7 @@ class Planner implements PodObserver {
         steps: [],
         writers: [],
         skip,
+        takesQuota,
         action: lasting ? undefined : action,
       };
       const target = targets.get(skip?.message) ?? fresh;
@@ -277,60 +296,31 @@ async function addOtherRevisions({ client }: Session, { controllers }: Planner, 
   for await (const other of listAll(client, collectionPathOf(controller.kind, namespace))) controllers.add(other);
 }
 
-/**
- * As `NAMESPACE/NAME`. Pods outlive their account, and a step that reads it then finds them outdated, but the API server
- * refuses new ones. Kubernetes itself puts `default` back.
- */
-async function missingAccounts({ client }: Session, groups: readonly Group[]): Promise<Set<string>> {
-  const missing = new Set<string>();
-  const needing = groups.filter(({ controller, account }) => controller && account !== 'default');
-  for (const [key, { namespace, account }] of new Map(needing.map((group) => [accountKeyOf(group), group]))) {
-    try {
-      if (!(await client.find(`/api/v1/namespaces/${namespace}/serviceaccounts/${encodeURIComponent(account)}`)))
-        missing.add(key);
-    } catch (error) {
-      if (!hasStatus(error, 403)) throw error;
-    }
-  }
-  return missing;
-}
-
 /** Reads the cluster as it is now, and changes nothing. */
 export async function planRestart(session: Session, scope: Scope): Promise<Plan> {
   const planner = new Planner(session, await selectedNamespaces(session, scope));
-  const { unread, notes, missingReferences } = await scanOutdated(session, scope, planner);
+  const report = await scanOutdated(session, scope, planner);
   const groups = [...planner.groups.values()].sort(byIdentity);
   const only = scope.pod ? groups[0] : undefined;
   if (only) await addOtherRevisions(session, planner, only);
   const hasNodes = groups.some(({ candidates }) => candidates.some(({ node }) => node));
   const taints = hasNodes ? await readTaints(session.client, only?.candidates[0]?.node) : new Map();
-  const configMaps = new Map(
-    missingReferences.flatMap(({ namespace, name, neededBy }) =>
-      neededBy.map((user) => [keyOf({ namespace, ...user }), name] as const),
-    ),
-  );
-  const accounts = await missingAccounts(session, groups);
-  const missingFor = (group: Group): Skip | undefined => {
-    if (accounts.has(accountKeyOf(group)))
-      return {
-        reason: 'missing-account',
-        message: `its new pods would be refused, since the ServiceAccount ${group.account} is gone`,
-      };
-    const name = configMaps.get(keyOf(group));
-    if (!name) return undefined;
-    return {
-      reason: 'missing-configmap',
-      message: `its new pods would wait for the ConfigMap ${name}, or a key of it`,
-    };
-  };
-  const targets = groups.flatMap((group) => planner.targetsOf(group, missingFor(group), taints));
+  const prerequisites = new Prerequisites(session, report);
+  if (groups.length > 0) await prerequisites.readQuotas(scope);
+  const targets: Target[] = [];
+  for (const group of groups) targets.push(...(await planner.targetsOf(group, prerequisites, taints)));
   return {
     // Evictions go first: a rollout removes the only replica as soon as the new one is ready, without a soak.
     targets: targets.sort((a, b) => Number(a.action?.method === 'rollout') - Number(b.action?.method === 'rollout')),
     unfinished: scope.pod ? [] : planner.unfinished.among(targets),
     outdatingSteps: planner.outdatingSteps,
     installedConfig: targets.length > 0 ? await compareWithInstalled(session.client, session.config) : undefined,
-    unread,
-    notes: taints ? notes : [...notes, 'Nodes may not be listed, so pods on cordoned nodes are not passed over.'],
+    lacksWebhook: planner.isUnregistered && session.config.steps.some(({ takes }) => takes.mutate.has('CREATE pods')),
+    unread: report.unread,
+    notes: [
+      ...report.notes,
+      ...prerequisites.notes(),
+      ...(taints ? [] : ['Nodes may not be listed, so pods on cordoned nodes are not passed over.']),
+    ],
   };
 }

@@ -13,6 +13,9 @@ export type SkipReason =
   | 'failing-step'
   | 'missing-account'
   | 'missing-configmap'
+  | 'missing-secret'
+  | 'quota'
+  | 'dry-run'
   | 'in-rollout'
   | 'unhealthy'
   | 'single-replica'
@@ -66,8 +69,4 @@ export function isComplete({ applied, workloads, stopped, interrupted, unread }:
 
 export function identityOf({ namespace, kind, name }: Identity): Identity {
   return { namespace, kind, name };
-}
-
-export function keyOf({ namespace, kind, name }: Identity): string {
-  return `${namespace}/${kind}/${name}`;
 }

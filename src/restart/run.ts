@@ -1,16 +1,17 @@
 // Carries out a plan: a workload at a time, a pod at a time, and nothing more after the first bad replacement.
+import { findPod } from '../cluster/find-pod.ts';
 import { describeInstalled } from '../cluster/installed-config.ts';
 import { backoffMs, pause } from '../cluster/retry.ts';
 import { originOfName } from '../engine/step.ts';
 import type { Pod } from '../kube/objects.ts';
 import { count, messageOf } from '../kube/text.ts';
 import { NotFoundError } from '../scan/cluster.ts';
-import type { Identity } from '../scan/report.ts';
-import { disrupt, type Answer } from './disruption.ts';
+import { identityKey, type Identity } from '../scan/report.ts';
+import { disrupt, dryRunNewPod, type Answer } from './disruption.ts';
 import { planRestart, type OutdatedPod, type Plan, type Target } from './plan.ts';
 import { injectedStatuses, restartsIn, shortUidOf } from './pods.ts';
 import { awaitVerdict, readReplicas, type Replacement, type Verdict } from './replacement.ts';
-import { identityOf, keyOf, type RestartReport, type Skip, type Stop, type WorkloadResult } from './report.ts';
+import { identityOf, type RestartReport, type Skip, type Stop, type WorkloadResult } from './report.ts';
 import type { Session } from './session.ts';
 import { StateError, type State } from './state.ts';
 
@@ -18,7 +19,7 @@ export interface RunSettings {
   readonly parallel: number;
   /** How many workloads it may disturb. */
   readonly max: number;
-  /** Goes on in spite of what earlier runs have left, and of another installed config. */
+  /** Goes on in spite of what earlier runs have left, of another installed config, and of a refused dry run. */
   readonly force: boolean;
   readonly state?: State;
   /** Gets a sentence for each thing that is done to the cluster, and for how it went. */
@@ -42,6 +43,10 @@ function stepsToProve({ steps, writers }: Target): string[] {
   return [...steps.map(({ name }) => name), ...writers];
 }
 
+async function hasTerminatingPod({ client }: Session, { namespace }: Identity): Promise<boolean> {
+  return !!(await findPod(client, namespace, ({ metadata }) => !!metadata?.deletionTimestamp));
+}
+
 export class Run {
   private readonly work: Work[];
   private readonly unfinished: readonly Replacement[];
@@ -60,9 +65,9 @@ export class Run {
     const { state, force } = settings;
     // A state that knows this config is exact, where the pods only give a hint.
     this.unfinished = force ? [] : state?.earlier ? [...state.underWay] : plan.unfinished;
-    const disturbed = new Set(this.unfinished.map(({ workload }) => keyOf(workload)));
+    const disturbed = new Set(this.unfinished.map(({ workload }) => identityKey(workload)));
     this.work = plan.targets.map((target) => {
-      const isDisturbed = disturbed.has(keyOf(target));
+      const isDisturbed = disturbed.has(identityKey(target));
       const skip = isDisturbed && target.action ? undefined : target.skip;
       const result: WorkloadResult = {
         ...identityOf(target),
@@ -80,7 +85,9 @@ export class Run {
     if (this.pending().length > 0) this.checkInstalled(plan);
   }
 
-  private checkInstalled({ installedConfig }: Plan): void {
+  private checkInstalled({ installedConfig, lacksWebhook }: Plan): void {
+    if (lacksWebhook && !this.settings.force)
+      this.stop(null, "Patchbay's mutating webhook is not registered, so new pods would get no step");
     // `objects` is for `sync` alone.
     const bearsOnPods = installedConfig?.steps.length || installedConfig?.keys.some((key) => key !== 'objects');
     if (installedConfig && bearsOnPods && !this.settings.force)
@@ -111,19 +118,19 @@ export class Run {
 
   private fail({ result }: Work, message: string): 'ended' {
     Object.assign(result, { outcome: 'failed', message });
-    this.settings.onEvent(`${keyOf(result)}: failed: ${message}`);
+    this.settings.onEvent(`${identityKey(result)}: failed: ${message}`);
     return 'ended';
   }
 
   private passOver({ result }: Work, skip: Skip): 'ended' {
     Object.assign(result, { outcome: 'passed-over', ...skip });
-    this.settings.onEvent(`${keyOf(result)}: passed over: ${skip.message}`);
+    this.settings.onEvent(`${identityKey(result)}: passed over: ${skip.message}`);
     return 'ended';
   }
 
   private showProgress(workload: Identity, status: string): void {
     const total = Math.min(this.finished + this.pending().length, this.settings.max);
-    this.session.onProgress(`${Math.min(this.finished, total)} of ${total} done. ${keyOf(workload)}: ${status}`);
+    this.session.onProgress(`${Math.min(this.finished, total)} of ${total} done. ${identityKey(workload)}: ${status}`);
   }
 
   /** The state keeps a replacement that has no verdict, so that the next run reaches one. */
@@ -138,7 +145,7 @@ export class Run {
     });
     if (verdict.type === 'interrupted') return verdict;
     if (verdict.type === 'good')
-      this.settings.onEvent(`${keyOf(workload)}: the new pod ${verdict.pod.metadata?.name} is current and ready`);
+      this.settings.onEvent(`${identityKey(workload)}: the new pod ${verdict.pod.metadata?.name} is current and ready`);
     const isRecorded = state?.underWay.delete(replacement);
     if (verdict.type === 'bad' && isRecorded) await this.hold(workload, verdict.message);
     else if (verdict.type === 'bad') this.stop(workload, verdict.message);
@@ -194,7 +201,9 @@ export class Run {
     const target = await this.planAgain(work.target, pod);
     if (!target) return 'done';
     const { action, skip, steps } = target;
-    if (skip) return action && work.isDisturbed ? { waitsFor: skip.message, skip } : this.passOver(work, skip);
+    // The old pods of this namespace's last workload count towards its quota until they have terminated.
+    const mayPass = work.isDisturbed || (skip?.reason === 'quota' && (await hasTerminatingPod(session, target)));
+    if (skip) return action && mayPass ? { waitsFor: skip.message, skip } : this.passOver(work, skip);
     if (!action?.controller.isAvailable) return { waitsFor: 'its pods have not been ready for its minReadySeconds' };
 
     const { kind, name, uid, desired } = action.controller;
@@ -202,6 +211,15 @@ export class Run {
     const where = { workload, controller: { kind, name, uid, desired }, place };
     const replicas = await readReplicas(session, where);
     if (!replicas) return 'done';
+    if (action.method === 'eviction' && !this.settings.force) {
+      const dryRun = await dryRunNewPod(session, where, replicas.object);
+      if (dryRun.type === 'refused')
+        return this.passOver(work, {
+          reason: 'dry-run',
+          message: `a dry run of its new pod is refused: ${dryRun.message}`,
+        });
+      if (dryRun.type !== 'accepted') return { waitsFor: `a dry run of its new pod fails: ${dryRun.message}` };
+    }
     await this.checkWitnesses();
     const since = session.client.now();
     const replacement: Replacement = {
@@ -216,7 +234,9 @@ export class Run {
     if (answer.type === 'later') return { waitsFor: `${subject} is refused: ${answer.message}` };
     if (answer.type === 'refused') return this.fail(work, `${subject} is refused: ${answer.message}`);
     if (answer.type === 'accepted')
-      this.settings.onEvent(`${keyOf(workload)}: ${replacement.evicted ? `evicted ${pod.name}` : 'started a rollout'}`);
+      this.settings.onEvent(
+        `${identityKey(workload)}: ${replacement.evicted ? `evicted ${pod.name}` : 'started a rollout'}`,
+      );
     work.isDisturbed = true;
     work.result.method = action.method;
 
@@ -243,7 +263,7 @@ export class Run {
       if (this.isOver) break;
       if (performance.now() >= deadline) {
         const message = `${tried.waitsFor.replace(/\.$/, '')}, and the time is up`;
-        if (tried.skip?.reason === 'in-rollout') this.passOver(work, tried.skip);
+        if (tried.skip?.reason === 'in-rollout' || tried.skip?.reason === 'quota') this.passOver(work, tried.skip);
         else this.fail(work, message);
         // It was healthy until it got new pods.
         if (tried.skip?.reason === 'unhealthy' && work.result.replaced.length > 0)
@@ -251,7 +271,7 @@ export class Run {
         break;
       }
       // A log has no progress line, and must tell of a wait that is more than a moment.
-      if (tries === 2) this.settings.onEvent(`${keyOf(work.target)}: waiting: ${tried.waitsFor}`);
+      if (tries === 2) this.settings.onEvent(`${identityKey(work.target)}: waiting: ${tried.waitsFor}`);
       this.showProgress(work.target, tried.waitsFor);
       await pause(backoffMs(tries, RETRY_MS), signal);
     }
@@ -282,11 +302,15 @@ export class Run {
   /** A workload runs alone until one with the same steps has gone well. */
   private async restartAll(): Promise<void> {
     const { parallel, max } = this.settings;
-    const running = new Set<Promise<void>>();
+    const running = new Map<Promise<void>, Target>();
     let disturbed = 0;
     for (const work of this.pending()) {
       const room = (): number => Math.min(this.isProven(work.target) ? parallel : 1, max - disturbed);
-      while (running.size > 0 && running.size >= room()) await Promise.race(running);
+      // Two workloads must not both count on what is left of a quota.
+      const sharesQuota = ({ namespace, takesQuota }: Target): boolean =>
+        namespace === work.target.namespace && (takesQuota || work.target.takesQuota);
+      while (running.size > 0 && (running.size >= room() || [...running.values()].some(sharesQuota)))
+        await Promise.race(running.keys());
       if (this.isOver) break;
       if (disturbed >= max) {
         work.result.outcome = 'postponed';
@@ -297,19 +321,19 @@ export class Run {
         disturbed += Number(work.isDisturbed);
         running.delete(task);
       });
-      running.add(task);
+      running.set(task, work.target);
       if (isAlone) await task;
     }
-    await Promise.all(running);
+    await Promise.all(running.keys());
   }
 
   private async concludeUnfinished(): Promise<void> {
     await Promise.all(
       this.unfinished.map(async (replacement) => {
-        const key = keyOf(replacement.workload);
+        const key = identityKey(replacement.workload);
         this.settings.onEvent(`${key}: waiting for a new pod that an earlier run may have left`);
         const verdict = await this.conclude(replacement);
-        const work = this.pending().find(({ target }) => keyOf(target) === key);
+        const work = this.pending().find(({ target }) => identityKey(target) === key);
         if (verdict.type === 'bad' && work) this.fail(work, verdict.message);
       }),
     );
@@ -326,7 +350,7 @@ export class Run {
       unread,
       notes: [
         ...notes,
-        ...waits.map(({ workload }) => `${keyOf(workload)} lacks a healthy new pod. A run waits for that first.`),
+        ...waits.map(({ workload }) => `${identityKey(workload)} lacks a healthy new pod. A run waits for that first.`),
       ],
     };
   }

@@ -167,6 +167,7 @@ export async function scanCluster(client: ApiClient, config: Config, settings: S
   } = settings;
   const lister = new Lister(client, onProgress);
   const modes = await readModes(lister);
+  observer?.onModes?.(modes);
   const { version, caveat } = await readVersion(client);
   const surroundings = await readSurroundings(lister, modes, namespace, !!outdated);
   const configs = baseline ? ([config, baseline] as const) : ([config] as const);

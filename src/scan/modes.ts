@@ -38,6 +38,8 @@ export interface Modes {
   of(namespace: Namespace): NamespaceMode;
   /** The names of the other webhooks that may edit new pods. Undefined if the configurations may not be read. */
   readonly otherWebhooks?: readonly string[];
+  /** Patchbay's mutating webhook is known not to be registered. */
+  readonly isUnregistered?: boolean;
   /** Set where the labels alone had to decide. */
   readonly caveat?: string;
 }
@@ -78,21 +80,26 @@ export async function readModes(lister: Lister): Promise<Modes> {
   const unread: Unread[] = [];
   const webhooks: Webhook[] = [];
   const others: string[] = [];
+  let hasMutate = false;
   for (const kind of ['mutating', 'validating']) {
     const resource = `${kind}webhookconfigurations.admissionregistration.k8s.io`;
     for await (const configuration of lister.list(resource, undefined, unread)) {
       for (const entry of (configuration.webhooks ?? []) as RegisteredWebhook[]) {
         const { name, namespaceSelector = {} } = entry;
         const mode = own(ENTRIES, name);
+        hasMutate ||= name === 'mutate.patchbay.k8s';
         if (mode) webhooks.push({ mode, requirements: requirementsOf(namespaceSelector) });
         else if (kind === 'mutating' && takesNewPods(entry)) others.push(name);
       }
     }
   }
   const otherWebhooks = unread.length === 0 ? others : undefined;
-  if (otherWebhooks && webhooks.length > 0) return { otherWebhooks, of: (namespace) => modeOf(namespace, webhooks) };
+  const isUnregistered = unread.length === 0 && !hasMutate;
+  if (otherWebhooks && webhooks.length > 0)
+    return { otherWebhooks, isUnregistered, of: (namespace) => modeOf(namespace, webhooks) };
   return {
     otherWebhooks,
+    isUnregistered,
     of: (namespace) => modeOf(namespace, AS_BY_DEFAULT),
     caveat:
       unread.length > 0

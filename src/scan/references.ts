@@ -1,64 +1,20 @@
 // The ConfigMaps and Secrets without which a container would not start, because of a volume or variable that a step adds.
 import type { Verdict } from '../engine/verdict.ts';
-import { own } from '../kube/json.ts';
 import { groupKindOf } from '../kube/kinds.ts';
 import { isDnsSubdomain } from '../kube/names.ts';
-import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
-import { runningContainers } from '../kube/pod.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
+import { lacksKey, requiredDataOf, type DataReference } from '../kube/pod-references.ts';
 import { listSome } from '../kube/text.ts';
 import type { Lister } from './lister.ts';
-import { byIdentity, compareText, type Identity, type Reference, type Report } from './report.ts';
+import { byIdentity, compareText, identityKey, type Identity, type Reference, type Report } from './report.ts';
 
-interface Source {
-  readonly name?: string;
-  readonly optional?: boolean;
-  readonly key?: string;
-  readonly items?: readonly { key: string }[];
-}
-
-interface Need {
-  readonly kind: 'ConfigMap' | 'Secret';
-  readonly name: string;
-  readonly key?: string;
-}
-
-/** By a text that is the same for the same need. */
-function needsOf(pod: Pod): Map<string, Need> {
-  const needs = new Map<string, Need>();
-  const add = (kind: Need['kind'], { name, optional, key: only, items }: Source = {}): void => {
-    if (!name || optional) return;
-    for (const key of items?.length ? items.map((item) => item.key) : [only])
-      needs.set(`${kind}/${name}/${key ?? ''}`, { kind, name, key });
-  };
-  for (const { configMap, secret, projected, csi } of pod.spec.volumes ?? []) {
-    add('ConfigMap', configMap);
-    add('Secret', secret && { ...secret, name: secret.secretName });
-    add('Secret', csi?.nodePublishSecretRef);
-    for (const source of projected?.sources ?? []) {
-      add('ConfigMap', source.configMap);
-      add('Secret', source.secret);
-    }
-  }
-  for (const { env = [], envFrom = [] } of runningContainers(pod)) {
-    for (const { valueFrom } of env) {
-      add('ConfigMap', valueFrom?.configMapKeyRef);
-      add('Secret', valueFrom?.secretKeyRef);
-    }
-    for (const { configMapRef, secretRef } of envFrom) {
-      add('ConfigMap', configMapRef);
-      add('Secret', secretRef);
-    }
-  }
-  return needs;
-}
-
-interface Gathered extends Identity {
+interface NeededObject extends Identity {
   readonly keys: Set<string>;
   readonly steps: Set<string>;
   readonly neededBy: Map<string, Identity>;
 }
 
-function covers(older: Gathered | undefined, { keys, neededBy }: Gathered): boolean {
+function hasSameNeeds(older: NeededObject | undefined, { keys, neededBy }: NeededObject): boolean {
   return (
     !!older &&
     [...keys].every((key) => older.keys.has(key)) &&
@@ -66,21 +22,13 @@ function covers(older: Gathered | undefined, { keys, neededBy }: Gathered): bool
   );
 }
 
-function idOf({ namespace, kind, name }: Identity): string {
-  return `${namespace}/${kind}/${name}`;
-}
-
-function referenceOf({ namespace, kind, name, steps, neededBy }: Gathered): Reference {
+function asReported({ namespace, kind, name, steps, neededBy }: NeededObject): Reference {
   const users = [...neededBy.values()].sort(byIdentity).map(({ kind, name }) => ({ kind, name }));
   return { namespace, kind, name, steps: [...steps].sort(compareText), neededBy: users };
 }
 
-function lacksKey(configMap: KubeObject, key: string): boolean {
-  return ['data', 'binaryData'].every((field) => own(configMap[field] as StringMap | undefined, key) === undefined);
-}
-
 export class References {
-  private readonly gathered = new Map<string, Gathered>();
+  private readonly gathered = new Map<string, NeededObject>();
 
   /** @param onlySteps those whose needs count, if not all */
   constructor(private readonly onlySteps?: readonly string[]) {}
@@ -88,22 +36,22 @@ export class References {
   /** @param sent what the verdict's object was before the steps */
   add(user: Identity, sent: KubeObject, { allowed, object, steps }: Verdict): void {
     if (!allowed || object === sent || groupKindOf(object) !== 'Pod') return;
-    const added = needsOf(object as Pod);
-    for (const id of needsOf(sent as Pod).keys()) added.delete(id);
+    const added = requiredDataOf(object as Pod);
+    for (const id of requiredDataOf(sent as Pod).keys()) added.delete(id);
     for (const { step, edits } of added.size > 0 ? steps.filter(({ outcome }) => outcome === 'changed') : []) {
       if (this.onlySteps?.includes(step.name) === false) continue;
       for (const { before, after } of edits) {
-        const earlier = needsOf(before as Pod);
-        for (const [id, need] of needsOf(after as Pod))
+        const earlier = requiredDataOf(before as Pod);
+        for (const [id, need] of requiredDataOf(after as Pod))
           if (added.has(id) && !earlier.has(id)) this.note(need, step.name, user);
       }
     }
   }
 
-  private note({ kind, name, key }: Need, step: string, user: Identity): void {
+  private note({ kind, name, key }: DataReference, step: string, user: Identity): void {
     const { namespace } = user;
-    const id = idOf({ namespace, kind, name });
-    const entry: Gathered = this.gathered.get(id) ?? {
+    const id = identityKey({ namespace, kind, name });
+    const entry: NeededObject = this.gathered.get(id) ?? {
       namespace,
       kind,
       name,
@@ -124,9 +72,9 @@ export class References {
     baseline: References,
     isSynced: (object: Identity) => boolean,
   ): Promise<Pick<Report, 'missingReferences' | 'neededSecrets'>> {
-    const described = (entry: Gathered): Reference => ({
-      ...referenceOf(entry),
-      ...(covers(baseline.gathered.get(idOf(entry)), entry) && { inBaseline: true }),
+    const described = (entry: NeededObject): Reference => ({
+      ...asReported(entry),
+      ...(hasSameNeeds(baseline.gathered.get(identityKey(entry)), entry) && { inBaseline: true }),
       ...(isSynced(entry) && { isSynced: true }),
     });
     const all = [...this.gathered.values()].sort(byIdentity);

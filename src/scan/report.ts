@@ -24,6 +24,10 @@ export interface Identity {
   readonly name: string;
 }
 
+export function identityKey({ namespace, kind, name }: Identity): string {
+  return `${namespace}/${kind}/${name}`;
+}
+
 interface MayBeOld {
   /** The baseline brings the same. */
   readonly inBaseline?: true;

@@ -40,6 +40,7 @@ export interface JudgedPod extends Omit<PodDrift, 'done'> {
 
 /** For a caller that acts on outdated pods, and needs more than the report has. It sees every workload before any pod. */
 export interface PodObserver {
+  onModes?(modes: Modes): void;
   onWorkload(workload: KubeObject): void;
   onPod(judged: JudgedPod): void;
   onTerminatingPod(pod: Pod): void;
@@ -224,12 +225,12 @@ export class RunningPods {
     );
     this.missed.add(pod, await this.withoutStepsThatRan(missed, readmitted), isDenied);
     if (!this.outdated) return;
-    const { findings, failing, account } = await this.cachedDrift(readmitted);
+    const { findings, failing, successor } = await this.cachedDrift(readmitted);
     this.settings.observer?.onPod({
       pod,
       findings,
       failing,
-      account,
+      successor,
       namespace: readmitted.namespace,
       owner: this.owners.of(pod),
       budgets: budgetsCovering(pod, this.settings.surroundings.budgets),

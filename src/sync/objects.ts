@@ -1,10 +1,12 @@
 // Brings one of the config's `objects` in one namespace to what it should be. A single run and `--watch` both call this.
 import { hasStatus, type ApiClient } from '../cluster/client.ts';
+import { findPod } from '../cluster/find-pod.ts';
 import { TOKEN_SECRET } from '../config/objects.ts';
 import { copyOf, targetKeyOf, wantedIn, type Wanted } from '../config/wanted-objects.ts';
 import type { SyncedObject } from '../engine/config.ts';
 import { formatPointer, jsonEqual, valueAt, withoutKey, type JsonRecord } from '../kube/json.ts';
-import type { KubeObject, Namespace } from '../kube/objects.ts';
+import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
+import { REFERENCED_RESOURCES, refersTo } from '../kube/pod-references.ts';
 import { messageOf, quote } from '../kube/text.ts';
 import {
   contentOf,
@@ -87,7 +89,7 @@ export class ObjectSync {
     let step: Step;
     try {
       step = await retryingConflicts(known, read, async (stored) => {
-        if (!wanted) return this.remove(path, stored);
+        if (!wanted) return this.remove(target, where, stored);
         return stored && wanted.entry.createOnly ? 'current' : this.provide(this.writeFor(wanted, where), stored);
       });
     } catch (error) {
@@ -134,11 +136,26 @@ export class ObjectSync {
     return this.settings.apply ? 'done' : 'planned';
   }
 
-  private async remove(path: string, stored: Stored | undefined): Promise<Step> {
+  /** Without the object, such a pod's containers could not start again. */
+  private async podUsing(target: Target, namespace: string): Promise<Pod | undefined> {
+    if (!REFERENCED_RESOURCES.includes(target.apiResource)) return undefined;
+    return findPod(this.client, namespace, (pod) => refersTo(pod, target)).catch((error: unknown) => {
+      throw new Error(`it is kept, since the pods that may use it cannot be listed: ${messageOf(error)}`, {
+        cause: error,
+      });
+    });
+  }
+
+  private async remove(target: Target, namespace: string, stored: Stored | undefined): Promise<Step> {
     if (!stored?.wasApplied || stored.metadata.deletionTimestamp) return undefined;
     if (!this.settings.prune)
       return { action: 'delete', result: 'skipped', reason: 'it is no longer wanted; --prune deletes it' };
-    if (this.settings.apply) await this.writer.delete(path, stored.metadata);
+    const user = await this.podUsing(target, namespace);
+    if (user) {
+      const reason = `it is no longer wanted, but the pod ${user.metadata?.name} uses it; replace the pods first`;
+      return { action: 'delete', result: 'skipped', reason };
+    }
+    if (this.settings.apply) await this.writer.delete(objectPath(target, namespace), stored.metadata);
     return { action: 'delete', result: this.result };
   }
 

@@ -29,6 +29,9 @@ const FREE_WRITES = 5;
 /** Two writes are in a row unless this much time lies between them. */
 const ROW_MS = 2 * RETRY_MS.longest;
 
+/** Pods are not watched, so an object that they keep from being pruned is looked at again after these waits. */
+const IN_USE_RETRY_MS = { first: 1000, longest: 600_000 };
+
 const STATES = ['current', 'pending', 'leftover', 'conflict', 'failed'] as const;
 type State = (typeof STATES)[number];
 
@@ -78,6 +81,8 @@ interface Progress {
   attempts: number;
   attemptedAt: number;
   notBefore: number;
+  /** How often in a row a pod has kept it from being pruned. */
+  timesInUse: number;
 }
 
 /** One object that the entries make, in all namespaces. */
@@ -226,7 +231,7 @@ export class SyncController implements Controller {
       byNamespace.delete(key.namespace);
       return this.queue.delete(key);
     }
-    const progress = byNamespace.get(key.namespace) ?? { attempts: 0, attemptedAt: 0, notBefore: 0 };
+    const progress = byNamespace.get(key.namespace) ?? { attempts: 0, attemptedAt: 0, notBefore: 0, timesInUse: 0 };
     byNamespace.set(key.namespace, progress);
     const waitMs = progress.notBefore - performance.now();
     if (waitMs > 0) return this.queue.addAfter(key, waitMs);
@@ -234,11 +239,13 @@ export class SyncController implements Controller {
     const place = { namespace, target, enforces: enforces(this.selector, namespace) };
     const outcome = await this.objects.reconcile(place, stored.informer.get(`${key.namespace}/${target.name}`));
     this.record(outcome, progress);
+    progress.timesInUse = progress.state === 'leftover' && this.settings.prune ? progress.timesInUse + 1 : 0;
     // A refusal may end without any event, and so does an exception.
     const ends = this.entries.flatMap(({ except }) => except.map(({ until }) => Number(until) - Date.now()));
     const dueMs = Math.min(
       ...ends.filter((ms) => ms > 0),
       progress.state === 'failed' ? backoffMs(progress.attempts - 1, RETRY_MS) : Infinity,
+      progress.timesInUse > 0 ? backoffMs(progress.timesInUse - 1, IN_USE_RETRY_MS) : Infinity,
     );
     if (dueMs < Infinity) this.queue.addAfter(key, dueMs);
   }

@@ -1,7 +1,9 @@
 // `sync --watch` as the chart runs it: with the pod's own arguments and config, under the chart's real RBAC.
+import { parseYaml } from '../../src/yaml/read.ts';
 import { collectionPath, describeWithCluster, AUDIT, ENFORCE, startControlPlane } from '../support/control-plane.ts';
 import { render } from '../support/chart.ts';
-import { eventually } from '../support/processes.ts';
+import { eventually, patchbay, scratchFolder } from '../support/processes.ts';
+import { configDocument, pod } from '../support/requests.ts';
 import { configMap, MERGE, pathIn, secret, startSync, syncOnce, writeConfig } from '../support/sync.ts';
 import { withWebhook } from '../support/webhook.ts';
 
@@ -81,6 +83,28 @@ describeWithCluster(
         '/a.yaml',
         '--config=/b',
       ]);
+    });
+
+    test.each([false, true])('has the rights that `patchbay registration` prints, with prune %s', async (prune) => {
+      const flags = ['--service', 'patchbay/patchbay', '--sync-account', 'patchbay/patchbay-sync'];
+      const folder = scratchFolder();
+      const file = folder.write('patchbay.yaml', configDocument([], { objects: OBJECTS }));
+      const { stdout } = await patchbay(['registration', '-c', file, ...flags, ...(prune ? ['--sync-prune'] : [])]);
+      folder.remove();
+      const grantsOf = (objects) =>
+        objects
+          .flatMap(({ kind, metadata: { name, namespace }, rules = [], subjects = [] }) =>
+            [
+              ...rules.flatMap((rule) =>
+                rule.verbs.map((verb) => [verb, rule.apiGroups, rule.resources, rule.resourceNames]),
+              ),
+              ...subjects.map((subject) => [subject.namespace, subject.name]),
+            ].map((grant) => [kind, namespace, name, ...grant].join(' ')),
+          )
+          .sort();
+      const printed = grantsOf(parseYaml(stdout, 'stdout').map(({ value }) => value));
+      expect(printed).toEqual(grantsOf((await render({ ...VALUES, sync: { enabled: true, prune } })).filter(isOfSync)));
+      expect(printed.filter((grant) => grant.includes(' pods '))).toHaveLength(Number(prune));
     });
 
     test.each([
@@ -219,6 +243,17 @@ describeWithCluster(
         await label(AUDIT);
         await Promise.all([eventually('pruning', async () => !(await read('team-own', PULL))), counts('conflict', 0)]);
         expect(await read('team-own', CA)).toEqual(theirs);
+      });
+
+      test('a copy that a pod mounts is pruned only once that pod has gone', async () => {
+        const where = await cluster.namespace({ name: 'team-leaving', labels: ENFORCE });
+        await hasAll(where);
+        const user = await cluster.create(pod({ volumes: [{ name: 'ca', configMap: { name: 'ca' } }] }), where);
+        await cluster.must('PATCH', `/api/v1/namespaces/${where}`, { metadata: { labels: AUDIT } });
+        await Promise.all([eventually('pruning', async () => !(await read(where, PULL))), counts('leftover', 1)]);
+        expect(await read(where, CA)).toBeDefined();
+        await cluster.must('DELETE', pathIn(where, user));
+        await eventually('pruning', async () => !(await read(where, CA)));
       });
 
       test('the copies outlast a deleted source, and follow the next', async () => {

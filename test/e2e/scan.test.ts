@@ -259,7 +259,7 @@ describeWithControllers('scan', () => {
     expect(stdout).toMatch(/^NAMESPACE +MODE +OBJECTS +STEP +CHANGED +DENIED +FAILED +AUDITED +SKIPPED$/m);
     expect(stdout).toMatch(/^old +enforce +9 +resources +8 +1 +0 +0 +0$/m);
     expect(stdout).toMatch(/^Would be denied:\nold\/Deployment\/greedy\n {2}resources +denied +container "app"/m);
-    expect(stdout).toContain('Not enforced in excluded, which the registration leaves out.');
+    expect(stdout).toContain('Not enforced in excluded, which the webhook configuration excludes.');
     expect(stdout).toContain('Not enforced in outside, trial. A namespace opts in');
     expect(stdout).not.toContain('\u001b');
   });

@@ -212,6 +212,36 @@ describeWithCluster('patchbay sync', () => {
     expect(left.map(Boolean)).toEqual([false, false, false, true, true]);
   });
 
+  test('--prune keeps what a pod refers to, until that pod has finished', async () => {
+    const names = ['mounted', 'optional', 'unused'];
+    const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'runner' } };
+    const manifests = [...names.map((name) => configMap(name, {})), secret('pull', {}), secret('mounted', {}), account];
+    await sync(
+      manifests.map((manifest) => ({ ...made(manifest, [a, b]), name: manifest.kind + manifest.metadata.name })),
+    );
+    const spec = {
+      serviceAccountName: 'runner',
+      imagePullSecrets: [{ name: 'pull' }],
+      volumes: [{ name: 'ca', projected: { sources: [{ configMap: { name: 'mounted' } }] } }],
+      initContainers: [
+        { name: 'setup', image: 'setup', envFrom: [{ configMapRef: { name: 'optional', optional: true } }] },
+      ],
+    };
+    const user = await cluster.create(pod(spec, { name: 'user' }), a);
+
+    const { changes } = await sync([], { prune: true });
+    const kept = changes.filter(({ result }) => result !== 'done');
+    expect(kept.map(({ namespace, kind, name, result }) => [namespace, kind, name, result])).toEqual([
+      [a, 'ConfigMap', 'mounted', 'skipped'],
+      [a, 'ConfigMap', 'optional', 'skipped'],
+      [a, 'Secret', 'pull', 'skipped'],
+      [a, 'ServiceAccount', 'runner', 'skipped'],
+    ]);
+    expect([changes.length, kept[0].reason]).toEqual([12, expect.stringContaining('the pod user uses it')]);
+    await cluster.must('PATCH', `${pathIn(a, user)}/status`, { status: { phase: 'Succeeded' } });
+    expect((await sync([], { prune: true })).lines).toEqual(kept.map(({ name }) => `${a}/${name} delete done`));
+  });
+
   test('the registration tells which namespaces enforce, and names the install', async () => {
     const plain = await namespace('plain', {});
     const matchExpressions = [{ key: 'kubernetes.io/metadata.name', operator: 'In', values: [plain, a] }];

@@ -5,7 +5,7 @@
 {{- $rights := list
   (list "" "create" "pods/eviction")
   (list "" "get list" "namespaces pods replicationcontrollers deployments.apps replicasets.apps statefulsets.apps daemonsets.apps jobs.batch cronjobs.batch")
-  (list "" "list" "nodes limitranges poddisruptionbudgets.policy")
+  (list "" "list" "nodes limitranges resourcequotas poddisruptionbudgets.policy")
   (list "" "list" "mutatingwebhookconfigurations.admissionregistration.k8s.io validatingwebhookconfigurations.admissionregistration.k8s.io mutatingadmissionpolicies.admissionregistration.k8s.io")
   (list "" "get" "serviceaccounts runtimeclasses.node.k8s.io")
   (list .Release.Namespace "get patch create" "configmaps" (list (include "patchbay.commandName" (dict "root" . "component" "restart")))) }}

@@ -17,7 +17,7 @@
 {{- end }}
 
 {{/*
-The rules of sync's account, as JSON: namespace → rules, with "" for the whole cluster. Each is for one name.
+The rules of sync's account, as JSON: namespace → rules, with "" for the whole cluster. Each but the list of pods is for one name.
 test/e2e/chart-sync.test.ts runs sync under them.
 */}}
 {{- define "patchbay.syncRules" -}}
@@ -71,6 +71,10 @@ test/e2e/chart-sync.test.ts runs sync under them.
     "resourceNames" (list (include "patchbay.fullname" .))
     "verbs" (list "get" "list" "watch"))) }}
 {{- range uniq $grants }}
+  {{- /* Pruning keeps an object that a pod uses. */}}
+  {{- if and $.Values.sync.prune (empty (index . 1)) (has (index . 2) (list "configmaps" "secrets" "serviceaccounts" "persistentvolumeclaims")) }}
+    {{- $_ := set $rules "" (append (get $rules "") (dict "apiGroups" (list "") "resources" (list "pods") "verbs" (list "list")) | uniq) }}
+  {{- end }}
   {{- $rule := dict "apiGroups" (list (index . 1)) "resources" (list (index . 2)) "resourceNames" (list (index . 3)) "verbs" (index . 4) }}
   {{- $_ := set $rules (first .) (append (get $rules (first .) | default list) $rule) }}
 {{- end }}

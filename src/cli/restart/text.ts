@@ -1,6 +1,7 @@
 // A restart's plan or result, for a terminal.
 import { count, printable } from '../../kube/text.ts';
-import { keyOf, type RestartReport, type Stop, type WorkloadResult } from '../../restart/report.ts';
+import type { RestartReport, Stop, WorkloadResult } from '../../restart/report.ts';
+import { identityKey } from '../../scan/report.ts';
 import type { Paint } from '../terminal/colors.ts';
 
 /** How many workloads are named under one caption. */
@@ -23,8 +24,8 @@ function lineOf(workload: WorkloadResult): string {
   const isPartial = replaced.length > 0 && replaced.length < pods.length;
   const amount = `${count(pods.length, 'pod')}${isPartial ? `, ${replaced.length} replaced` : ''}`;
   return kind === 'Pod'
-    ? keyOf(workload)
-    : `${keyOf(workload)}: ${amount}${method === 'rollout' ? ', by a rollout' : ''}`;
+    ? identityKey(workload)
+    : `${identityKey(workload)}: ${amount}${method === 'rollout' ? ', by a rollout' : ''}`;
 }
 
 /** The reason, or else what a new pod gets. */
@@ -48,11 +49,14 @@ function sectionOf(workloads: readonly WorkloadResult[], verbose: boolean): stri
   });
 }
 
-function stopLines({ workload, message, time, held }: Stop, paint: Paint): string[] {
-  const what = printable(`${workload ? `${keyOf(workload)}: ` : ''}${message}.`);
+function stopLines({ workload, message, time, held }: Stop, applied: boolean, paint: Paint): string[] {
+  const what = printable(`${workload ? `${identityKey(workload)}: ` : ''}${message}.`);
   return held
     ? [`${paint('red', `Stopped at ${time}:`)} ${what}`, 'The stop holds until the config changes, or --force.']
-    : [`${paint('red', 'Stopped:')} ${what}`, 'Correct that and run it again, or use --force to go on in spite of it.'];
+    : [
+        `${paint('red', applied ? 'Stopped:' : 'Would stop:')} ${what}`,
+        'Correct that and run it again, or use --force to go on in spite of it.',
+      ];
 }
 
 function summaryOf({ applied, workloads, stopped, interrupted }: RestartReport): string {
@@ -77,6 +81,6 @@ export function formatRestart(report: RestartReport, paint: Paint, verbose: bool
     const workloads = report.workloads.filter((one) => one.outcome === outcome);
     return workloads.length > 0 ? [[paint('bold', `${heading}:`), ...sectionOf(workloads, verbose)]] : [];
   });
-  const stop = report.stopped ? [stopLines(report.stopped, paint)] : [];
+  const stop = report.stopped ? [stopLines(report.stopped, report.applied, paint)] : [];
   return [...sections, ...stop, [summaryOf(report)]].map((lines) => lines.join('\n')).join('\n\n');
 }

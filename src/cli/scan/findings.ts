@@ -215,7 +215,7 @@ export function summaryOf(report: Report, show = (name: string): string => name)
   const excluded = waiting.filter((namespace) => namespace.excluded);
   if (excluded.length > 0)
     lines.push(
-      `Not enforced in ${listSome(excluded.map(({ name }) => show(name)))}, which the registration leaves out.`,
+      `Not enforced in ${listSome(excluded.map(({ name }) => show(name)))}, which the webhook configuration excludes.`,
     );
   if (waiting.length > excluded.length) {
     const names = listSome(waiting.flatMap((namespace) => (namespace.excluded ? [] : show(namespace.name))));

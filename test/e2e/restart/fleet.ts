@@ -44,9 +44,13 @@ export const outcomesOf = ({ workloads }) =>
 
 const CONTROLLERS = ['deployment', 'replicaset', 'statefulset', 'daemonset', 'job', 'disruption'];
 
-export async function startFleet(config) {
+export async function startFleet(config, moreControllers = []) {
   const cluster = await startControlPlane();
-  const controllers = startControllers(cluster, CONTROLLERS, ['--kube-api-qps=200', '--kube-api-burst=200']);
+  const controllers = startControllers(
+    cluster,
+    [...CONTROLLERS, ...moreControllers],
+    ['--kube-api-qps=200', '--kube-api-burst=200'],
+  );
   const stops: (() => Promise<unknown>)[] = [() => controllers.stop()];
   const stop = () => Promise.all(stops.map((one) => one())).finally(cluster.stop);
   let webhook;
@@ -103,8 +107,8 @@ export async function startFleet(config) {
       patch: (object, body) => cluster.must('PATCH', pathOf(object), body),
       restart: (line = '', settings?) => restart(`-n ${name} ${line}`, settings),
       /** Leaves it running. */
-      start(line) {
-        const process_ = start(process.execPath, [CLI, ...argsOf(`-n ${name} ${line}`)]);
+      start(line, nodeFlags = [], options?) {
+        const process_ = start(process.execPath, [...nodeFlags, CLI, ...argsOf(`-n ${name} ${line}`)], options);
         stops.push(() => process_.stop());
         return process_;
       },

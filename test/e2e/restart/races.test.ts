@@ -58,7 +58,7 @@ describeWithControllers('patchbay restart', () => {
       expect(namespace.kubelet.ended).toEqual([]);
     }));
 
-  test('stops if a new pod has gone past Patchbay, although beside another webhook a scan is only unsure of it', () =>
+  test('evicts nothing without the webhook, and stops if a new pod has gone past it, though a scan is only unsure', () =>
     fleet.withNamespace([], async (namespace) => {
       const { cluster } = fleet;
       await cluster.create(deployment('web'), namespace.name);
@@ -71,6 +71,14 @@ describeWithControllers('patchbay restart', () => {
       });
 
       const config = cluster.folder.write('next.yaml', configDocument([agentStep(2)]));
+      const unregistered = await namespace.restart('--apply', { config });
+      expect([unregistered.status, unregistered.report.stopped.message, namespace.kubelet.ended]).toEqual([
+        1,
+        expect.stringMatching(/is not registered/),
+        [],
+      ]);
+
+      await cluster.create(idleWebhook('mutate.patchbay.k8s', { url: fleet.webhook.url }));
       const { status, report } = await namespace.restart('--apply', { config });
       expect([status, report.stopped.message]).toEqual([1, expect.stringMatching(/is outdated too/)]);
       expect(await namespace.ended(1)).toHaveLength(1);

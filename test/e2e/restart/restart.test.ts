@@ -324,13 +324,16 @@ describeWithControllers('patchbay restart', () => {
   );
 
   inNamespace(
-    'a new pod that the API server refuses costs one pod, also over two runs',
+    'a new pod that the API server refuses costs no pod, and without the dry run one, also over two runs',
     [deployment('a'), deployment('b')],
     async (namespace) => {
       const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
       await fleet.cluster.must('PATCH', `/api/v1/namespaces/${namespace.name}`, { metadata: { labels } });
       await eventually('Pod Security', async () => (await fleet.cluster.dryRun(pod(), namespace.name)).status === 403);
-      expect((await namespace.restart('--apply --timeout 2s')).status).toBe(1);
+      const foreseen = await namespace.restart('--apply');
+      expect([outcomesOf(foreseen.report), namespace.kubelet.ended]).toEqual([{ a: 'dry-run', b: 'dry-run' }, []]);
+      expect(foreseen.report.workloads[0].message).toMatch(/refused: .*PodSecurity/);
+      expect((await namespace.restart('--apply --force --timeout 2s')).status).toBe(1);
       await eventually('the refusal', async () =>
         (await namespace.get(deployment('a'))).status.conditions.some(({ type }) => type === 'ReplicaFailure'),
       );

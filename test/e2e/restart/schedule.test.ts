@@ -132,6 +132,7 @@ describeWithControllers("the chart's restart.schedule", () => {
 
   test.each([
     [true, 'create', 'pods/eviction', 'shop'],
+    [true, 'list', 'resourcequotas', 'shop'],
     [true, 'patch', 'configmaps', 'patchbay', 'patchbay-restart'],
     [true, 'get', 'configmaps', 'platform', 'sizes'],
     [true, 'get', 'configmaps', 'shop', 'team-settings'],
