@@ -23,7 +23,7 @@ import type { KubeObject, Pod, StringMap } from '../kube/objects.ts';
 import { tokenVolumeOf } from '../kube/token-volume.ts';
 import { afterBuiltInAdmission, withRuntimeClass } from '../simulate/built-in-admission.ts';
 import { withResourceDefaults } from '../simulate/limit-ranger.ts';
-import { PLACEHOLDERS } from '../simulate/placeholders.ts';
+import { PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { requestOf, type User } from '../simulate/requests.ts';
 import { Branch, isRepeat, segmentOf, segmentsOf, treeOf, withTree, type FieldPath } from './field-tree.ts';
 
@@ -142,6 +142,12 @@ export function creatorOf(object: KubeObject): User | undefined {
   return controller ? { name: controllerUser(controller) } : undefined;
 }
 
+/** Stands for a request's sender that nothing records. Other placeholders give another. */
+export function unknownUser({ ordinal }: Placeholders): User {
+  const name = `unknown-${ordinal + 1}`;
+  return { name, groups: [name] };
+}
+
 /**
  * The request that would create a stored object again.
  *
@@ -149,8 +155,7 @@ export function creatorOf(object: KubeObject): User | undefined {
  * @param placeholders stand for all that is not known of the original request
  */
 export function recreation(object: KubeObject, resource: string, placeholders = PLACEHOLDERS): AdmissionRequest {
-  const unknown = `unknown-${placeholders.ordinal + 1}`;
-  const user = creatorOf(object) ?? { name: unknown, groups: [unknown] };
+  const user = creatorOf(object) ?? unknownUser(placeholders);
   const request = requestOf({ operation: 'CREATE', object, namespace: '', user }, placeholders);
   return {
     ...request,

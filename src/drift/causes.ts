@@ -2,14 +2,14 @@
 import type { ConfigReads } from '../engine/reader.ts';
 import { isTenantsToWrite } from '../engine/reads.ts';
 import { originOfName, readsOfStep, type Step } from '../engine/step.ts';
-import type { Versions } from './versions.ts';
+import type { RevisionPair } from './versions.ts';
 
-export interface Causes {
+interface Causes {
   /** The names of the steps that find the pod outdated. */
   readonly outdating: readonly string[];
   readonly steps: ReadonlyMap<string, Step>;
   readonly reads: ConfigReads | undefined;
-  readonly versions: ReadonlyMap<string, Versions>;
+  readonly versions: ReadonlyMap<string, RevisionPair>;
 }
 
 /** In doubt, it is the tenant's. */

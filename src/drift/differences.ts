@@ -140,7 +140,7 @@ export function mayBePreempted({ path, change }: OlderValue, { run }: Comparison
 }
 
 /** Of the values, only images and amounts are shown: any other may be a secret. */
-export function describe({ path, change }: OlderValue, { stored, run }: Comparison): string {
+export function describeValue({ path, change }: OlderValue, { stored, run }: Comparison): string {
   const [has, wanted] = [nodeAt(stored, path), nodeAt(run.after, path)];
   const isShown = change === 'replace' && path[0] === 'spec' && ['image', 'resources'].includes(path[3] ?? '');
   const values = isShown ? ` (${quote(has)} with ${quote(wanted)})` : '';

@@ -28,7 +28,7 @@ export interface ScannedStep extends StepResult {
 }
 
 /** A failure's full reason may quote the object, env values included, so a step that ran gives only its summary. */
-export function resultOf(report: StepReport): ScannedStep {
+export function scannedStepOf(report: StepReport): ScannedStep {
   const { step, outcome } = report;
   const reason = outcome === 'unmatched' || outcome === 'exempt' ? reasonOf(report) : summaryOf(report);
   return { name: step.name, outcome, reason, ...(wouldDeny(report) && { wouldDeny: true }) };
@@ -69,10 +69,10 @@ function actsAlike(first: Effect, second: Effect): boolean {
 function agreed(first: Effect, second: Effect | undefined): StepResult {
   const { report } = first;
   const unchanged: StepResult = { name: report.step.name, outcome: 'unchanged', reason: 'nothing to change' };
-  if (!first.acts) return report.edits.length > 0 ? unchanged : resultOf(report);
-  if (!second || actsAlike(first, second)) return resultOf(report);
+  if (!first.acts) return report.edits.length > 0 ? unchanged : scannedStepOf(report);
+  if (!second || actsAlike(first, second)) return scannedStepOf(report);
   if (second.report.edits.length > 0) return unchanged;
-  const result = resultOf(second.report);
+  const result = scannedStepOf(second.report);
   return { ...result, reason: `without the labels and annotations added since its creation: ${result.reason}` };
 }
 

@@ -10,7 +10,8 @@ import { differingPaths } from '../kube/model/stored-form.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { OTHER_PLACEHOLDERS, PLACEHOLDERS, type Placeholders } from '../simulate/placeholders.ts';
 import { requestOf } from '../simulate/requests.ts';
-import { resultOf } from './missed-steps.ts';
+import { unknownUser } from './as-sent.ts';
+import { scannedStepOf } from './missed-steps.ts';
 
 /** The API resources that a step edits on UPDATE. Pods are left out: only a new one can get what it missed. */
 export function updatedResources({ steps }: Pick<Config, 'steps'>): string[] {
@@ -30,7 +31,7 @@ function withoutRecord(object: KubeObject): KubeObject {
 }
 
 /** JSON Pointers to what a write has changed, apart from the API server's and Patchbay's own records. */
-export function changedPaths(before: KubeObject, after: KubeObject): string[] {
+export function changedPointers(before: KubeObject, after: KubeObject): string[] {
   return differingPaths(withoutRecord(before), withoutRecord(after)).filter(
     (path) => !BOOKKEEPING.some((outer) => `${path}/`.startsWith(`${outer}/`)),
   );
@@ -50,7 +51,7 @@ export function changesPodTemplate(config: Config, before: KubeObject, after: Ku
     ...(workloadOf(before, config.workloads.kinds)?.templates ?? []),
     ...[before, after].flatMap((object) => [...podTemplatesIn(object, [])]),
   ];
-  return changedPaths(before, after).some((pointer) => {
+  return changedPointers(before, after).some((pointer) => {
     const { segments } = parsePointer(pointer);
     return templates.some((template) => {
       const path = template.map((key, index) => (key === '*' ? (segments[index] ?? key) : key));
@@ -82,8 +83,7 @@ export function missedUpdate(
 ): MissedUpdate | undefined {
   if (stored.metadata?.deletionTimestamp) return undefined;
   const attempt = (placeholders: Placeholders): Verdict => {
-    const unknown = `unknown-${placeholders.ordinal + 1}`;
-    const action = { object: stored, oldObject: stored, namespace: '', user: { name: unknown, groups: [unknown] } };
+    const action = { object: stored, oldObject: stored, namespace: '', user: unknownUser(placeholders) };
     const request = requestOf({ ...action, operation: 'UPDATE' }, placeholders);
     const resource = { ...request.resource, ...parseApiResource(apiResource) };
     return decide(config, { ...request, resource }, 'mutate', environment);
@@ -91,13 +91,13 @@ export function missedUpdate(
   const { object, steps } = attempt(PLACEHOLDERS);
   if (object === stored) return undefined;
   const other = attempt(OTHER_PLACEHOLDERS).object;
-  const paths = changedPaths(stored, object).filter((pointer) => {
+  const paths = changedPointers(stored, object).filter((pointer) => {
     const [before, first, second] = [stored, object, other].map((one) => valueAt(one, parsePointer(pointer).segments));
     return before === undefined || jsonEqual(first, second);
   });
   if (paths.length === 0) return undefined;
   return {
-    steps: steps.filter(({ outcome }) => outcome === 'changed').map(resultOf),
+    steps: steps.filter(({ outcome }) => outcome === 'changed').map(scannedStepOf),
     paths,
     changesPodTemplate: changesPodTemplate(config, stored, object),
   };

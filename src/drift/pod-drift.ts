@@ -18,7 +18,7 @@ import { withResourceDefaults } from '../simulate/limit-ranger.ts';
 import { podAsCreated, podAsSent, recordsAuthorship, wasEditedLater, withoutLaterMetadata } from './as-sent.ts';
 import { isFromTenant } from './causes.ts';
 import {
-  describe,
+  describeValue,
   isAsReplayed,
   leftoverValues,
   mayBePreempted,
@@ -27,12 +27,12 @@ import {
   type Comparison,
   type OlderValue,
 } from './differences.ts';
-import { contentOf, editorsOf, matches, replayAsSent } from './replay.ts';
+import { treeWithoutRecord, editorsOf, stepMatched, replayAsSent } from './replay.ts';
 import { tenantStepsFor } from './tenant-steps.ts';
-import { countOf, givesSameResult, versionsOf, type Versions } from './versions.ts';
+import { editCountOf, givesSameResult, versionsOf, type RevisionPair } from './versions.ts';
 import { hasWorkOf } from './work-done.ts';
 
-export interface Evidence {
+interface PodEvidence {
   readonly pod: Pod;
   /** The one that the pod was made from, if its owner still has it. */
   readonly template?: KubeObject;
@@ -48,7 +48,7 @@ export interface Evidence {
 }
 
 /** The pod is outdated if any step's finding is certain, and current if there is none. */
-export interface Finding extends StepResult {
+export interface StepDrift extends StepResult {
   /** If not, it may be another webhook's doing, which recreation would only repeat. */
   readonly isCertain: boolean;
   /** An object of the pod's namespace may be all that causes it. */
@@ -59,7 +59,7 @@ export interface Finding extends StepResult {
 
 export interface PodDrift {
   /** What recreation would change, by step. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly StepDrift[];
   /** The steps that would still change the pod, though it has their work. */
   readonly done: readonly string[];
   /** The steps that would fail and be skipped, so that a new pod would lack something that this one has. */
@@ -70,7 +70,7 @@ export interface PodDrift {
 
 /** Whether `--step` with these names asks for it. Without any, all are asked for. */
 export function concerns(
-  { name, successors = [] }: Pick<Finding, 'name' | 'successors'>,
+  { name, successors = [] }: Pick<StepDrift, 'name' | 'successors'>,
   steps?: readonly string[],
 ): boolean {
   return !steps || [name, ...successors].some((step) => steps.includes(step));
@@ -80,7 +80,7 @@ const WRITES_LESS = 'no longer write something that it wrote';
 
 type Certainty = 'certain' | 'unsure' | undefined;
 
-function findingsOf(result: Omit<Finding, 'isCertain'>, certainty: Certainty): Finding[] {
+function withCertainty(result: Omit<StepDrift, 'isCertain'>, certainty: Certainty): StepDrift[] {
   return certainty ? [{ ...result, isCertain: certainty === 'certain' }] : [];
 }
 
@@ -89,34 +89,34 @@ function certainIf(condition: boolean): Certainty {
 }
 
 /** What is known of one pod. Without a record there are no `versions`, and without a replay no `comparison` either. */
-interface Case extends Evidence {
+interface PodFacts extends PodEvidence {
   readonly recorded: Revisions | undefined;
   readonly comparison: Comparison | undefined;
-  readonly versions: ReadonlyMap<string, Versions>;
+  readonly versions: ReadonlyMap<string, RevisionPair>;
 }
 
-function outcomeNow(name: string, { readmitted }: Evidence): StepResult | undefined {
+function outcomeNow(name: string, { readmitted }: PodEvidence): StepResult | undefined {
   return readmitted.find((result) => result.name === name);
 }
 
-function matchesNow(name: string, known: Evidence): boolean {
+function matchesNow(name: string, known: PodEvidence): boolean {
   return !['unmatched', 'exempt'].includes(outcomeNow(name, known)?.outcome ?? '');
 }
 
 /** Why a step that changed the pod would not run on it again. */
-function whyNoLongerRun(name: string, step: Step | undefined, known: Case): string | undefined {
+function whyNoLongerRun(name: string, step: Step | undefined, known: PodFacts): string | undefined {
   const run = known.comparison?.run;
   if (!step) return 'it is not in the config';
   if (!step.takes.mutate.has('CREATE pods')) return 'it does not edit new pods';
   if (!run) return undefined;
   if (run.steps.some((report) => report.step.name === name && report.audited)) return 'it is only audited';
-  if (matches(run, name) || matchesNow(name, known)) return undefined;
+  if (stepMatched(run, name) || matchesNow(name, known)) return undefined;
   // Without the template, a value that the step itself has overwritten is lost, and an expression may have read it.
   const hasExpression = [...(step.match ?? []), ...(step.except ?? [])].some(({ when }) => when && !isSwitch(when));
   return hasExpression && !known.template ? undefined : outcomeNow(name, known)?.reason;
 }
 
-function certaintyOfGone(name: string, step: Step | undefined, known: Case): Certainty {
+function certaintyOfGone(name: string, step: Step | undefined, known: PodFacts): Certainty {
   const { recorded, comparison, versions, isAlone } = known;
   const then = recorded?.get(name);
   if (!then || !recorded) {
@@ -127,7 +127,7 @@ function certaintyOfGone(name: string, step: Step | undefined, known: Case): Cer
   if ([...versions].some(([other, version]) => other !== name && version.then === then)) return undefined;
   if (comparison && !then.isPartial && givesSameResult(recorded, comparison.run.revisions())) return undefined;
   // Another step may take over its work, which the digests do not show if that step's own edits cannot be repeated.
-  const mayTakeOver = (other: Versions): boolean =>
+  const mayTakeOver = (other: RevisionPair): boolean =>
     other.now.added > other.then.added && lacksOverwritten(other, known);
   if ([...versions.values()].some(mayTakeOver)) return 'unsure';
   // Under the same entries, it is the pod that has changed since the step saw it.
@@ -143,90 +143,138 @@ function certaintyOfGone(name: string, step: Step | undefined, known: Case): Cer
 }
 
 /** Only the template has the values that a step overwrote, and a DaemonSet's controller sends some otherwise. */
-function knowsOverwritten({ pod, template }: Evidence): boolean {
+function knowsOverwritten({ pod, template }: PodEvidence): boolean {
   return !!template && controllerOf(pod)?.kind !== 'DaemonSet';
 }
 
-function lacksOverwritten({ then, now }: Versions, known: Evidence): boolean {
+function lacksOverwritten({ then, now }: RevisionPair, known: PodEvidence): boolean {
   return now.replaced < then.replaced && !knowsOverwritten(known);
 }
 
 /** Whether a step, or a later edit such as a resize, may have overwritten a value of the creator's that nothing else tells. */
-function mayLackSentValue(known: Case): boolean {
+function mayLackSentValue(known: PodFacts): boolean {
   if ([...known.versions.values()].some((versions) => lacksOverwritten(versions, known))) return true;
   const editable = [['spec'], ['metadata', 'labels'], ['metadata', 'annotations']];
   return !knowsOverwritten(known) && editable.some((path) => wasEditedLater(known.pod, path));
 }
 
 /** Whether the step would now leave out something that it wrote. */
-function writesLess({ then, now }: Versions, comparison: Comparison, known: Evidence): boolean {
+function writesLess({ then, now }: RevisionPair, comparison: Comparison, known: PodEvidence): boolean {
   const isLess = now.added < then.added || (knowsOverwritten(known) && now.replaced < then.replaced);
   return isLess && !wasEditedLater(known.pod, ['spec']) && !isAsReplayed(comparison);
 }
 
 /** Whether the replay may have got other edits of a step only since it had another pod before it than the step had. */
 function mayBeReplayedWrongly(
-  versions: Versions,
+  versions: RevisionPair,
   values: readonly OlderValue[],
   comparison: Comparison,
-  known: Evidence,
+  known: PodEvidence,
 ): boolean {
   if (lacksOverwritten(versions, known)) return true;
-  const writesMore = countOf(versions.now) > countOf(versions.then);
+  const writesMore = editCountOf(versions.now) > editCountOf(versions.then);
   if (values.length === 0) return !writesMore;
   return writesMore && values.every((value) => mayBePreempted(value, comparison));
 }
 
-/** @param values those that the step would write otherwise */
-function findingsOfStep(step: Step, values: readonly OlderValue[], known: Case): Finding[] {
-  const { name } = step;
-  const { recorded, comparison, isAlone } = known;
-  const again = outcomeNow(name, known);
-  const isLacking = again?.outcome === 'changed';
-  const described = comparison ? [...new Set(values.map((value) => describe(value, comparison)))] : [];
-  // The older value says more than what the step would still add.
-  const shown = described.length > 0 ? listSome(described) : isLacking ? again.reason : undefined;
-  const finding = (certainty: Certainty, reason = shown): Finding[] =>
-    reason ? findingsOf({ name, outcome: 'changed', reason }, certainty) : [];
+/** How a step's work in a new pod would differ from that in this one. */
+interface StepDifference {
+  readonly step: Step;
+  /** The values that it would write otherwise. */
+  readonly values: readonly OlderValue[];
+  /** What it would still add to the stored pod. */
+  readonly lacking: string | undefined;
+  /** The values in words, or else `lacking`. */
+  readonly description: string | undefined;
+}
 
-  const versions = known.versions.get(name);
-  if (!versions || !comparison) {
-    // Only a later edit has made the step match, and a new pod would not have that.
-    if (isAlone && comparison && knowsOverwritten(known) && !matches(comparison.run, name) && values.length === 0)
-      return [];
-    const isNew = !!recorded && !recorded.has(name) && (!comparison || matches(comparison.run, name));
-    return finding(certainIf(isAlone || isNew));
-  }
-  const { then, now, hasSameOptions, hasSameInputs, hasSameEdits } = versions;
-  const unseen = !hasSameOptions && then.isPartial ? 'have other options for what another webhook added' : undefined;
-  if (hasSameEdits) return hasSameOptions ? [] : finding('unsure', isLacking ? again.reason : unseen);
+/** Without a reason, the step finds the pod current. */
+type Assessment = readonly [certainty?: Certainty, reason?: string];
+
+const CURRENT: Assessment = [];
+
+/** The record has no entry for the step, or there is no replay to compare the entry with. */
+function assessWithoutRevision({ step: { name }, values, description }: StepDifference, known: PodFacts): Assessment {
+  const { recorded, comparison, isAlone } = known;
+  const matchesAsSent = !comparison || stepMatched(comparison.run, name);
+  // Only a later edit has made the step match, and a new pod would not have that.
+  if (isAlone && !matchesAsSent && knowsOverwritten(known) && values.length === 0) return CURRENT;
+  const isNew = !!recorded && !recorded.has(name) && matchesAsSent;
+  return [certainIf(isAlone || isNew), description];
+}
+
+/** The step's edits differ though its options and namespace do not, so the cause is something that no record has. */
+function assessWithSameInputs(
+  { step, description }: StepDifference,
+  known: PodFacts,
+  { isLess, restsOnRead }: { isLess: boolean; restsOnRead: boolean },
+): Assessment {
+  // A replay that lacks one of the creator's values may differ in any step, whatever has changed.
+  if (mayLackSentValue(known)) return CURRENT;
   // The record has nothing of the objects that a step reads, nor of the code that a module imports.
+  if (restsOnRead || hasUndigestedReads(step)) return ['unsure', isLess ? WRITES_LESS : description];
+  return known.isAlone || step.isModule ? ['unsure', description] : CURRENT;
+}
+
+/** The options have changed, and the replay never saw a part of the pod that the step edited. */
+function unseenChange({ then, hasSameOptions }: RevisionPair): string | undefined {
+  return !hasSameOptions && then.isPartial ? 'have other options for what another webhook added' : undefined;
+}
+
+/** The step's options or namespace have changed, and so have its edits. */
+function assessWithNewInputs(
+  { values, description }: StepDifference,
+  versions: RevisionPair,
+  comparison: Comparison,
+  known: PodFacts,
+): Assessment {
+  const { then, now, hasSameOptions } = versions;
+  if (writesLess(versions, comparison, known)) {
+    // Beside other webhooks, nothing tells which of the pod's values that is, and those that differ may all be theirs.
+    const isNamed = known.isAlone ? !!description : values.some(({ change }) => change !== 'replace');
+    return [certainIf(known.isAlone || !hasSameOptions), isNamed ? description : WRITES_LESS];
+  }
+  if (description)
+    return [certainIf(known.isAlone || !mayBeReplayedWrongly(versions, values, comparison, known)), description];
+  // The step may drop one value, and take over others from a step that then writes less.
+  const addsFewer = (step: RevisionPair): boolean => step.now.added < step.then.added;
+  const mayHaveSwapped = editCountOf(now) <= editCountOf(then) || [...known.versions.values()].some(addsFewer);
+  const mayWriteLess = !hasSameOptions && mayHaveSwapped && !isAsReplayed(comparison);
+  return ['unsure', mayWriteLess ? WRITES_LESS : unseenChange(versions)];
+}
+
+function assess(difference: StepDifference, known: PodFacts): Assessment {
+  const { step, lacking, description } = difference;
+  const { comparison } = known;
+  const versions = known.versions.get(step.name);
+  if (!versions || !comparison) return assessWithoutRevision(difference, known);
+  if (versions.hasSameEdits)
+    return versions.hasSameOptions ? CURRENT : ['unsure', lacking ?? unseenChange(versions) ?? description];
+
   const { reads = [] } = step.mutator;
   const restsOnRead = reads.some(({ apiResource }) => comparison.run.resourcesRead.has(apiResource));
   if (restsOnRead && reads.some(({ apiResource }) => comparison.cluster.failures.has(apiResource)))
-    return hasSameInputs ? [] : finding('unsure');
-  const isLess = writesLess(versions, comparison, known);
-  // A replay that lacks one of the creator's values may differ in any step, whatever has changed.
-  if (hasSameInputs && mayLackSentValue(known)) return [];
-  if (hasSameInputs && (restsOnRead || hasUndigestedReads(step)))
-    return finding('unsure', isLess ? WRITES_LESS : shown);
-  if (hasSameInputs) return isAlone || step.isModule ? finding('unsure') : [];
+    return versions.hasSameInputs ? CURRENT : ['unsure', description];
+  if (!versions.hasSameInputs) return assessWithNewInputs(difference, versions, comparison, known);
+  return assessWithSameInputs(difference, known, { isLess: writesLess(versions, comparison, known), restsOnRead });
+}
 
-  // Beside other webhooks, nothing tells which of the pod's values that is, and those that differ may all be theirs.
-  const isNamed = isAlone ? !!shown : values.some(({ change }) => change !== 'replace');
-  if (isLess) return finding(certainIf(isAlone || !hasSameOptions), isNamed ? shown : WRITES_LESS);
-  if (!shown) {
-    // It may drop one value, and take over others from a step that then writes less.
-    const isFewer = (step: Versions): boolean => step.now.added < step.then.added;
-    const mayHaveSwapped = countOf(now) <= countOf(then) || [...known.versions.values()].some(isFewer);
-    const mayWriteLess = !hasSameOptions && mayHaveSwapped && !isAsReplayed(comparison);
-    return finding('unsure', mayWriteLess ? WRITES_LESS : unseen);
-  }
-  return finding(certainIf(isAlone || !mayBeReplayedWrongly(versions, values, comparison, known)));
+function describeAll(values: readonly OlderValue[], comparison: Comparison): string {
+  return listSome([...new Set(values.map((value) => describeValue(value, comparison)))]);
+}
+
+/** @param values those that the step would write otherwise */
+function driftOfStep(step: Step, values: readonly OlderValue[], known: PodFacts): StepDrift[] {
+  const again = outcomeNow(step.name, known);
+  const lacking = again?.outcome === 'changed' ? again.reason : undefined;
+  // The older value says more than what the step would still add.
+  const description = known.comparison && values.length > 0 ? describeAll(values, known.comparison) : lacking;
+  const [certainty, reason] = assess({ step, values, lacking, description }, known);
+  return reason ? withCertainty({ name: step.name, outcome: 'changed', reason }, certainty) : [];
 }
 
 /** The values that steps would write otherwise, and those that a step which never changed the pod would take over. */
-function olderValues(config: Config, comparison: Comparison, known: Case): [OlderValue[], OlderValue[]] {
+function olderValues(config: Config, comparison: Comparison, known: PodFacts): [OlderValue[], OlderValue[]] {
   const { pod, versions, isAlone, baseline } = known;
   const applied = recordedNames(pod);
   // A step that never changed the pod has no older value in it. Whatever stands in its place is someone else's.
@@ -246,14 +294,14 @@ function olderValues(config: Config, comparison: Comparison, known: Case): [Olde
 }
 
 /** The steps that would change a new pod, and find their work done by another in this one. */
-function successorsIn(known: Case): string[] {
+function successorsIn(known: PodFacts): string[] {
   const applied = recordedNames(known.pod);
   const editors = known.comparison ? editorsOf(known.comparison.run).map(({ step }) => step.name) : [];
   return editors.filter((name) => !applied.includes(name) && outcomeNow(name, known)?.outcome !== 'changed');
 }
 
 /** A step that never changed the pod counts too if it may be meant to take over from one that is gone. */
-function failuresIn({ pod, comparison }: Case, findings: readonly Finding[]): Map<string, string> {
+function failuresIn({ pod, comparison }: PodFacts, findings: readonly StepDrift[]): Map<string, string> {
   // A renamed step is among the findings.
   const writers = [...recordedNames(pod), ...findings.map(({ name }) => name)];
   const losesStep = findings.some(({ outcome }) => outcome === 'unmatched');
@@ -264,7 +312,7 @@ function failuresIn({ pod, comparison }: Case, findings: readonly Finding[]): Ma
 }
 
 /** The replayed pod, with what the API server adds after the steps, and the containers that other webhooks may add again. */
-function successorOf(replayed: Pod, { pod, isAlone, limitRanges = [] }: Evidence): Pod {
+function successorOf(replayed: Pod, { pod, isAlone, limitRanges = [] }: PodEvidence): Pod {
   const names = runningContainers(replayed).map(({ name }) => name);
   const others = withOnlyContainers(pod, ({ name }) => !isAlone && !names.includes(name)).spec;
   const initContainers = [...(replayed.spec.initContainers ?? []), ...(others.initContainers ?? [])];
@@ -275,7 +323,7 @@ function successorOf(replayed: Pod, { pod, isAlone, limitRanges = [] }: Evidence
 }
 
 /** Call it inside `given.cluster.resolve()`. */
-export function driftOf(config: Config, evidence: Evidence, given: Environment): PodDrift {
+export function driftOf(config: Config, evidence: PodEvidence, given: Environment): PodDrift {
   const { pod, template, limitRanges } = evidence;
   const created = withDefaults(withoutLaterMetadata(podAsCreated(pod)));
   const sent = podAsSent(pod, given, template, limitRanges);
@@ -285,11 +333,11 @@ export function driftOf(config: Config, evidence: Evidence, given: Environment):
   // Tenants' steps run first. Without them, the platform's would fill what they had filled.
   const run =
     evidence.isReplayable && !applied.some(isUnknown) ? replayAsSent(config, created, sent, given) : undefined;
-  const comparison = run && { ...given, pod, stored: contentOf(created), run, knowsLimitRanges: !!limitRanges };
+  const comparison = run && { ...given, pod, stored: treeWithoutRecord(created), run, knowsLimitRanges: !!limitRanges };
   // Without managedFields, nothing tells whether a client wrote the record.
   const recorded = recordsAuthorship(pod) ? recordedRevisions(pod) : undefined;
-  const versions = recorded && run ? versionsOf(recorded, run) : new Map<string, Versions>();
-  const known: Case = { ...evidence, recorded, comparison, versions };
+  const versions = recorded && run ? versionsOf(recorded, run) : new Map<string, RevisionPair>();
+  const known: PodFacts = { ...evidence, recorded, comparison, versions };
 
   const [values, taken] = comparison ? olderValues(config, comparison, known) : [[], []];
   // A manifest from `preview -o yaml` or a backup brings its own annotation, and all that it speaks of.
@@ -302,19 +350,19 @@ export function driftOf(config: Config, evidence: Evidence, given: Environment):
     const why = hasRun && !isUnknown(name) && whyNoLongerRun(name, step, known);
     if (why) {
       const reason = `no longer run: ${why}`;
-      return findingsOf({ name, outcome: 'unmatched', reason, successors }, certaintyOfGone(name, step, known));
+      return withCertainty({ name, outcome: 'unmatched', reason, successors }, certaintyOfGone(name, step, known));
     }
     const lost = taken.filter((value) => value.step === name);
     const own = [...values.filter((value) => value.step === name), ...lost];
     // A step that another takes over from need not be revised itself, and one that only the baseline has cannot be.
     if (comparison && own.length > 0 && (!step || lost.length > 0)) {
-      const reason = listSome([...new Set(own.map((value) => describe(value, comparison)))]);
-      return findingsOf(
+      const reason = describeAll(own, comparison);
+      return withCertainty(
         { name, outcome: 'changed', reason, successors },
         certainIf(known.isAlone || (!!recorded && !!step)),
       );
     }
-    return step ? findingsOfStep(step, own, known) : [];
+    return step ? driftOfStep(step, own, known) : [];
   });
   const done = evidence.readmitted.flatMap(({ name, outcome }) =>
     outcome === 'changed' && comparison && hasWorkOf(name, versions.get(name), config, comparison) ? name : [],

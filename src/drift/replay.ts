@@ -26,7 +26,7 @@ export interface Replay {
 }
 
 /** Without the steps' record, which says nothing of what a pod runs, and may make them take it for one they have seen. */
-export function contentOf(pod: KubeObject): Branch {
+export function treeWithoutRecord(pod: KubeObject): Branch {
   const tree = treeOf(pod);
   const annotations = nodeAt(tree, ['metadata', 'annotations']);
   if (annotations instanceof Branch) for (const key of RECORD_ANNOTATIONS) annotations.delete(key);
@@ -49,15 +49,15 @@ export function replay(
   return {
     input,
     output: object as Pod,
-    before: contentOf(input),
-    after: contentOf(withDefaults(object)),
+    before: treeWithoutRecord(input),
+    after: treeWithoutRecord(withDefaults(object)),
     steps,
     revisions,
     resourcesRead,
   };
 }
 
-export function matches({ steps }: Replay, name: string): boolean {
+export function stepMatched({ steps }: Replay, name: string): boolean {
   return steps.some(({ step, outcome }) => step.name === name && outcome !== 'exempt');
 }
 
@@ -75,7 +75,7 @@ export function replayAsSent(config: Config, created: Pod, sent: Pod, given: Env
   const first = replay(config, sent, given);
   const applied = recordedNames(created);
   const unmatched = (run: Replay): Step[] =>
-    config.steps.filter(({ name }) => applied.includes(name) && !matches(run, name));
+    config.steps.filter(({ name }) => applied.includes(name) && !stepMatched(run, name));
   const keys = first ? unmatched(first).flatMap(keysMatchedBy) : [];
   if (!first || keys.length === 0) return first;
   const metadata = { ...sent.metadata };

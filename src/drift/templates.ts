@@ -5,9 +5,9 @@ import { groupKindOf } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 
 /** The label that marks the pods of today's template. Empty where the template has never changed. */
-type Revision = readonly [] | readonly [label: string, value: unknown];
+type RevisionLabel = readonly [] | readonly [label: string, value: unknown];
 
-function revisionOf(workload: KubeObject): Revision | undefined {
+function revisionLabelOf(workload: KubeObject): RevisionLabel | undefined {
   const { generation, annotations } = workload.metadata ?? {};
   switch (groupKindOf(workload)) {
     case 'ReplicaSet.apps':
@@ -29,10 +29,10 @@ function revisionOf(workload: KubeObject): Revision | undefined {
 
 export class Templates {
   /** As text, which takes a fraction of the memory. */
-  private readonly kept = new Map<string, { readonly revision: Revision; readonly text: string }>();
+  private readonly kept = new Map<string, { readonly revision: RevisionLabel; readonly text: string }>();
 
   add(workload: KubeObject): void {
-    const revision = revisionOf(workload);
+    const revision = revisionLabelOf(workload);
     const template = valueAt(workload, ['spec', 'template']) as Pod | undefined;
     if (!revision || !template) return;
     // A DaemonSet's controller sends these two otherwise.

@@ -11,7 +11,7 @@ import { originOfName, type Step } from '../engine/step.ts';
 import { decide } from '../engine/verdict.ts';
 import type { Pod } from '../kube/objects.ts';
 import { creatorOf, podAsSent, recreation } from './as-sent.ts';
-import { readmitPod, resultOf, type Readmission } from './missed-steps.ts';
+import { readmitPod, scannedStepOf, type Readmission } from './missed-steps.ts';
 
 /** Nothing records who made a pod that has no built-in controller, but a tenant's step ran only for a trusted user. */
 function hadTrustedCreator(pod: Pod): boolean {
@@ -64,5 +64,5 @@ export function readmitWithTenant(config: Config, pod: Pod, given: Environment):
   const omittedSteps = new Set(idle.map(({ step }) => step.name));
   if (!acting.some(({ name }) => omittedSteps.has(name))) return readmitted;
   const { allowed, steps } = readmitPod(withPolicy(config, { omittedSteps }), pod, given);
-  return { allowed, steps: [...steps, ...idle.map(resultOf)] };
+  return { allowed, steps: [...steps, ...idle.map(scannedStepOf)] };
 }

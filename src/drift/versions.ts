@@ -1,10 +1,10 @@
 // A pod's record, held against the one that the pod would get today.
 import { sumOfEdits, type Revision, type Revisions } from '../engine/revision/index.ts';
 import { jsonEqual } from '../kube/json.ts';
-import { matches, type Replay } from './replay.ts';
+import { stepMatched, type Replay } from './replay.ts';
 
 /** A step's entry in the pod's record, and the one that it would get today. */
-export interface Versions {
+export interface RevisionPair {
   readonly then: Revision;
   readonly now: Revision;
   readonly hasSameOptions: boolean;
@@ -14,7 +14,7 @@ export interface Versions {
   readonly hasSameEdits: boolean;
 }
 
-export function countOf({ added, replaced }: Revision): number {
+export function editCountOf({ added, replaced }: Revision): number {
   return added + replaced;
 }
 
@@ -34,20 +34,20 @@ export function givesSameResult(recorded: Revisions, today: Revisions): boolean 
     const [then, now] = [recorded.get(name), today.get(name)];
     if (isReordered || !then || !now) return true;
     const isRevised = (['options', 'conditions', 'namespace'] as const).some((part) => then[part] !== now[part]);
-    return isRevised || countOf(now) > countOf(then);
+    return isRevised || editCountOf(now) > editCountOf(then);
   });
   return sumOfEdits(recorded, names) === sumOfEdits(today, names);
 }
 
-export function versionsOf(recorded: Revisions, run: Replay): Map<string, Versions> {
+export function versionsOf(recorded: Revisions, run: Replay): Map<string, RevisionPair> {
   const today = run.revisions();
   const isSameResult = givesSameResult(recorded, today);
   const isReordered = !isSameResult && isInOtherOrder(recorded, today);
   const gone = [...recorded].flatMap(([name, revision]) => (today.has(name) ? [] : revision));
-  const versions = new Map<string, Versions>();
+  const versions = new Map<string, RevisionPair>();
   for (const [name, now] of today) {
     // A step that was renamed has the options of one that is gone.
-    const then = recorded.get(name) ?? gone.find(({ options }) => options === now.options && matches(run, name));
+    const then = recorded.get(name) ?? gone.find(({ options }) => options === now.options && stepMatched(run, name));
     if (!then) continue;
     const hasSameOptions = then.options === now.options && !isReordered;
     const hasSameInputs = hasSameOptions && then.namespace === now.namespace;

@@ -9,8 +9,8 @@ import type { Pod } from '../kube/objects.ts';
 import { podAsCreated, recordsAuthorship } from './as-sent.ts';
 import type { Comparison } from './differences.ts';
 import { changedPaths, containersOf, isAlikeAt, nodeAt, splitAtContainer, type FieldPath } from './field-tree.ts';
-import { contentOf, replay, type Replay } from './replay.ts';
-import { countOf, type Versions } from './versions.ts';
+import { treeWithoutRecord, replay, type Replay } from './replay.ts';
+import { editCountOf, type RevisionPair } from './versions.ts';
 
 /** Only as admission wrote it: a client may have copied the annotation. */
 function wasChangedBy(name: string, pod: Pod): boolean {
@@ -30,17 +30,17 @@ function overwrites(name: string, config: Config, comparison: Comparison): boole
     return !!container && !nodeAt(comparison.run.before, container);
   };
   const changesValue = ({ before, after }: Edit): boolean =>
-    !changedPaths(contentOf(after), contentOf(before)).every(isInInjected);
+    !changedPaths(treeWithoutRecord(after), treeWithoutRecord(before)).every(isInInjected);
   return !again || editsOf(name, again).some(changesValue);
 }
 
 /** What the step writes into a new pod, and whether this pod has it. An older value counts where the step fills a gap. */
 function workOf(name: string, { run, stored }: Comparison): { path: FieldPath; isPresent: boolean }[] {
   return editsOf(name, run).flatMap((edit) => {
-    const before = contentOf(edit.before);
+    const before = treeWithoutRecord(edit.before);
     const isPresent = (path: FieldPath): boolean =>
       nodeAt(before, path) === undefined ? nodeAt(stored, path) !== undefined : isAlikeAt(stored, run.after, path);
-    return changedPaths(before, contentOf(edit.after))
+    return changedPaths(before, treeWithoutRecord(edit.after))
       .filter((path) => nodeAt(run.after, path) !== undefined)
       .map((path) => ({ path, isPresent: isPresent(path) }));
   });
@@ -49,7 +49,7 @@ function workOf(name: string, { run, stored }: Comparison): { path: FieldPath; i
 /** @param versions undefined if the pod's revision has no entry for the step */
 export function hasWorkOf(
   name: string,
-  versions: Versions | undefined,
+  versions: RevisionPair | undefined,
   config: Config,
   comparison: Comparison,
 ): boolean {
@@ -58,7 +58,7 @@ export function hasWorkOf(
   const lacking = work.filter(({ isPresent }) => !isPresent);
   if (lacking.length === work.length || overwrites(name, config, comparison)) return false;
   // Unless the step has come to write more, the pod has lost what it lacks.
-  if (versions && countOf(versions.now) <= countOf(versions.then)) return lacking.length === 0;
+  if (versions && editCountOf(versions.now) <= editCountOf(versions.then)) return lacking.length === 0;
   const absent = containersOf(comparison.run.after).filter((container) => !nodeAt(comparison.stored, container));
   return !lacking.some(({ path }) => absent.some((container) => isWithin(path, container)));
 }

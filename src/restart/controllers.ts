@@ -13,7 +13,7 @@ export const CONTROLLER_KINDS = [
   'DaemonSet',
 ] as const;
 
-export interface ControllerReference {
+interface ControllerReference {
   readonly kind: (typeof CONTROLLER_KINDS)[number];
   readonly name: string;
   readonly uid: string;
@@ -21,7 +21,7 @@ export interface ControllerReference {
   readonly desired: number;
 }
 
-export interface Controller extends ControllerReference {
+export interface PodController extends ControllerReference {
   readonly resourceVersion: string;
   /** The UID of what has a ReplicaSet for each of its revisions, such as a Deployment or an Argo Rollout. */
   readonly parent: string | undefined;
@@ -38,7 +38,7 @@ export function collectionPathOf(kind: ControllerReference['kind'], namespace: s
   return `${root}/namespaces/${encodeURIComponent(namespace)}/${kind.toLowerCase()}s`;
 }
 
-export function pathOf({ kind, name }: ControllerReference, namespace: string): string {
+export function controllerPath({ kind, name }: ControllerReference, namespace: string): string {
   return `${collectionPathOf(kind, namespace)}/${encodeURIComponent(name)}`;
 }
 
@@ -84,7 +84,7 @@ function obstacleOf(workload: KubeObject): Skip | undefined {
 }
 
 /** Undefined for another kind, which may not replace a pod that it loses. */
-export function summarize(workload: KubeObject): Controller | undefined {
+export function podControllerOf(workload: KubeObject): PodController | undefined {
   const type = groupKindOf(workload);
   const kind = CONTROLLER_KINDS.find((one) => type === (one === 'ReplicationController' ? one : `${one}.apps`));
   if (!kind) return undefined;
@@ -106,33 +106,33 @@ export function summarize(workload: KubeObject): Controller | undefined {
 }
 
 export class Controllers {
-  private readonly byUid = new Map<string | undefined, Controller>();
+  private readonly byUid = new Map<string | undefined, PodController>();
   /** The revisions that have pods, by their parent. */
   private readonly revisions = new Map<string | undefined, Set<string>>();
 
   add(workload: KubeObject): void {
-    const controller = summarize(workload);
+    const controller = podControllerOf(workload);
     if (!controller) return;
     const { uid, parent, hasPods } = controller;
     this.byUid.set(uid, controller);
     if (parent && hasPods) this.revisions.set(parent, (this.revisions.get(parent) ?? new Set<string>()).add(uid));
   }
 
-  of(pod: KubeObject): Controller | undefined {
+  of(pod: KubeObject): PodController | undefined {
     return this.byUid.get(controllerOf(pod)?.uid);
   }
 
-  deploymentOf({ parent }: Controller): Controller | undefined {
+  deploymentOf({ parent }: PodController): PodController | undefined {
     const found = this.byUid.get(parent);
     return found?.kind === 'Deployment' ? found : undefined;
   }
 
   /** Whether what owns it has pods of another revision too. That is all that is known of a custom kind's rollout. */
-  hasOtherRevision({ parent }: Controller): boolean {
+  hasOtherRevision({ parent }: PodController): boolean {
     return (this.revisions.get(parent)?.size ?? 0) > 1;
   }
 
-  obstacleOf(controller: Controller): Skip | undefined {
+  obstacleOf(controller: PodController): Skip | undefined {
     if (this.hasOtherRevision(controller)) return inRollout('it is in a rollout: several revisions have pods');
     return this.deploymentOf(controller)?.obstacle ?? controller.obstacle;
   }

@@ -5,12 +5,12 @@ import type { KubeObject } from '../kube/objects.ts';
 import { messageOf } from '../kube/text.ts';
 import { PLACEHOLDERS } from '../simulate/placeholders.ts';
 import { dependentsOf } from '../simulate/workloads.ts';
-import { pathOf } from './controllers.ts';
-import type { Target } from './plan.ts';
-import { RESTARTED_AT, type Replacement } from './replacement.ts';
+import { controllerPath } from './controllers.ts';
+import type { RestartAction } from './plan.ts';
+import { RESTARTED_AT, type OldPod, type Replacement } from './replacement.ts';
 import type { Session } from './session.ts';
 
-export type Answer =
+export type DisruptionAnswer =
   | { readonly type: 'accepted' }
   /** Nothing has happened. `later`: a budget or a hold objects, or the object has changed since it was read. */
   | { readonly type: 'later' | 'refused'; readonly message: string }
@@ -20,15 +20,13 @@ export type Answer =
 /** An eviction passes through webhooks, which may take 30 s. */
 const TIMEOUT_MS = 40_000;
 
-type Action = NonNullable<Target['action']>;
-
 /** Each request is sent once: what was true before a wait must be checked again after it. */
 async function send(client: ApiClient, path: string, call: ApiCall, type = 'json'): Promise<void> {
   const headers = { 'content-type': `application/${type}` };
   (await client.open(path, { ...call, headers }, AbortSignal.timeout(TIMEOUT_MS))).resume();
 }
 
-function answerTo(error: unknown): Answer {
+function answerTo(error: unknown): DisruptionAnswer {
   const message = messageOf(error);
   if (hasStatus(error, 404, 409, 429)) return { type: 'later', message };
   return { type: error instanceof ApiError && error.status < 500 ? 'refused' : 'unknown', message };
@@ -47,14 +45,14 @@ function evict(
   return send(client, path, { method: 'POST', query: { dryRun }, body });
 }
 
-function startRollout(client: ApiClient, { workload, restartedAt }: Replacement, action: Action): Promise<void> {
+function startRollout(client: ApiClient, { workload, restartedAt }: Replacement, action: RestartAction): Promise<void> {
   const { controller, fieldManager = 'patchbay' } = action;
   const body = {
     metadata: { resourceVersion: controller.resourceVersion },
     spec: { template: { metadata: { annotations: { [RESTARTED_AT]: restartedAt } } } },
   };
   const call = { method: 'PATCH', query: { fieldManager }, body } as const;
-  return send(client, pathOf(controller, workload.namespace), call, 'merge-patch+json');
+  return send(client, controllerPath(controller, workload.namespace), call, 'merge-patch+json');
 }
 
 /**
@@ -65,7 +63,7 @@ async function holdOn(
   client: ApiClient,
   replacement: Replacement,
   hasSeveralBudgets: boolean,
-): Promise<Answer | undefined> {
+): Promise<DisruptionAnswer | undefined> {
   try {
     await evict(client, replacement, 'All');
     return undefined;
@@ -79,7 +77,11 @@ async function holdOn(
 }
 
 /** Evicts the pod or starts the rollout. */
-export async function disrupt({ client }: Session, replacement: Replacement, action: Action): Promise<Answer> {
+export async function disrupt(
+  { client }: Session,
+  replacement: Replacement,
+  action: RestartAction,
+): Promise<DisruptionAnswer> {
   const hold = replacement.restartedAt && (await holdOn(client, replacement, !!action.hasSeveralBudgets));
   if (hold) return hold;
   try {
@@ -96,9 +98,9 @@ export async function disrupt({ client }: Session, replacement: Replacement, act
  */
 export async function dryRunNewPod(
   { client }: Session,
-  { workload: { namespace }, controller: { uid }, place }: Pick<Replacement, 'workload' | 'controller' | 'place'>,
+  { workload: { namespace }, controller: { uid }, place }: OldPod,
   controller: KubeObject,
-): Promise<Answer> {
+): Promise<DisruptionAnswer> {
   const ordinal = controller.kind === 'StatefulSet' ? Number(place?.name.split('-').at(-1)) : PLACEHOLDERS.ordinal;
   const [pod] = dependentsOf(controller, {
     ...PLACEHOLDERS,

@@ -1,7 +1,7 @@
 // Which of the pods that a scan finds outdated can be replaced, and why the others cannot.
 import { compareWithInstalled, type InstalledConfig } from '../cluster/installed-config.ts';
 import { listAll } from '../cluster/list.ts';
-import { concerns, type Finding } from '../drift/pod-drift.ts';
+import { concerns, type StepDrift } from '../drift/pod-drift.ts';
 import type { StepResult } from '../engine/report.ts';
 import { controllerOf } from '../kube/controllers.ts';
 import { workloadOf } from '../kube/kinds.ts';
@@ -11,14 +11,14 @@ import { listSome } from '../kube/text.ts';
 import type { Toleration } from '../kube/toleration.ts';
 import type { Modes } from '../scan/modes.ts';
 import type { Owner } from '../scan/owners.ts';
-import { byIdentity, identityKey, type Identity, type Report } from '../scan/report.ts';
-import type { JudgedPod, PodObserver } from '../scan/running-pods.ts';
-import { collectionPathOf, Controllers, type Controller } from './controllers.ts';
+import { byIdentity, identityKey, type Identity, type ScanReport } from '../scan/report.ts';
+import type { ScannedPod, PodObserver } from '../scan/running-pods.ts';
+import { collectionPathOf, Controllers, type PodController } from './controllers.ts';
 import { nodeObstacle, readTaints, type Taints } from './nodes.ts';
 import type { Replacement } from './replacement.ts';
 import { needsOf, Prerequisites, type Needs } from './prerequisites.ts';
 import type { Method, Skip } from './report.ts';
-import { scanOutdated, type Scope, type Session } from './session.ts';
+import { scanOutdated, type RestartScope, type Session } from './session.ts';
 import { UnfinishedReplacements } from './unfinished.ts';
 
 export interface OutdatedPod {
@@ -27,8 +27,17 @@ export interface OutdatedPod {
   readonly node: string | undefined;
 }
 
+export interface RestartAction {
+  readonly method: Method;
+  /** The pods' own, or for a rollout their Deployment. */
+  readonly controller: PodController;
+  readonly fieldManager?: string;
+  /** The API server then answers an eviction with a 500. */
+  readonly hasSeveralBudgets?: boolean;
+}
+
 /** Outdated pods of one workload that share their fate. */
-export interface Target extends Identity {
+export interface RestartTarget extends Identity {
   /** In the order in which they are replaced. */
   readonly pods: readonly OutdatedPod[];
   readonly steps: readonly StepResult[];
@@ -36,20 +45,13 @@ export interface Target extends Identity {
   readonly writers: readonly string[];
   readonly skip?: Skip;
   /** How they are replaced once nothing is in the way. Undefined if they never are. */
-  readonly action?: {
-    readonly method: Method;
-    /** The pods' own, or for a rollout their Deployment. */
-    readonly controller: Controller;
-    readonly fieldManager?: string;
-    /** The API server then answers an eviction with a 500. */
-    readonly hasSeveralBudgets?: boolean;
-  };
+  readonly action?: RestartAction;
   /** Its new pods take more of a ResourceQuota than the old ones free. */
   readonly takesQuota: boolean;
 }
 
-export interface Plan extends Pick<Report, 'unread' | 'notes'> {
-  readonly targets: readonly Target[];
+export interface RestartPlan extends Pick<ScanReport, 'unread' | 'notes'> {
+  readonly targets: readonly RestartTarget[];
   /** New pods that an earlier run may have caused, and that have yet to prove healthy. */
   readonly unfinished: readonly Replacement[];
   /** The names of the steps that outdate any pod, chosen or not. */
@@ -69,9 +71,9 @@ interface Candidate extends OutdatedPod {
   readonly isReady: boolean;
 }
 
-interface Group extends Identity {
+interface OutdatedWorkload extends Identity {
   readonly owner: Owner | undefined;
-  readonly controller: Controller | undefined;
+  readonly controller: PodController | undefined;
   readonly isJob: boolean;
   readonly hasClaims: boolean;
   readonly hasSeveralBudgets: boolean;
@@ -79,15 +81,15 @@ interface Group extends Identity {
   readonly candidates: Candidate[];
 }
 
-function workloadIdentityOf({ pod, namespace, owner }: JudgedPod): Identity {
+function workloadIdentityOf({ pod, namespace, owner }: ScannedPod): Identity {
   return { namespace: namespace.name, kind: owner?.kind ?? 'Pod', name: owner?.name ?? pod.metadata?.name ?? '' };
 }
 
-function writersOf({ name, outcome, successors = [] }: Finding): readonly string[] {
+function writersOf({ name, outcome, successors = [] }: StepDrift): readonly string[] {
   return outcome === 'changed' ? [name, ...successors] : successors;
 }
 
-function skipOfPod({ namespace, isSuccessorDenied, owner, failing }: JudgedPod): Skip | undefined {
+function skipOfPod({ namespace, isSuccessorDenied, owner, failing }: ScannedPod): Skip | undefined {
   if (namespace.mode !== 'enforce')
     return { reason: 'unknown-namespace', message: 'its namespace could not be read, and may not be enforced' };
   if (isSuccessorDenied || owner?.denied)
@@ -97,7 +99,7 @@ function skipOfPod({ namespace, isSuccessorDenied, owner, failing }: JudgedPod):
   return { reason: 'failing-step', message };
 }
 
-function skipOfBudgets({ budgets = [] }: JudgedPod): Skip | undefined {
+function skipOfBudgets({ budgets = [] }: ScannedPod): Skip | undefined {
   const names = listSome(budgets.map(({ name }) => name));
   if (budgets.length > 1)
     return { reason: 'budget', message: `Kubernetes evicts no pod that has several disruption budgets: ${names}` };
@@ -105,7 +107,7 @@ function skipOfBudgets({ budgets = [] }: JudgedPod): Skip | undefined {
   return { reason: 'budget', message: `the disruption budget ${names} allows no eviction even with all pods ready` };
 }
 
-function skipOfKind({ owner, controller, isJob }: Group): Skip | undefined {
+function skipOfKind({ owner, controller, isJob }: OutdatedWorkload): Skip | undefined {
   if (!owner) return { reason: 'bare-pod', message: 'nothing would recreate a bare pod' };
   if (isJob) return { reason: 'job', message: 'a Job would lose its work; its next pods will be current' };
   if (controller) return undefined;
@@ -113,7 +115,7 @@ function skipOfKind({ owner, controller, isJob }: Group): Skip | undefined {
 }
 
 /** Why a rollout could not give a single replica a new pod while the old one still serves. */
-function whyNoSurge({ owner, hasClaims }: Group): string | undefined {
+function whyNoSurge({ owner, hasClaims }: OutdatedWorkload): string | undefined {
   if (owner?.type !== 'Deployment.apps') return 'only a Deployment can surge';
   if (owner.restartObstacle) return owner.restartObstacle.replace(/^./, (letter) => letter.toLowerCase());
   if (owner.downInRestart !== 0) return 'its strategy stops the old pod first';
@@ -127,7 +129,7 @@ class Planner implements PodObserver {
   readonly controllers = new Controllers();
   readonly outdatingSteps = new Set<string>();
   readonly unfinished: UnfinishedReplacements;
-  readonly groups = new Map<string, Group>();
+  readonly groups = new Map<string, OutdatedWorkload>();
   isUnregistered = false;
   /** Replicas have equal findings and tolerations, and one copy will do. */
   private readonly shared = new Map<string, unknown>();
@@ -158,30 +160,30 @@ class Planner implements PodObserver {
     this.unfinished.addTerminating(pod);
   }
 
-  onPod(judged: JudgedPod): void {
-    const { pod, findings } = judged;
+  onPod(scanned: ScannedPod): void {
+    const { pod, findings } = scanned;
     const { steps, skipTenantChanges } = this.session;
     const isOutdated = findings.some(({ isCertain }) => isCertain);
-    this.unfinished.add(pod, workloadIdentityOf(judged), isOutdated);
+    this.unfinished.add(pod, workloadIdentityOf(scanned), isOutdated);
     for (const { name } of findings) this.outdatingSteps.add(name);
     const chosen = findings.filter((finding) => concerns(finding, steps));
-    if (chosen.length === 0 || this.namespaces?.has(judged.namespace.name) === false) return;
+    if (chosen.length === 0 || this.namespaces?.has(scanned.namespace.name) === false) return;
 
     const certain = chosen.filter(({ isCertain }) => isCertain);
     const due = certain.filter(({ isFromTenant }) => !skipTenantChanges || !isFromTenant);
-    if (due.length > 0) this.add(judged, due, skipOfPod(judged));
+    if (due.length > 0) this.add(scanned, due, skipOfPod(scanned));
     else if (certain.length > 0)
-      this.add(judged, certain, {
+      this.add(scanned, certain, {
         reason: 'tenant-change',
         message: "the difference may come from an object of the namespace's own",
       });
-    else this.add(judged, chosen, { reason: 'unsure', message: 'nothing tells whether a new pod would differ' });
+    else this.add(scanned, chosen, { reason: 'unsure', message: 'nothing tells whether a new pod would differ' });
   }
 
-  private add(judged: JudgedPod, findings: readonly Finding[], skip: Skip | undefined): void {
-    const { pod, owner } = judged;
+  private add(scanned: ScannedPod, findings: readonly StepDrift[], skip: Skip | undefined): void {
+    const { pod, owner } = scanned;
     const { name = '', uid } = pod.metadata ?? {};
-    const identity = workloadIdentityOf(judged);
+    const identity = workloadIdentityOf(scanned);
     const controller = this.controllers.of(pod);
     // One owner, such as an operator's resource, may have several StatefulSets.
     const key = `${identityKey(identity)} ${controller?.parent ?? controller?.uid}`;
@@ -190,14 +192,14 @@ class Planner implements PodObserver {
       owner?.renewedBy,
       reference && workloadOf(reference, this.session.config.workloads.kinds)?.renewedBy,
     ];
-    const group: Group = this.groups.get(key) ?? {
+    const group: OutdatedWorkload = this.groups.get(key) ?? {
       ...identity,
       owner,
       controller,
       isJob: renewals.some((renewal) => renewal === 'schedule' || renewal === 'recreation'),
       hasClaims: !!pod.spec.volumes?.some(({ persistentVolumeClaim }) => persistentVolumeClaim),
-      hasSeveralBudgets: (judged.budgets?.length ?? 0) > 1,
-      needs: this.share(needsOf(pod, judged.successor())),
+      hasSeveralBudgets: (scanned.budgets?.length ?? 0) > 1,
+      needs: this.share(needsOf(pod, scanned.successor())),
       candidates: [],
     };
     this.groups.set(key, group);
@@ -209,12 +211,12 @@ class Planner implements PodObserver {
       writers: this.share(findings.flatMap(writersOf)),
       tolerations: this.share(pod.spec.tolerations ?? []),
       skip,
-      budgetSkip: skipOfBudgets(judged),
+      budgetSkip: skipOfBudgets(scanned),
       isReady: isReady(pod),
     });
   }
 
-  private actionFor(group: Group): Pick<Target, 'action' | 'skip'> {
+  private actionFor(group: OutdatedWorkload): Pick<RestartTarget, 'action' | 'skip'> {
     const { controller, owner, hasSeveralBudgets } = group;
     const skip = skipOfKind(group);
     if (skip || !controller) return { skip };
@@ -230,7 +232,11 @@ class Planner implements PodObserver {
     return { skip: obstacle ?? { reason: 'single-replica', message: `it has a single replica; ${why}` } };
   }
 
-  async targetsOf(group: Group, prerequisites: Prerequisites, taints: Taints | undefined): Promise<Target[]> {
+  async targetsOf(
+    group: OutdatedWorkload,
+    prerequisites: Prerequisites,
+    taints: Taints | undefined,
+  ): Promise<RestartTarget[]> {
     const { namespace, kind, name, candidates, needs } = group;
     const { action, skip: obstacle } = this.actionFor(group);
     const lacking = action && (await prerequisites.missingObject(group, needs));
@@ -248,7 +254,7 @@ class Planner implements PodObserver {
 
     const targets = new Map<
       string | undefined,
-      Target & { pods: OutdatedPod[]; steps: StepResult[]; writers: string[] }
+      RestartTarget & { pods: OutdatedPod[]; steps: StepResult[]; writers: string[] }
     >();
     for (const candidate of candidates.sort((a, b) => byName.compare(b.name, a.name))) {
       const { node, tolerations, budgetSkip } = candidate;
@@ -280,7 +286,7 @@ class Planner implements PodObserver {
 /** The API server reads the selector, so it is kubectl's in every detail. */
 async function selectedNamespaces(
   { client, namespaceSelector }: Session,
-  { namespace }: Scope,
+  { namespace }: RestartScope,
 ): Promise<Set<string> | undefined> {
   if (namespaceSelector === undefined) return undefined;
   const query = { labelSelector: namespaceSelector, fieldSelector: namespace && `metadata.name=${namespace}` };
@@ -290,14 +296,18 @@ async function selectedNamespaces(
 }
 
 /** A scan of one pod reads only that pod's owners, and a custom kind's rollout shows in its other ReplicaSets. */
-async function addOtherRevisions({ client }: Session, { controllers }: Planner, group: Group): Promise<void> {
+async function addOtherRevisions(
+  { client }: Session,
+  { controllers }: Planner,
+  group: OutdatedWorkload,
+): Promise<void> {
   const { controller, namespace } = group;
   if (!controller?.parent || controllers.deploymentOf(controller)) return;
   for await (const other of listAll(client, collectionPathOf(controller.kind, namespace))) controllers.add(other);
 }
 
 /** Reads the cluster as it is now, and changes nothing. */
-export async function planRestart(session: Session, scope: Scope): Promise<Plan> {
+export async function planRestart(session: Session, scope: RestartScope): Promise<RestartPlan> {
   const planner = new Planner(session, await selectedNamespaces(session, scope));
   const report = await scanOutdated(session, scope, planner);
   const groups = [...planner.groups.values()].sort(byIdentity);
@@ -307,7 +317,7 @@ export async function planRestart(session: Session, scope: Scope): Promise<Plan>
   const taints = hasNodes ? await readTaints(session.client, only?.candidates[0]?.node) : new Map();
   const prerequisites = new Prerequisites(session, report);
   if (groups.length > 0) await prerequisites.readQuotas(scope);
-  const targets: Target[] = [];
+  const targets: RestartTarget[] = [];
   for (const group of groups) targets.push(...(await planner.targetsOf(group, prerequisites, taints)));
   return {
     // Evictions go first: a rollout removes the only replica as soon as the new one is ready, without a soak.

@@ -37,7 +37,13 @@ export function readinessMark(pod: Pod): string {
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
 /** What is wrong with a container that is not ready, if it is more than slow. */
-export function failureOf({ name, ready, state, lastState, restartCount }: V1ContainerStatus): string | undefined {
+export function containerFailureOf({
+  name,
+  ready,
+  state,
+  lastState,
+  restartCount,
+}: V1ContainerStatus): string | undefined {
   if (ready) return undefined;
   const exitCode = (state?.terminated ?? lastState?.terminated)?.exitCode;
   const waiting = state?.waiting?.reason;
@@ -56,6 +62,8 @@ export function whyNotReady(pod: Pod): string {
   const unready = statuses.find(({ ready }) => !ready);
   const { phase = 'Pending', reason } = statusOf(pod);
   return (
-    statuses.map(failureOf).find(Boolean) ?? reason ?? (unready ? `container ${unready.name} is not ready` : phase)
+    statuses.map(containerFailureOf).find(Boolean) ??
+    reason ??
+    (unready ? `container ${unready.name} is not ready` : phase)
   );
 }

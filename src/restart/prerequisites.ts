@@ -17,9 +17,9 @@ import {
   type QuotaUsage,
 } from '../kube/resource-quota.ts';
 import { listSome } from '../kube/text.ts';
-import { identityKey, type Identity, type Report } from '../scan/report.ts';
+import { identityKey, type Identity, type ScanReport } from '../scan/report.ts';
 import type { Skip } from './report.ts';
-import type { Scope, Session } from './session.ts';
+import type { RestartScope, Session } from './session.ts';
 
 /** Of a workload's new pods. */
 export interface Needs {
@@ -71,7 +71,7 @@ export class Prerequisites {
 
   constructor(
     private readonly session: Session,
-    { missingReferences, neededSecrets }: Report,
+    { missingReferences, neededSecrets }: ScanReport,
   ) {
     this.missingConfigMaps = new Map(
       missingReferences.flatMap(({ namespace, name, neededBy }) =>
@@ -85,7 +85,7 @@ export class Prerequisites {
     this.withheldSecrets = new Set(withheld.map(identityKey));
   }
 
-  async readQuotas({ namespace }: Scope): Promise<void> {
+  async readQuotas({ namespace }: RestartScope): Promise<void> {
     const path = `/api/v1${namespace ? `/namespaces/${namespace}` : ''}/resourcequotas`;
     try {
       for await (const { metadata: { name, namespace: home = '' } = {}, spec, status } of listAll(

@@ -10,8 +10,8 @@ import { conditionOf, type KubeObject, type Pod } from '../kube/objects.ts';
 import { hasFinished, isReady } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import { NotFoundError } from '../scan/cluster.ts';
-import type { JudgedPod } from '../scan/running-pods.ts';
-import { CONTROLLER_KINDS, pathOf, summarize } from './controllers.ts';
+import type { ScannedPod } from '../scan/running-pods.ts';
+import { CONTROLLER_KINDS, controllerPath, podControllerOf } from './controllers.ts';
 import { readinessMark, shortUidOf, whyNotReady } from './pods.ts';
 import { scanOutdated, type Session } from './session.ts';
 
@@ -37,7 +37,7 @@ export const replacementSchema = z.object({
 
 export type Replacement = z.infer<typeof replacementSchema>;
 
-export type Verdict =
+export type ReplacementResult =
   | { readonly type: 'good'; readonly pod: Pod }
   | { readonly type: 'bad'; readonly message: string }
   /** No new pod is to come: the workload has shrunk or is gone, or nothing was done to it. */
@@ -46,14 +46,14 @@ export type Verdict =
 
 const POLL_MS = { least: 500, perPod: 10 };
 
-type Place = Pick<Replacement, 'workload' | 'controller' | 'place'>;
+export type OldPod = Pick<Replacement, 'workload' | 'controller' | 'place'>;
 
 /** The controller and those of its pods among which the new one will be. Undefined if the controller is gone. */
 export async function readReplicas(
   { client }: Session,
-  { workload: { namespace }, controller, place }: Place,
+  { workload: { namespace }, controller, place }: OldPod,
 ): Promise<{ object: KubeObject; pods: Pod[] } | undefined> {
-  const object = await client.find<KubeObject>(pathOf(controller, namespace));
+  const object = await client.find<KubeObject>(controllerPath(controller, namespace));
   if (object?.metadata?.uid !== controller.uid) return undefined;
   const requirements = requirementsOf(selectorOf(object, ['spec', 'selector']));
   const labelSelector = requirements.map(formatRequirement).join();
@@ -71,15 +71,19 @@ export async function readReplicas(
 }
 
 /** What keeps a new pod from being current: nothing, if the list is empty. Undefined if the pod has gone meanwhile. */
-async function faultsOf(session: Session, { metadata }: Pod, steps: readonly string[]): Promise<string[] | undefined> {
-  const seen: { judged?: JudgedPod; isTerminating?: true } = {};
+async function whyOutdated(
+  session: Session,
+  { metadata }: Pod,
+  steps: readonly string[],
+): Promise<string[] | undefined> {
+  const seen: { scanned?: ScannedPod; isTerminating?: true } = {};
   try {
     const { namespaces, unread } = await scanOutdated(
       session,
       { namespace: metadata?.namespace, pod: metadata?.name },
       {
         onWorkload() {},
-        onPod: (judged) => (seen.judged = judged),
+        onPod: (scanned) => (seen.scanned = scanned),
         onTerminatingPod: () => (seen.isTerminating = true),
       },
     );
@@ -88,10 +92,10 @@ async function faultsOf(session: Session, { metadata }: Pod, steps: readonly str
   } catch (error) {
     if (!(error instanceof NotFoundError)) throw error;
   }
-  if (!seen.judged) return undefined;
+  if (!seen.scanned) return undefined;
   // Beside other webhooks, a pod that Patchbay never saw is only unsure. It must not pass for one that got the steps.
-  const hasRecord = !!recordedRevisions(seen.judged.pod);
-  return seen.judged.findings
+  const hasRecord = !!recordedRevisions(seen.scanned.pod);
+  return seen.scanned.findings
     .filter(({ isFromTenant }) => !session.skipTenantChanges || !isFromTenant)
     .filter(({ name, isCertain }) => isCertain || (!hasRecord && steps.includes(name)))
     .map(({ name, reason }) => `${name} would ${reason}`);
@@ -102,12 +106,12 @@ function isNeedless({ controller, evicted, restartedAt }: Replacement, object: K
     return valueAt(object, ['spec', 'template', 'metadata', 'annotations', RESTARTED_AT]) !== restartedAt;
   // A run was killed before its eviction.
   if (pods.some(({ metadata }) => metadata?.uid === evicted && !metadata?.deletionTimestamp)) return true;
-  const now = summarize(object);
+  const now = podControllerOf(object);
   return !!now && now.desired < controller.desired && !now.obstacle;
 }
 
 /** Follows one new pod at a time: of several, one that is ready. */
-class Watch {
+class NewPodWatch {
   /** What is being waited for, or what has gone wrong. */
   status = 'no new pod has appeared';
   private current: unknown;
@@ -126,13 +130,13 @@ class Watch {
     return client.now() > this.replacement.since + timeoutMs - soakMs;
   }
 
-  private waiting(status: string): Verdict | undefined {
+  private waiting(status: string): ReplacementResult | undefined {
     this.status = status;
     return this.isLate ? { type: 'bad', message: `${status}, and the time is up` } : undefined;
   }
 
   /** Undefined while there is no verdict. */
-  async look(): Promise<Verdict | undefined> {
+  async look(): Promise<ReplacementResult | undefined> {
     const { session, replacement } = this;
     const replicas = await readReplicas(session, replacement);
     if (!replicas) return { type: 'none' };
@@ -156,7 +160,7 @@ class Watch {
 
     const { name, uid } = pod.metadata ?? {};
     if (this.current !== uid && !hasFinished(pod)) {
-      const faults = await faultsOf(session, pod, replacement.steps);
+      const faults = await whyOutdated(session, pod, replacement.steps);
       if (!faults) return this.waiting(`the new pod ${name} has gone`);
       if (faults.length > 0) {
         const cause = 'the webhook is down, or serves another config';
@@ -167,7 +171,7 @@ class Watch {
     return this.soakOf(pod);
   }
 
-  private soakOf(pod: Pod): Verdict | undefined {
+  private soakOf(pod: Pod): ReplacementResult | undefined {
     const { name, uid } = pod.metadata ?? {};
     const [isFirstLook, mark, earlier] = [!this.hasLooked, readinessMark(pod), this.soak];
     this.hasLooked = true;
@@ -191,16 +195,16 @@ class Watch {
  *
  * @param onStatus is told what is being waited for
  */
-export async function awaitVerdict(
+export async function awaitReplacement(
   session: Session,
   replacement: Replacement,
   onStatus: (status: string) => void,
-): Promise<Verdict> {
-  const watch = new Watch(session, replacement);
+): Promise<ReplacementResult> {
+  const watch = new NewPodWatch(session, replacement);
   while (!session.signal.aborted) {
     try {
-      const verdict = await watch.look();
-      if (verdict) return verdict;
+      const outcome = await watch.look();
+      if (outcome) return outcome;
     } catch (error) {
       if (watch.isLate) throw error;
     }

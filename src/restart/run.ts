@@ -6,22 +6,23 @@ import { originOfName } from '../engine/step.ts';
 import type { Pod } from '../kube/objects.ts';
 import { count, messageOf } from '../kube/text.ts';
 import { NotFoundError } from '../scan/cluster.ts';
+import { differsForAllSteps } from '../scan/other-config.ts';
 import { identityKey, type Identity } from '../scan/report.ts';
-import { disrupt, dryRunNewPod, type Answer } from './disruption.ts';
-import { planRestart, type OutdatedPod, type Plan, type Target } from './plan.ts';
+import { disrupt, dryRunNewPod, type DisruptionAnswer } from './disruption.ts';
+import { planRestart, type OutdatedPod, type RestartAction, type RestartPlan, type RestartTarget } from './plan.ts';
 import { injectedStatuses, restartsIn, shortUidOf } from './pods.ts';
-import { awaitVerdict, readReplicas, type Replacement, type Verdict } from './replacement.ts';
+import { awaitReplacement, readReplicas, type Replacement, type ReplacementResult } from './replacement.ts';
 import { identityOf, type RestartReport, type Skip, type Stop, type WorkloadResult } from './report.ts';
 import type { Session } from './session.ts';
-import { StateError, type State } from './state.ts';
+import { StateError, type RestartState } from './state.ts';
 
-export interface RunSettings {
+export interface RestartSettings {
   readonly parallel: number;
   /** How many workloads it may disturb. */
   readonly max: number;
   /** Goes on in spite of what earlier runs have left, of another installed config, and of a refused dry run. */
   readonly force: boolean;
-  readonly state?: State;
+  readonly state?: RestartState;
   /** Gets a sentence for each thing that is done to the cluster, and for how it went. */
   readonly onEvent: (line: string) => void;
 }
@@ -29,17 +30,17 @@ export interface RunSettings {
 /** Between two tries of a pod. `kubectl drain` waits as long as the longest. */
 const RETRY_MS = { first: 500, longest: 5000 };
 
-interface Work {
-  readonly target: Target;
+interface WorkloadRun {
+  readonly target: RestartTarget;
   readonly result: WorkloadResult;
   /** This run or an earlier one has taken one of its pods, so it may need a while to be whole again. */
   isDisturbed: boolean;
 }
 
 /** How one try of a pod ended: with the pod dealt with, with the workload given up, or with something to wait for. */
-type Try = 'done' | 'ended' | { readonly waitsFor: string; readonly skip?: Skip };
+type Attempt = 'done' | 'ended' | { readonly waitsFor: string; readonly skip?: Skip };
 
-function stepsToProve({ steps, writers }: Target): string[] {
+function stepsToProve({ steps, writers }: RestartTarget): string[] {
   return [...steps.map(({ name }) => name), ...writers];
 }
 
@@ -47,20 +48,20 @@ async function hasTerminatingPod({ client }: Session, { namespace }: Identity): 
   return !!(await findPod(client, namespace, ({ metadata }) => !!metadata?.deletionTimestamp));
 }
 
-export class Run {
-  private readonly work: Work[];
+export class RestartRun {
+  private readonly work: WorkloadRun[];
   private readonly unfinished: readonly Replacement[];
   private stopped: Stop | undefined;
   /** The steps of which a replacement has gone well in this run. Undefined before the first. */
   private proven: Set<string> | undefined;
   /** The pods that proved them. A sidecar may crash only after the soak. */
-  private readonly witnesses: { readonly workload: Identity; readonly pod: Pod }[] = [];
+  private readonly firstNewPods: { readonly workload: Identity; readonly pod: Pod }[] = [];
   private finished = 0;
 
   constructor(
     private readonly session: Session,
-    private readonly plan: Plan,
-    private readonly settings: RunSettings,
+    private readonly plan: RestartPlan,
+    private readonly settings: RestartSettings,
   ) {
     const { state, force } = settings;
     // A state that knows this config is exact, where the pods only give a hint.
@@ -85,16 +86,15 @@ export class Run {
     if (this.pending().length > 0) this.checkInstalled(plan);
   }
 
-  private checkInstalled({ installedConfig, lacksWebhook }: Plan): void {
+  private checkInstalled({ installedConfig, lacksWebhook }: RestartPlan): void {
     if (lacksWebhook && !this.settings.force)
       this.stop(null, "Patchbay's mutating webhook is not registered, so new pods would get no step");
-    // `objects` is for `sync` alone.
-    const bearsOnPods = installedConfig?.steps.length || installedConfig?.keys.some((key) => key !== 'objects');
-    if (installedConfig && bearsOnPods && !this.settings.force)
+    const bearsOnPods = installedConfig && (installedConfig.steps.length > 0 || differsForAllSteps(installedConfig));
+    if (bearsOnPods && !this.settings.force)
       this.stop(null, `${describeInstalled(installedConfig)} New pods would not get it`);
   }
 
-  private pending(): Work[] {
+  private pending(): WorkloadRun[] {
     return this.work.filter(({ result }) => result.outcome === 'pending');
   }
 
@@ -116,13 +116,13 @@ export class Run {
     await state?.save();
   }
 
-  private fail({ result }: Work, message: string): 'ended' {
+  private fail({ result }: WorkloadRun, message: string): 'ended' {
     Object.assign(result, { outcome: 'failed', message });
     this.settings.onEvent(`${identityKey(result)}: failed: ${message}`);
     return 'ended';
   }
 
-  private passOver({ result }: Work, skip: Skip): 'ended' {
+  private passOver({ result }: WorkloadRun, skip: Skip): 'ended' {
     Object.assign(result, { outcome: 'passed-over', ...skip });
     this.settings.onEvent(`${identityKey(result)}: passed over: ${skip.message}`);
     return 'ended';
@@ -134,27 +134,27 @@ export class Run {
   }
 
   /** The state keeps a replacement that has no verdict, so that the next run reaches one. */
-  private async conclude(replacement: Replacement): Promise<Verdict> {
+  private async conclude(replacement: Replacement): Promise<ReplacementResult> {
     const { state } = this.settings;
     const { workload } = replacement;
-    const verdict = await awaitVerdict(this.session, replacement, (status) =>
+    const outcome = await awaitReplacement(this.session, replacement, (status) =>
       this.showProgress(workload, status),
-    ).catch((error: unknown): Verdict => {
+    ).catch((error: unknown): ReplacementResult => {
       this.stop(workload, `its new pod could not be checked: ${messageOf(error)}`);
       return { type: 'interrupted' };
     });
-    if (verdict.type === 'interrupted') return verdict;
-    if (verdict.type === 'good')
-      this.settings.onEvent(`${identityKey(workload)}: the new pod ${verdict.pod.metadata?.name} is current and ready`);
+    if (outcome.type === 'interrupted') return outcome;
+    if (outcome.type === 'good')
+      this.settings.onEvent(`${identityKey(workload)}: the new pod ${outcome.pod.metadata?.name} is current and ready`);
     const isRecorded = state?.underWay.delete(replacement);
-    if (verdict.type === 'bad' && isRecorded) await this.hold(workload, verdict.message);
-    else if (verdict.type === 'bad') this.stop(workload, verdict.message);
+    if (outcome.type === 'bad' && isRecorded) await this.hold(workload, outcome.message);
+    else if (outcome.type === 'bad') this.stop(workload, outcome.message);
     else if (isRecorded) await state?.save();
-    return verdict;
+    return outcome;
   }
 
-  private async checkWitnesses(): Promise<void> {
-    for (const { workload, pod } of this.witnesses) {
+  private async checkFirstNewPods(): Promise<void> {
+    for (const { workload, pod } of this.firstNewPods) {
       const { name, uid } = pod.metadata ?? {};
       const now = await this.session.client.find<Pod>(`/api/v1/namespaces/${workload.namespace}/pods/${name}`);
       if (!now || now.metadata?.uid !== uid || now.metadata?.deletionTimestamp) continue;
@@ -168,7 +168,7 @@ export class Run {
   }
 
   /** The plan may be hours old. Undefined if the pod is gone, or is no longer to be replaced. */
-  private async planAgain({ namespace }: Target, pod: OutdatedPod): Promise<Target | undefined> {
+  private async planAgain({ namespace }: RestartTarget, pod: OutdatedPod): Promise<RestartTarget | undefined> {
     try {
       const plan = await planRestart(this.session, { namespace, pod: pod.name });
       if (plan.unread[0]) throw new Error(plan.unread[0].reason);
@@ -181,12 +181,12 @@ export class Run {
   }
 
   /** After an error that leaves open whether the request took effect, the cluster is asked. */
-  private async disrupt(replacement: Replacement, action: NonNullable<Target['action']>): Promise<Answer> {
+  private async disrupt(replacement: Replacement, action: RestartAction): Promise<DisruptionAnswer> {
     const { state } = this.settings;
     state?.underWay.add(replacement);
     await state?.save();
     // Another workload may have stopped the run meanwhile.
-    const answer: Answer = this.isOver
+    const answer: DisruptionAnswer = this.isOver
       ? { type: 'later', message: 'the run has ended' }
       : await disrupt(this.session, replacement, action);
     if (answer.type === 'later' || answer.type === 'refused') {
@@ -196,7 +196,7 @@ export class Run {
     return answer;
   }
 
-  private async tryPod(work: Work, pod: OutdatedPod): Promise<Try> {
+  private async tryPod(work: WorkloadRun, pod: OutdatedPod): Promise<Attempt> {
     const { session } = this;
     const target = await this.planAgain(work.target, pod);
     if (!target) return 'done';
@@ -220,7 +220,7 @@ export class Run {
         });
       if (dryRun.type !== 'accepted') return { waitsFor: `a dry run of its new pod fails: ${dryRun.message}` };
     }
-    await this.checkWitnesses();
+    await this.checkFirstNewPods();
     const since = session.client.now();
     const replacement: Replacement = {
       ...where,
@@ -240,21 +240,21 @@ export class Run {
     work.isDisturbed = true;
     work.result.method = action.method;
 
-    const verdict = await this.conclude(replacement);
-    if (verdict.type === 'interrupted') return 'ended';
-    if (verdict.type === 'bad') return this.fail(work, verdict.message);
-    if (verdict.type === 'none') {
+    const outcome = await this.conclude(replacement);
+    if (outcome.type === 'interrupted') return 'ended';
+    if (outcome.type === 'bad') return this.fail(work, outcome.message);
+    if (outcome.type === 'none') {
       if (answer.type === 'unknown') return this.fail(work, `${subject} has failed: ${answer.message}`);
       return replacement.restartedAt ? this.fail(work, 'something has undone its restart') : 'done';
     }
     work.result.replaced.push(pod.name);
     if (!this.isProven(target) && work.result.replaced.length === 1)
-      this.witnesses.push({ workload, pod: verdict.pod });
+      this.firstNewPods.push({ workload, pod: outcome.pod });
     return 'done';
   }
 
   /** Whether the workload's next pod may follow. */
-  private async replacePod(work: Work, pod: OutdatedPod): Promise<boolean> {
+  private async replacePod(work: WorkloadRun, pod: OutdatedPod): Promise<boolean> {
     const { timeoutMs, signal } = this.session;
     const deadline = performance.now() + timeoutMs;
     for (let tries = 0; !this.isOver; tries++) {
@@ -278,7 +278,7 @@ export class Run {
     return false;
   }
 
-  private async restartWorkload(work: Work): Promise<void> {
+  private async restartWorkload(work: WorkloadRun): Promise<void> {
     const { target, result } = work;
     try {
       for (const pod of target.pods) if (!(await this.replacePod(work, pod))) return;
@@ -293,7 +293,7 @@ export class Run {
   }
 
   /** A tenant's step bears on one namespace only, so it holds up no other. */
-  private isProven(target: Target): boolean {
+  private isProven(target: RestartTarget): boolean {
     return (
       !!this.proven && stepsToProve(target).every((name) => originOfName(name) === 'tenant' || this.proven?.has(name))
     );
@@ -302,12 +302,12 @@ export class Run {
   /** A workload runs alone until one with the same steps has gone well. */
   private async restartAll(): Promise<void> {
     const { parallel, max } = this.settings;
-    const running = new Map<Promise<void>, Target>();
+    const running = new Map<Promise<void>, RestartTarget>();
     let disturbed = 0;
     for (const work of this.pending()) {
       const room = (): number => Math.min(this.isProven(work.target) ? parallel : 1, max - disturbed);
       // Two workloads must not both count on what is left of a quota.
-      const sharesQuota = ({ namespace, takesQuota }: Target): boolean =>
+      const sharesQuota = ({ namespace, takesQuota }: RestartTarget): boolean =>
         namespace === work.target.namespace && (takesQuota || work.target.takesQuota);
       while (running.size > 0 && (running.size >= room() || [...running.values()].some(sharesQuota)))
         await Promise.race(running.keys());
@@ -332,9 +332,9 @@ export class Run {
       this.unfinished.map(async (replacement) => {
         const key = identityKey(replacement.workload);
         this.settings.onEvent(`${key}: waiting for a new pod that an earlier run may have left`);
-        const verdict = await this.conclude(replacement);
+        const outcome = await this.conclude(replacement);
         const work = this.pending().find(({ target }) => identityKey(target) === key);
-        if (verdict.type === 'bad' && work) this.fail(work, verdict.message);
+        if (outcome.type === 'bad' && work) this.fail(work, outcome.message);
       }),
     );
   }

@@ -2,11 +2,11 @@
 import type { ApiClient } from '../cluster/client.ts';
 import type { Config } from '../engine/config.ts';
 import { scanCluster } from '../scan/cluster.ts';
-import type { Report } from '../scan/report.ts';
+import type { ScanReport } from '../scan/report.ts';
 import type { PodObserver } from '../scan/running-pods.ts';
 
 /** Without a namespace, all of them. */
-export interface Scope {
+export interface RestartScope {
   readonly namespace?: string;
   readonly pod?: string;
 }
@@ -30,7 +30,7 @@ export interface Session {
 }
 
 /** `scan --outdated`, with nothing kept from an earlier one. A scan of one pod is too short to show progress. */
-export function scanOutdated(session: Session, scope: Scope, observer: PodObserver): Promise<Report> {
+export function scanOutdated(session: Session, scope: RestartScope, observer: PodObserver): Promise<ScanReport> {
   const { client, config, baseline } = session;
   const onProgress = scope.pod ? () => {} : session.onProgress;
   return scanCluster(client, config, { ...scope, baseline, observer, outdated: true, kubectl: 'kubectl', onProgress });

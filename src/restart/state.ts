@@ -21,7 +21,7 @@ const storedSchema = z.object({
   underWay: z.array(replacementSchema),
 });
 
-type Stored = z.infer<typeof storedSchema>;
+type StoredState = z.infer<typeof storedSchema>;
 
 export interface StateName {
   readonly namespace: string;
@@ -31,7 +31,7 @@ export interface StateName {
 /** A run that cannot keep its state must not go on. */
 export class StateError extends Error {}
 
-function parse(text: unknown): Stored | undefined {
+function parse(text: unknown): StoredState | undefined {
   try {
     return storedSchema.parse(JSON.parse(String(text)));
   } catch {
@@ -43,7 +43,7 @@ function pathOf({ namespace, name }: StateName): string {
   return `/api/v1/namespaces/${namespace}/configmaps/${name}`;
 }
 
-export class State {
+export class RestartState {
   readonly underWay: Set<Replacement>;
   stopped: Stop | undefined;
   private writing = Promise.resolve();
@@ -54,14 +54,14 @@ export class State {
     private readonly location: StateName,
     private readonly digest: string,
     private resourceVersion: unknown,
-    readonly earlier: Stored | undefined,
+    readonly earlier: StoredState | undefined,
   ) {
     this.underWay = new Set(earlier?.underWay);
     this.stopped = earlier?.stopped && { ...earlier.stopped, held: true };
   }
 
   /** @param force forgets what earlier runs have left */
-  static async read(client: ApiClient, location: StateName, config: Config, force: boolean): Promise<State> {
+  static async read(client: ApiClient, location: StateName, config: Config, force: boolean): Promise<RestartState> {
     // Not `config.digest`, which follows the order of keys: a run by hand and the chart's must know each other's stops.
     const digest = (hashJson(0, configContentOf(config)) >>> 0).toString(36);
     const subject = `the state in ConfigMap ${location.namespace}/${location.name}`;
@@ -72,7 +72,7 @@ export class State {
     const stored = text === undefined ? undefined : parse(text);
     if (text !== undefined && !stored) throw new StateError(`${subject} is damaged; --force starts afresh`);
     const earlier = stored?.config === digest ? stored : undefined;
-    return new State(client, location, digest, object?.metadata?.resourceVersion, earlier);
+    return new RestartState(client, location, digest, object?.metadata?.resourceVersion, earlier);
   }
 
   /** Of two runs with one state, the first to write goes on, and the other gets a `StateError`. */
@@ -83,7 +83,7 @@ export class State {
 
   private async write(): Promise<void> {
     const { client, location, resourceVersion } = this;
-    const stored: Stored = { config: this.digest, stopped: this.stopped, underWay: [...this.underWay] };
+    const stored: StoredState = { config: this.digest, stopped: this.stopped, underWay: [...this.underWay] };
     try {
       // An apply also creates, and unlike a POST, RBAC can limit it to one name.
       const { metadata } = await client.request<KubeObject>(pathOf(location), {

@@ -5,8 +5,8 @@ import type { StepResult } from '../engine/report.ts';
 import { conditionOf, type Pod } from '../kube/objects.ts';
 import { isReady } from '../kube/pod.ts';
 import type { Identity } from '../scan/report.ts';
-import type { Controller, Controllers } from './controllers.ts';
-import { failureOf, injectedStatuses, shortUidOf } from './pods.ts';
+import type { PodController, Controllers } from './controllers.ts';
+import { containerFailureOf, injectedStatuses, shortUidOf } from './pods.ts';
 import type { Replacement } from './replacement.ts';
 import { identityOf } from './report.ts';
 import type { Session } from './session.ts';
@@ -15,7 +15,7 @@ import type { Session } from './session.ts';
 const MAX_AWAITED = 10;
 
 /** A current pod that has not been ready for the soak, or an evicted one that is still terminating. */
-interface Lead {
+interface SuspectPod {
   readonly name: string;
   readonly node: string | undefined;
   readonly since: number;
@@ -29,18 +29,18 @@ interface Replicas {
   /** A StatefulSet or DaemonSet has several in a rollout. */
   readonly revisions: Set<string | undefined>;
   hasUnreadyOutdated?: true;
-  newest?: Lead;
-  evicted?: Lead;
+  newest?: SuspectPod;
+  evicted?: SuspectPod;
 }
 
 interface Outdated extends Identity {
   readonly steps: readonly StepResult[];
   readonly writers: readonly string[];
-  readonly action?: { readonly controller: Controller };
+  readonly action?: { readonly controller: PodController };
 }
 
 export class UnfinishedReplacements {
-  private readonly byController = new Map<Controller, Replicas>();
+  private readonly byController = new Map<PodController, Replicas>();
   /** The steps that have changed a current pod which is healthy. */
   private readonly proven = new Set<string>();
 
@@ -69,7 +69,7 @@ export class UnfinishedReplacements {
     if (isOutdated || isSteady) return void replicas.known.push(shortUidOf(pod));
     const since = Date.parse(String(pod.metadata?.creationTimestamp));
     if (since < (replicas.newest?.since ?? 0)) return;
-    const isFailing = injectedStatuses(pod).some((status) => status.restartCount > 0 || failureOf(status));
+    const isFailing = injectedStatuses(pod).some((status) => status.restartCount > 0 || containerFailureOf(status));
     const failing = isFailing ? { workload, steps: recordedNames(pod) } : undefined;
     replicas.newest = { name: pod.metadata?.name ?? '', node: pod.spec.nodeName, since, failing };
   }
@@ -82,16 +82,21 @@ export class UnfinishedReplacements {
     replicas.evicted = { name: pod.metadata?.name ?? '', node: pod.spec.nodeName, since };
   }
 
-  private replacementOf(workload: Identity, controller: Controller, replicas: Replicas, steps: string[]): Replacement {
+  private replacementOf(
+    workload: Identity,
+    controller: PodController,
+    replicas: Replicas,
+    steps: string[],
+  ): Replacement {
     const { kind, name, uid, desired, failingSince } = controller;
-    const lead = replicas.newest ?? replicas.evicted;
+    const suspect = replicas.newest ?? replicas.evicted;
     return {
       workload: identityOf(workload),
       controller: { kind, name, uid, desired },
-      place: lead && { name: lead.name, node: lead.node },
+      place: suspect && { name: suspect.name, node: suspect.node },
       known: replicas.known,
       steps,
-      since: lead?.since ?? failingSince ?? this.session.client.now(),
+      since: suspect?.since ?? failingSince ?? this.session.client.now(),
     };
   }
 
@@ -100,13 +105,13 @@ export class UnfinishedReplacements {
   }
 
   /** Whether its outdated pods are all ready, and it lacks only a healthy new pod from the same template. */
-  private lacksNewPod(target: Outdated, controller: Controller, replicas: Replicas): boolean {
+  private lacksNewPod(target: Outdated, controller: PodController, replicas: Replicas): boolean {
     if (replicas.hasUnreadyOutdated || replicas.revisions.size > 1) return false;
     if (replicas.known.length >= controller.desired || this.controllers.hasOtherRevision(controller)) return false;
-    const lead = replicas.newest ?? replicas.evicted;
-    const isRecent = !!lead && this.session.client.now() - lead.since < this.session.timeoutMs;
+    const suspect = replicas.newest ?? replicas.evicted;
+    const isRecent = !!suspect && this.session.client.now() - suspect.since < this.session.timeoutMs;
     // An old failure of the app, under steps that work elsewhere, is the workload's own.
-    return isRecent || !!lead?.failing || this.unprovenIn(target).length > 0;
+    return isRecent || !!suspect?.failing || this.unprovenIn(target).length > 0;
   }
 
   /** The latest first. */

@@ -18,7 +18,7 @@ import { DEFAULT_KUBE_VERSION, type KubeVersion } from '../kube/version.ts';
 import { cacheCustomResources } from './custom-resources.ts';
 import { Lister } from './lister.ts';
 import { readModes } from './modes.ts';
-import type { Report, Unread } from './report.ts';
+import type { ScanReport, Unread } from './report.ts';
 import type { RunningPodSettings } from './running-pods.ts';
 import { readSurroundings } from './surroundings.ts';
 import { Survey } from './survey.ts';
@@ -152,7 +152,7 @@ async function readVersion(client: ApiClient): Promise<{ version: KubeVersion; c
   }
 }
 
-export async function scanCluster(client: ApiClient, config: Config, settings: ScanSettings): Promise<Report> {
+export async function scanCluster(client: ApiClient, config: Config, settings: ScanSettings): Promise<ScanReport> {
   const {
     namespace,
     pod: name,

@@ -10,7 +10,7 @@ import { remedyFor, type AffectedPod } from './remedies.ts';
 import { byIdentity, type Identity, type Missed } from './report.ts';
 import { budgetsCovering, type Surroundings } from './surroundings.ts';
 
-interface Drift extends Identity {
+interface OwnerDrift extends Identity {
   readonly owner: Owner | undefined;
   readonly pods: AffectedPod[];
   readonly steps: Map<string, StepResult>;
@@ -18,7 +18,7 @@ interface Drift extends Identity {
 }
 
 export class Drifts {
-  private readonly byOwner = new Map<string, Drift>();
+  private readonly byOwner = new Map<string, OwnerDrift>();
 
   constructor(
     private readonly config: Config,
@@ -48,7 +48,7 @@ export class Drifts {
     const { namespace = '', name: podName = '' } = pod.metadata ?? {};
     const { type = 'Pod', kind = 'Pod', name = podName } = owner ?? {};
     const key = keyOfWorkload(namespace, type, name);
-    const drift: Drift = this.byOwner.get(key) ?? {
+    const drift: OwnerDrift = this.byOwner.get(key) ?? {
       namespace,
       kind,
       name,

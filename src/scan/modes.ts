@@ -15,7 +15,7 @@ import type { ScannedNamespace, Unread } from './report.ts';
 
 type NamespaceMode = Pick<ScannedNamespace, 'mode' | 'reason' | 'excluded'>;
 
-interface Webhook {
+interface ModeSelector {
   readonly mode: 'enforce' | 'audit';
   readonly requirements: readonly Requirement[];
 }
@@ -44,14 +44,14 @@ export interface Modes {
   readonly caveat?: string;
 }
 
-const ENTRIES: Record<string, Webhook['mode']> = {
+const ENTRIES: Record<string, ModeSelector['mode']> = {
   'mutate.patchbay.k8s': 'enforce',
   'validate.patchbay.k8s': 'enforce',
   'evictions.patchbay.k8s': 'enforce',
   'audit.patchbay.k8s': 'audit',
 };
 
-const AS_BY_DEFAULT = (['enforce', 'audit'] as const).map((mode): Webhook => ({
+const AS_BY_DEFAULT = (['enforce', 'audit'] as const).map((mode): ModeSelector => ({
   mode,
   requirements: [
     { key: MODE_LABEL, operator: 'In', values: [mode] },
@@ -59,10 +59,10 @@ const AS_BY_DEFAULT = (['enforce', 'audit'] as const).map((mode): Webhook => ({
   ],
 }));
 
-function modeOf({ metadata: { labels } }: Namespace, webhooks: readonly Webhook[]): NamespaceMode {
+function modeOf({ metadata: { labels } }: Namespace, webhooks: readonly ModeSelector[]): NamespaceMode {
   const label = own(labels, MODE_LABEL);
   const labelled = label === undefined ? `it has no label ${MODE_LABEL}` : `its label ${MODE_LABEL} is ${quote(label)}`;
-  const unmet = ({ requirements }: Webhook): Requirement[] =>
+  const unmet = ({ requirements }: ModeSelector): Requirement[] =>
     requirements.filter((requirement) => !meetsRequirement(requirement, labels));
 
   for (const mode of ['enforce', 'audit'] as const) {
@@ -78,7 +78,7 @@ function modeOf({ metadata: { labels } }: Namespace, webhooks: readonly Webhook[
 /** The registration knows of opt-out mode and of excluded namespaces. Few users may read it, so it is optional. */
 export async function readModes(lister: Lister): Promise<Modes> {
   const unread: Unread[] = [];
-  const webhooks: Webhook[] = [];
+  const webhooks: ModeSelector[] = [];
   const others: string[] = [];
   let hasMutate = false;
   for (const kind of ['mutating', 'validating']) {

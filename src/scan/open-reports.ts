@@ -2,7 +2,7 @@
 import type { StepResult } from '../engine/report.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { shorten } from '../kube/text.ts';
-import { missedOnly, type Identity, type Missed, type Report, type ScannedNamespace } from './report.ts';
+import { missedOnly, type Identity, type Missed, type ScanReport, type ScannedNamespace } from './report.ts';
 
 const MAX_RESULTS = 250;
 /** `kubectl apply` copies the whole object into an annotation, and those may take 256 KiB. */
@@ -12,12 +12,12 @@ const MAX_MESSAGE_LENGTH = 1000;
 /** The order in which they are kept. What passes is only counted. */
 const LISTED = ['error', 'fail', 'warn', 'skip'] as const;
 
-type Status = (typeof LISTED)[number];
+type ResultStatus = (typeof LISTED)[number];
 
-interface Result {
+interface ReportResult {
   readonly policy: string;
   readonly rule: string;
-  readonly result: Status;
+  readonly result: ResultStatus;
   readonly message: string;
   readonly resources?: readonly Identity[];
 }
@@ -26,9 +26,9 @@ function resultOn(
   { namespace, kind, name }: Identity,
   policy: string,
   rule: string,
-  result: Status,
+  result: ResultStatus,
   message: string,
-): Result {
+): ReportResult {
   return {
     policy,
     rule,
@@ -38,11 +38,11 @@ function resultOn(
   };
 }
 
-function resultsOf(report: Report): Result[] {
+function resultsOf(report: ScanReport): ReportResult[] {
   const { namespaces, recreated, outdated = [], unsure = [], baked, missingReferences } = report;
   const enforcing = new Set(namespaces.filter(({ mode }) => mode === 'enforce').map(({ name }) => name));
-  const failure = ({ namespace }: Identity): Status => (enforcing.has(namespace) ? 'fail' : 'warn');
-  const drifts = (entries: readonly Missed[], rule: string, status: Status): Result[] =>
+  const failure = ({ namespace }: Identity): ResultStatus => (enforcing.has(namespace) ? 'fail' : 'warn');
+  const drifts = (entries: readonly Missed[], rule: string, status: ResultStatus): ReportResult[] =>
     entries.flatMap((entry) => {
       const messageOf = ({ outcome, reason }: StepResult): string =>
         `The step would ${outcome === 'denied' ? 'deny: ' : ''}${reason}. ${entry.remedy}`;
@@ -74,15 +74,16 @@ function resultsOf(report: Report): Result[] {
   ];
 }
 
-function firstThatFit(results: readonly Result[]): Result[] {
+function firstThatFit(results: readonly ReportResult[]): ReportResult[] {
   let bytes = 0;
   // kubectl writes `<`, `>` and `&` as six bytes each.
-  const sizeOf = (result: Result): number => Buffer.byteLength(JSON.stringify(result).replace(/[<>&]/g, '\\u0000'));
+  const sizeOf = (result: ReportResult): number =>
+    Buffer.byteLength(JSON.stringify(result).replace(/[<>&]/g, '\\u0000'));
   return results.slice(0, MAX_RESULTS).filter((result) => (bytes += sizeOf(result) + 1) <= MAX_RESULT_BYTES);
 }
 
-function reportOn({ name, objects }: ScannedNamespace, results: readonly Result[]): KubeObject {
-  const withStatus = (status: Status): Result[] => results.filter(({ result }) => result === status);
+function reportOn({ name, objects }: ScannedNamespace, results: readonly ReportResult[]): KubeObject {
+  const withStatus = (status: ResultStatus): ReportResult[] => results.filter(({ result }) => result === status);
   const ofObjects = results.filter(({ rule, resources }) => resources && rule !== 'missing');
   const faulted = new Set(ofObjects.map(({ resources }) => JSON.stringify(resources)));
   return {
@@ -101,11 +102,11 @@ function reportOn({ name, objects }: ScannedNamespace, results: readonly Result[
 }
 
 /** A clean namespace gets one too, which replaces its older findings. One that is being deleted takes no new object. */
-export function openReportsOf(report: Report): KubeObject[] {
-  const byNamespace = new Map(report.namespaces.map(({ name }): [string, Result[]] => [name, []]));
+export function openReportsOf(report: ScanReport): KubeObject[] {
+  const byNamespace = new Map(report.namespaces.map(({ name }): [string, ReportResult[]] => [name, []]));
   // A namespace with gaps must not pass for a clean one.
   for (const { resource, namespace, reason } of report.unread) {
-    const result: Result = { policy: 'scan', rule: 'unread', result: 'error', message: `${resource}: ${reason}` };
+    const result: ReportResult = { policy: 'scan', rule: 'unread', result: 'error', message: `${resource}: ${reason}` };
     for (const [name, results] of byNamespace) if ((namespace ?? name) === name) results.push(result);
   }
   for (const result of resultsOf(report)) byNamespace.get(result.resources?.[0]?.namespace ?? '')?.push(result);

@@ -6,7 +6,7 @@ import type { KubeObject, Pod } from '../kube/objects.ts';
 import { lacksKey, requiredDataOf, type DataReference } from '../kube/pod-references.ts';
 import { listSome } from '../kube/text.ts';
 import type { Lister } from './lister.ts';
-import { byIdentity, compareText, identityKey, type Identity, type Reference, type Report } from './report.ts';
+import { byIdentity, compareText, identityKey, type Identity, type RequiredObject, type ScanReport } from './report.ts';
 
 interface NeededObject extends Identity {
   readonly keys: Set<string>;
@@ -22,7 +22,7 @@ function hasSameNeeds(older: NeededObject | undefined, { keys, neededBy }: Neede
   );
 }
 
-function asReported({ namespace, kind, name, steps, neededBy }: NeededObject): Reference {
+function asReported({ namespace, kind, name, steps, neededBy }: NeededObject): RequiredObject {
   const users = [...neededBy.values()].sort(byIdentity).map(({ kind, name }) => ({ kind, name }));
   return { namespace, kind, name, steps: [...steps].sort(compareText), neededBy: users };
 }
@@ -71,14 +71,14 @@ export class References {
     notes: Set<string>,
     baseline: References,
     isSynced: (object: Identity) => boolean,
-  ): Promise<Pick<Report, 'missingReferences' | 'neededSecrets'>> {
-    const described = (entry: NeededObject): Reference => ({
+  ): Promise<Pick<ScanReport, 'missingReferences' | 'neededSecrets'>> {
+    const described = (entry: NeededObject): RequiredObject => ({
       ...asReported(entry),
       ...(hasSameNeeds(baseline.gathered.get(identityKey(entry)), entry) && { inBaseline: true }),
       ...(isSynced(entry) && { isSynced: true }),
     });
     const all = [...this.gathered.values()].sort(byIdentity);
-    const missingReferences: Reference[] = [];
+    const missingReferences: RequiredObject[] = [];
     const unchecked: string[] = [];
     for (const entry of all.filter(({ kind }) => kind === 'ConfigMap')) {
       const { namespace, name, keys } = entry;

@@ -1,4 +1,4 @@
-// What a scan finds. `-o json` prints a `Report` as it is, so its fields are public.
+// What a scan finds. `-o json` prints a `ScanReport` as it is, so its fields are public.
 import type { InstalledConfig } from '../cluster/installed-config.ts';
 import type { ScannedStep } from '../drift/missed-steps.ts';
 import type { StepResult } from '../engine/report.ts';
@@ -68,7 +68,7 @@ export interface Difference extends Identity {
 }
 
 /** A ConfigMap or a Secret without which a pod would not start, because of what a step has added. */
-export interface Reference extends Identity, MayBeOld {
+export interface RequiredObject extends Identity, MayBeOld {
   readonly steps: readonly string[];
   readonly neededBy: readonly Omit<Identity, 'namespace'>[];
   /** Of a ConfigMap that exists: the keys that it lacks. */
@@ -89,7 +89,7 @@ export interface ExplainedPod extends Omit<Identity, 'kind'> {
   readonly steps: readonly StepResult[];
 }
 
-export interface Report {
+export interface ScanReport {
   readonly namespaces: readonly ScannedNamespace[];
   readonly recreated: readonly Recreated[];
   readonly missed: readonly Missed[];
@@ -98,8 +98,8 @@ export interface Report {
   readonly unsure?: readonly Missed[];
   readonly baked: readonly Baked[];
   readonly differences?: readonly Difference[];
-  readonly missingReferences: readonly Reference[];
-  readonly neededSecrets: readonly Reference[];
+  readonly missingReferences: readonly RequiredObject[];
+  readonly neededSecrets: readonly RequiredObject[];
   readonly unread: readonly Unread[];
   readonly notes: readonly string[];
   readonly pod?: ExplainedPod;
@@ -108,13 +108,13 @@ export interface Report {
 }
 
 /** A scan with gaps must not pass for a clean one. Beside a baseline, only the denials that it did not bring count. */
-export function isClean({ recreated, missed, outdated, baked, differences, unread }: Report): boolean {
+export function isClean({ recreated, missed, outdated, baked, differences, unread }: ScanReport): boolean {
   if (unread.length > 0 || (outdated && outdated.length + baked.length > 0)) return false;
   return (differences ?? recreated).every(({ allowed }) => allowed) && (!!differences || missed.length === 0);
 }
 
 /** Without the owners whose entry in `outdated` names the same steps, so that nothing is said twice. */
-export function missedOnly({ missed, outdated = [] }: Report): Missed[] {
+export function missedOnly({ missed, outdated = [] }: ScanReport): Missed[] {
   const keysOf = ({ namespace, kind, name, steps }: Missed): string[] =>
     steps.map((step) => JSON.stringify([namespace, kind, name, step.name]));
   const told = new Set(outdated.flatMap(keysOf));

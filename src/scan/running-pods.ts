@@ -24,11 +24,11 @@ import { admitNew, type Admission } from '../simulate/creation.ts';
 import { Drifts } from './drifts.ts';
 import type { Modes } from './modes.ts';
 import type { Owner, Owners } from './owners.ts';
-import type { ExplainedPod, Report, ScannedNamespace } from './report.ts';
+import type { ExplainedPod, ScanReport, ScannedNamespace } from './report.ts';
 import { budgetsCovering, type DisruptionBudget, type Surroundings } from './surroundings.ts';
 
 /** A running pod in a namespace that enforces, and how it differs from a new one. */
-export interface JudgedPod extends Omit<PodDrift, 'done'> {
+export interface ScannedPod extends Omit<PodDrift, 'done'> {
   readonly pod: Pod;
   readonly namespace: ScannedNamespace;
   readonly owner: Owner | undefined;
@@ -42,7 +42,7 @@ export interface JudgedPod extends Omit<PodDrift, 'done'> {
 export interface PodObserver {
   onModes?(modes: Modes): void;
   onWorkload(workload: KubeObject): void;
-  onPod(judged: JudgedPod): void;
+  onPod(scanned: ScannedPod): void;
   onTerminatingPod(pod: Pod): void;
 }
 
@@ -59,7 +59,7 @@ export interface RunningPodSettings {
   readonly observer?: PodObserver;
 }
 
-export function narrowed<T extends { name: string }>(steps: readonly T[], { onlySteps }: RunningPodSettings): T[] {
+export function ofChosenSteps<T extends { name: string }>(steps: readonly T[], { onlySteps }: RunningPodSettings): T[] {
   return steps.filter((step) => concerns(step, onlySteps));
 }
 
@@ -220,7 +220,7 @@ export class RunningPods {
   /** @param isDenied for a pod whose owner has no template to judge */
   async add(readmitted: ReadmittedPod, isDenied: boolean): Promise<void> {
     const { pod, steps } = readmitted;
-    const missed = narrowed(steps, this.settings).filter(
+    const missed = ofChosenSteps(steps, this.settings).filter(
       ({ outcome }) => outcome === 'changed' || outcome === 'denied',
     );
     this.missed.add(pod, await this.withoutStepsThatRan(missed, readmitted), isDenied);
@@ -236,7 +236,7 @@ export class RunningPods {
       budgets: budgetsCovering(pod, this.settings.surroundings.budgets),
       isSuccessorDenied: isDenied || this.owners.deniesSuccessor(pod),
     });
-    const wanted = narrowed(findings, this.settings);
+    const wanted = ofChosenSteps(findings, this.settings);
     const certain = wanted.filter(({ isCertain }) => isCertain);
     const others = this.settings.surroundings.otherMutators ?? [];
     if (certain.length > 0 && others.length > 0)
@@ -253,7 +253,7 @@ export class RunningPods {
   async explain(pod: Pod, namespace: ScannedNamespace): Promise<ExplainedPod> {
     const { name = '', creationTimestamp } = pod.metadata ?? {};
     const applied = recordedNames(pod);
-    const steps = narrowed((await this.readmit(pod, namespace)).steps, this.settings).map((step) =>
+    const steps = ofChosenSteps((await this.readmit(pod, namespace)).steps, this.settings).map((step) =>
       step.outcome === 'unchanged' && applied.includes(step.name)
         ? { ...step, reason: `nothing left to change; ${APPLIED_ANNOTATION} lists it` }
         : step,
@@ -262,7 +262,7 @@ export class RunningPods {
   }
 
   /** @param kubectl the start of a command for this cluster */
-  report(kubectl: string): Pick<Report, 'missed' | 'outdated' | 'unsure'> {
+  report(kubectl: string): Pick<ScanReport, 'missed' | 'outdated' | 'unsure'> {
     const unsure = this.unsure?.report(kubectl).map((owner) => ({ ...owner, remedy: UNSURE, command: null }));
     return { missed: this.missed.report(kubectl), outdated: this.outdated?.report(kubectl), unsure };
   }

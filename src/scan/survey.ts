@@ -1,7 +1,7 @@
 // Takes a cluster's objects one at a time, and keeps only what would happen if they were created again.
 import { targetKeyOf, wantedIn } from '../config/wanted-objects.ts';
 import { asCreated, recordsAuthorship, recreation } from '../drift/as-sent.ts';
-import { resultOf } from '../drift/missed-steps.ts';
+import { scannedStepOf } from '../drift/missed-steps.ts';
 import { missedUpdate } from '../drift/missed-update.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
@@ -28,10 +28,10 @@ import {
   type Identity,
   type Missed,
   type Recreated,
-  type Report,
+  type ScanReport,
   type ScannedNamespace,
 } from './report.ts';
-import { narrowed, RunningPods, type RunningPodSettings } from './running-pods.ts';
+import { ofChosenSteps, RunningPods, type RunningPodSettings } from './running-pods.ts';
 
 /** What differs in a pod or a claim is told at its template. Two denials are alike, whatever their reasons. */
 function differenceOf(
@@ -119,7 +119,7 @@ export class Survey {
   private record(identity: Identity, allowed: boolean, results: Recreated['steps']): void {
     this.namespace(identity.namespace).objects++;
     // Of a denied object, no change would be stored.
-    const steps = narrowed(results, this.settings).filter(({ outcome }) =>
+    const steps = ofChosenSteps(results, this.settings).filter(({ outcome }) =>
       allowed ? !QUIET.includes(outcome) : outcome === 'denied' || outcome === 'failed',
     );
     if (steps.length > 0) this.recreated.push({ ...identity, allowed, steps });
@@ -145,9 +145,9 @@ export class Survey {
           .flatMap((admission) => bakedContainersIn(this.readable(config, identity), admission, this.environment))
           .map(({ step, reason }) => ({ name: step, outcome: 'skipped', reason })),
       );
-    const steps = narrowed(await under(this.config, admissions), this.settings);
+    const steps = ofChosenSteps(await under(this.config, admissions), this.settings);
     if (steps.length === 0) return;
-    const inBaseline = baseline && jsonEqual(steps, narrowed(await under(baseline, old), this.settings));
+    const inBaseline = baseline && jsonEqual(steps, ofChosenSteps(await under(baseline, old), this.settings));
     this.baked.push({ ...identity, steps, remedy: BAKED_REMEDY, ...(inBaseline && { inBaseline }) });
   }
 
@@ -169,7 +169,7 @@ export class Survey {
     const { now, old } = await this.simulate(identity, simulation);
     const wouldHaveDenied = old.flatMap(({ verdict }) => verdict.steps.filter(wouldDeny).map(({ step }) => step.name));
     const results = now
-      .flatMap(({ verdict }) => verdict.steps.map(resultOf))
+      .flatMap(({ verdict }) => verdict.steps.map(scannedStepOf))
       .map((step) =>
         step.wouldDeny && wouldHaveDenied.includes(step.name) ? { ...step, inBaseline: true as const } : step,
       );
@@ -186,7 +186,7 @@ export class Survey {
     const missed = await cluster.resolve(() =>
       missedUpdate(this.readable(this.config, identity), object, resource, this.environment),
     );
-    const steps = narrowed(missed?.steps ?? [], this.settings);
+    const steps = ofChosenSteps(missed?.steps ?? [], this.settings);
     if (steps.length === 0) return;
     const remedy = missed?.changesPodTemplate
       ? { remedy: WOULD_ROLL, command: null }
@@ -271,7 +271,7 @@ export class Survey {
   /** @param kubectl the start of a command for this cluster */
   report(
     kubectl: string,
-  ): Pick<Report, 'namespaces' | 'recreated' | 'missed' | 'outdated' | 'unsure' | 'baked' | 'differences'> {
+  ): Pick<ScanReport, 'namespaces' | 'recreated' | 'missed' | 'outdated' | 'unsure' | 'baked' | 'differences'> {
     const pods = this.pods.report(kubectl);
     return {
       namespaces: [...this.namespaces.values()].map(({ row }) => row).sort((a, b) => compareText(a.name, b.name)),

@@ -13,7 +13,7 @@ export const OWNER_LABEL = 'patchbay.k8s/synced-by';
 export const FIELD_MANAGER = 'patchbay-sync';
 const DATA_FIELDS = ['data', 'binaryData'];
 
-export type Target = SyncedObject['target'];
+export type SyncTarget = SyncedObject['target'];
 
 /** The API server turns `stringData` into `data`, whose keys an apply could then never remove. */
 function withoutStringData(secret: KubeObject): KubeObject {
@@ -23,7 +23,7 @@ function withoutStringData(secret: KubeObject): KubeObject {
 }
 
 /** What is applied in a namespace. */
-export function toApply(body: KubeObject, target: Target, namespace: string, owner: string): KubeObject {
+export function toApply(body: KubeObject, target: SyncTarget, namespace: string, owner: string): KubeObject {
   const { apiVersion, kind, name, apiResource } = target;
   const { labels, annotations } = body.metadata ?? {};
   const metadata = { name, namespace, labels: { ...labels, [OWNER_LABEL]: owner }, annotations };
@@ -42,7 +42,7 @@ function withLongTextsHashed(value: unknown): unknown {
 }
 
 /** Equal for two objects that are stored alike. */
-export function contentOf(object: KubeObject, { apiResource }: Target): KubeObject {
+export function comparableContentOf(object: KubeObject, { apiResource }: SyncTarget): KubeObject {
   const { labels = {}, annotations = {} } = object.metadata ?? {};
   const body = ['apiVersion', 'kind', 'metadata', 'status'].reduce<JsonRecord>(withoutKey, object);
   const content = { ...storedForm(body, typeOfResource(apiResource)), metadata: { labels, annotations } };
@@ -53,7 +53,7 @@ export function differences(before: KubeObject, after: KubeObject): string[] {
   return [...new Set(diff(before, after).map(({ path }) => path))].sort();
 }
 
-export interface Stored extends KubeObject {
+export interface StoredObject extends KubeObject {
   readonly metadata: Metadata;
   /** The install that its label names. */
   readonly owner: string | undefined;
@@ -65,7 +65,7 @@ export interface Stored extends KubeObject {
   readonly keysOfOthers: readonly (readonly [field: string, key: string])[];
 }
 
-export function summarize(object: KubeObject, target: Target, ourName: string): Stored {
+export function storedObjectOf(object: KubeObject, target: SyncTarget, ourName: string): StoredObject {
   const { name, namespace, uid, resourceVersion, deletionTimestamp, labels, managedFields } = object.metadata ?? {};
   const metadata = { name, namespace, uid, resourceVersion, deletionTimestamp };
   const owner = own(labels, OWNER_LABEL);
@@ -84,15 +84,15 @@ export function summarize(object: KubeObject, target: Target, ourName: string): 
       .filter((key) => all.length === 0 || isManaged(others, [field, key]))
       .map((key) => [field, key] as const),
   );
-  const content = contentOf({ ...object, metadata: applied }, target);
+  const content = comparableContentOf({ ...object, metadata: applied }, target);
   return { metadata, owner, wasApplied: OWNER_LABEL in applied.labels, content, keysOfOthers };
 }
 
 /** Deleting one of these loses nothing that the config lacks, as deleting a claim or a Service would. */
 const REPLACEABLE = ['configmaps', 'secrets', 'resourcequotas', 'rolebindings.rbac.authorization.k8s.io'];
 
-/** The field, if any, that only a new object can have as wanted. Both objects are as `contentOf` gives them. */
-export function immutableDifference(stored: KubeObject, wanted: KubeObject, target: Target): string | undefined {
+/** The field, if any, that only a new object can have as wanted. Both objects are as `comparableContentOf` gives them. */
+export function immutableDifference(stored: KubeObject, wanted: KubeObject, target: SyncTarget): string | undefined {
   const fields = REPLACEABLE.includes(target.apiResource) ? IMMUTABLE[target.apiResource]?.fields : undefined;
   const differing = Object.entries(fields ?? {}).filter(([path, rule]) => {
     const [before, after] = [stored, wanted].map((object) => valueAt(object, path.split('.')));

@@ -9,17 +9,17 @@ import type { KubeObject, Namespace, Pod } from '../kube/objects.ts';
 import { REFERENCED_RESOURCES, refersTo } from '../kube/pod-references.ts';
 import { messageOf, quote } from '../kube/text.ts';
 import {
-  contentOf,
+  comparableContentOf,
   differences,
   digestOf,
   immutableDifference,
   OWNER_LABEL,
-  summarize,
+  storedObjectOf,
   toApply,
-  type Stored,
-  type Target,
+  type StoredObject,
+  type SyncTarget,
 } from './content.ts';
-import type { Action, Change } from './report.ts';
+import type { SyncAction, SyncChange } from './report.ts';
 import { objectPath, reasonFor, retryingConflicts, type Writer } from './writer.ts';
 
 export interface SyncSettings {
@@ -30,30 +30,30 @@ export interface SyncSettings {
 }
 
 /** The source of an entry's copies, undefined if there is none, or why it could not be read. */
-export type SourceOf = (entry: SyncedObject) => KubeObject | undefined | Error;
+type SourceOf = (entry: SyncedObject) => KubeObject | undefined | Error;
 
 /** Undefined where the namespace has no such object of ours, and should have none. */
-export type Outcome = Change | 'current' | undefined;
+export type SyncOutcome = SyncChange | 'current' | undefined;
 
 /** Each object that the entries make, once. */
-export function targetsOf(entries: readonly SyncedObject[]): Target[] {
+export function syncTargetsOf(entries: readonly SyncedObject[]): SyncTarget[] {
   return [...new Map(entries.map(({ target }) => [targetKeyOf(target), target])).values()];
 }
 
 /** One object in one namespace. */
-export interface Place {
+export interface Placement {
   readonly namespace: Namespace;
   /** Undefined if that is not known. */
   readonly enforces: boolean | undefined;
-  readonly target: Target;
+  readonly target: SyncTarget;
 }
 
-type Step = Pick<Change, 'action' | 'result' | 'paths' | 'reason'> | 'current' | undefined;
+type Attempt = Pick<SyncChange, 'action' | 'result' | 'paths' | 'reason'> | 'current' | undefined;
 
 /** An object that is about to be written. */
-interface Write {
+interface PendingWrite {
   readonly path: string;
-  readonly target: Target;
+  readonly target: SyncTarget;
   readonly object: KubeObject;
   readonly isCopy: boolean;
 }
@@ -62,7 +62,7 @@ export class ObjectSync {
   /** By path, for the objects that admission stores otherwise than they were sent: a digest of both versions. */
   private readonly admitted = new Map<string, string>();
   /** By path. Each further attempt would take the old object away for a moment. */
-  private readonly refusedReplacements = new Map<string, { digest: string; step: Step }>();
+  private readonly refusedReplacements = new Map<string, { digest: string; attempt: Attempt }>();
 
   constructor(
     private readonly client: ApiClient,
@@ -73,7 +73,7 @@ export class ObjectSync {
   ) {}
 
   /** It does not throw. `known` may be out of date. */
-  async reconcile({ namespace, enforces, target }: Place, known: Stored | undefined): Promise<Outcome> {
+  async reconcile({ namespace, enforces, target }: Placement, known: StoredObject | undefined): Promise<SyncOutcome> {
     const { name: where, deletionTimestamp } = namespace.metadata;
     const [path, key] = [objectPath(target, where), targetKeyOf(target)];
     if (!known) for (const memory of [this.admitted, this.refusedReplacements]) memory.delete(path);
@@ -82,27 +82,27 @@ export class ObjectSync {
     const wanted = enforces === false ? undefined : wantedIn(entries, namespace).get(key);
     if (wanted && enforces === undefined) return undefined;
 
-    const read = async (): Promise<Stored | undefined> => {
+    const read = async (): Promise<StoredObject | undefined> => {
       const object = await this.client.find<KubeObject>(path);
-      return object && summarize(object, target, this.settings.name);
+      return object && storedObjectOf(object, target, this.settings.name);
     };
-    let step: Step;
+    let attempt: Attempt;
     try {
-      step = await retryingConflicts(known, read, async (stored) => {
+      attempt = await retryingConflicts(known, read, async (stored) => {
         if (!wanted) return this.remove(target, where, stored);
         return stored && wanted.entry.createOnly ? 'current' : this.provide(this.writeFor(wanted, where), stored);
       });
     } catch (error) {
       if (hasStatus(error, 403, 404) && (await this.isGoing(where))) return undefined;
-      const action: Action = !wanted ? 'delete' : known ? 'update' : 'create';
-      step = { action, result: 'failed', reason: reasonFor(error, target.apiResource) };
+      const action: SyncAction = !wanted ? 'delete' : known ? 'update' : 'create';
+      attempt = { action, result: 'failed', reason: reasonFor(error, target.apiResource) };
     }
-    if (typeof step !== 'object') return step;
-    return { namespace: where, kind: target.kind, name: target.name, entry: wanted?.entry.name, ...step };
+    if (typeof attempt !== 'object') return attempt;
+    return { namespace: where, kind: target.kind, name: target.name, entry: wanted?.entry.name, ...attempt };
   }
 
   /** A source is never written or deleted, even if it was a copy once. */
-  private isSource({ apiResource, name }: Target, namespace: string): boolean {
+  private isSource({ apiResource, name }: SyncTarget, namespace: string): boolean {
     return this.entries.some(
       ({ source, target }) =>
         source?.namespace === namespace && source.name === name && target.apiResource === apiResource,
@@ -115,7 +115,7 @@ export class ObjectSync {
   }
 
   /** Throws if it is not known what to write. */
-  private writeFor({ entry, manifest, error }: Wanted, namespace: string): Write {
+  private writeFor({ entry, manifest, error }: Wanted, namespace: string): PendingWrite {
     if (error) throw error as Error;
     const { target } = entry;
     const body = manifest ?? copyOf(this.usableSource(entry));
@@ -137,7 +137,7 @@ export class ObjectSync {
   }
 
   /** Without the object, such a pod's containers could not start again. */
-  private async podUsing(target: Target, namespace: string): Promise<Pod | undefined> {
+  private async podUsing(target: SyncTarget, namespace: string): Promise<Pod | undefined> {
     if (!REFERENCED_RESOURCES.includes(target.apiResource)) return undefined;
     return findPod(this.client, namespace, (pod) => refersTo(pod, target)).catch((error: unknown) => {
       throw new Error(`it is kept, since the pods that may use it cannot be listed: ${messageOf(error)}`, {
@@ -146,7 +146,7 @@ export class ObjectSync {
     });
   }
 
-  private async remove(target: Target, namespace: string, stored: Stored | undefined): Promise<Step> {
+  private async remove(target: SyncTarget, namespace: string, stored: StoredObject | undefined): Promise<Attempt> {
     if (!stored?.wasApplied || stored.metadata.deletionTimestamp) return undefined;
     if (!this.settings.prune)
       return { action: 'delete', result: 'skipped', reason: 'it is no longer wanted; --prune deletes it' };
@@ -159,7 +159,7 @@ export class ObjectSync {
     return { action: 'delete', result: this.result };
   }
 
-  private async provide(write: Write, stored: Stored | undefined): Promise<Step> {
+  private async provide(write: PendingWrite, stored: StoredObject | undefined): Promise<Attempt> {
     if (!stored) {
       if (this.settings.apply) await this.send(write, undefined);
       return { action: 'create', result: this.result };
@@ -171,14 +171,14 @@ export class ObjectSync {
       return { action: 'create', result: 'conflict', reason };
     }
     if (stored.metadata.deletionTimestamp) throw new Error('it is being deleted, and waits for a finalizer');
-    const wanted = contentOf(write.object, write.target);
+    const wanted = comparableContentOf(write.object, write.target);
     if (jsonEqual(wanted, stored.content) || this.admitted.get(write.path) === pairDigest(wanted, stored.content))
       return 'current';
     return this.update(write, stored, wanted);
   }
 
   /** Only the API server can tell whether a difference is admission's own, or a field that others may add. */
-  private async update(write: Write, stored: Stored, wanted: KubeObject): Promise<Step> {
+  private async update(write: PendingWrite, stored: StoredObject, wanted: KubeObject): Promise<Attempt> {
     const { apply } = this.settings;
     const strays = write.isCopy ? stored.keysOfOthers.filter((path) => valueAt(wanted, path) === undefined) : [];
     const immutable = immutableDifference(stored.content, wanted, write.target);
@@ -197,22 +197,29 @@ export class ObjectSync {
   }
 
   /** An apply removes only the keys that sync alone has written. Gives the metadata for the next write. */
-  private async withoutKeys(path: string, keys: Stored['keysOfOthers'], stored: Stored): Promise<Stored['metadata']> {
+  private async withoutKeys(
+    path: string,
+    keys: StoredObject['keysOfOthers'],
+    stored: StoredObject,
+  ): Promise<StoredObject['metadata']> {
     const patch: Record<string, JsonRecord> = {};
     for (const [field, key] of keys) (patch[field] ??= Object.create(null) as JsonRecord)[key] = null;
     return (await this.writer.mergePatch(path, patch, stored.metadata, !this.settings.apply)).metadata ?? {};
   }
 
   /** Gives the content that results. */
-  private async send({ path, target, object }: Write, stored: Stored['metadata'] | undefined): Promise<KubeObject> {
+  private async send(
+    { path, target, object }: PendingWrite,
+    stored: StoredObject['metadata'] | undefined,
+  ): Promise<KubeObject> {
     const { apply, name } = this.settings;
-    const { content } = summarize(await this.writer.apply(path, object, stored, !apply), target, name);
-    const wanted = contentOf(object, target);
+    const { content } = storedObjectOf(await this.writer.apply(path, object, stored, !apply), target, name);
+    const wanted = comparableContentOf(object, target);
     if (apply && !jsonEqual(wanted, content)) this.admitted.set(path, pairDigest(wanted, content));
     return content;
   }
 
-  private async replace(write: Write, stored: Stored, field: string): Promise<Step> {
+  private async replace(write: PendingWrite, stored: StoredObject, field: string): Promise<Attempt> {
     const { path } = write;
     if (!this.settings.prune)
       return {
@@ -223,7 +230,7 @@ export class ObjectSync {
     if (!this.settings.apply) return { action: 'replace', result: 'planned' };
     const digest = digestOf(JSON.stringify(write.object));
     const earlier = this.refusedReplacements.get(path);
-    if (earlier?.digest === digest) return earlier.step;
+    if (earlier?.digest === digest) return earlier.attempt;
     const old = await this.client.request<KubeObject>(path);
     await this.writer.delete(path, stored.metadata);
     try {
@@ -234,9 +241,13 @@ export class ObjectSync {
       const { name, namespace, labels, annotations } = old.metadata ?? {};
       const restored = { ...withoutKey(old, 'status'), metadata: { name, namespace, labels, annotations } };
       await this.writer.apply(path, restored, undefined);
-      const step: Step = { action: 'replace', result: 'failed', reason: reasonFor(error, write.target.apiResource) };
-      if (hasStatus(error, 400, 403, 422)) this.refusedReplacements.set(path, { digest, step });
-      return step;
+      const attempt: Attempt = {
+        action: 'replace',
+        result: 'failed',
+        reason: reasonFor(error, write.target.apiResource),
+      };
+      if (hasStatus(error, 400, 403, 422)) this.refusedReplacements.set(path, { digest, attempt });
+      return attempt;
     }
     return { action: 'replace', result: 'done' };
   }

@@ -17,14 +17,14 @@ import { DEFAULT_KUBE_VERSION } from '../kube/version.ts';
 import { cacheCustomResources } from '../scan/custom-resources.ts';
 import { Lister } from '../scan/lister.ts';
 import { byIdentity, type Unread } from '../scan/report.ts';
-import { OWNER_LABEL, summarize, type Stored, type Target } from './content.ts';
+import { OWNER_LABEL, storedObjectOf, type StoredObject, type SyncTarget } from './content.ts';
 import { DEFAULT_NAME, enforces, enforcingSelector, REGISTRATIONS } from './install.ts';
-import { ObjectSync, targetsOf, type Outcome, type SyncSettings } from './objects.ts';
+import { ObjectSync, syncTargetsOf, type SyncOutcome, type SyncSettings } from './objects.ts';
 import { Patches } from './patches.ts';
-import type { Change, SyncReport } from './report.ts';
+import type { SyncChange, SyncReport } from './report.ts';
 import { collectionPath, objectPath, PARALLEL_WRITES, Writer } from './writer.ts';
 
-export interface RunSettings extends SyncSettings {
+export interface SyncRunSettings extends SyncSettings {
   /** Without it, every namespace. */
   readonly namespace?: string;
   /** Only these steps and entries of `objects`. */
@@ -71,14 +71,14 @@ export class SyncRun {
   private readonly sources = new Map<SyncedObject, KubeObject | undefined | Error>();
   private readonly namespaces = new Map<string, Namespace>();
   private selector: LabelSelector | undefined;
-  private readonly changes: Change[] = [];
+  private readonly changes: SyncChange[] = [];
   private readonly notes = new Set<string>();
   private current = 0;
 
   constructor(
     private readonly client: ApiClient,
     private readonly config: Config,
-    private readonly settings: RunSettings,
+    private readonly settings: SyncRunSettings,
     private readonly showProgress: (line: string) => void,
   ) {
     this.lister = new Lister(client, showProgress);
@@ -91,7 +91,7 @@ export class SyncRun {
     const { name, prune, steps } = this.settings;
     await this.readInstall();
     await this.readNamespaces();
-    for (const target of targetsOf(this.entries.filter((entry) => steps?.includes(entry.name) ?? true)))
+    for (const target of syncTargetsOf(this.entries.filter((entry) => steps?.includes(entry.name) ?? true)))
       await this.reading(target.apiResource, () => this.syncTarget(target));
     if (prune && !steps) await this.pruneRemovedEntries();
     await this.sendPatches();
@@ -142,27 +142,27 @@ export class SyncRun {
     }
   }
 
-  private record(outcome: Outcome): void {
+  private record(outcome: SyncOutcome): void {
     if (outcome === 'current') this.current++;
     else if (outcome) this.changes.push(outcome);
   }
 
-  private async reconcile(target: Target, name: string, stored: Stored | undefined): Promise<void> {
+  private async reconcile(target: SyncTarget, name: string, stored: StoredObject | undefined): Promise<void> {
     const namespace = this.namespaces.get(name);
     if (!namespace) return;
     const place = { namespace, target, enforces: enforces(this.selector, namespace) };
     this.record(await this.objects.reconcile(place, stored));
   }
 
-  private async syncTarget(target: Target): Promise<void> {
+  private async syncTarget(target: SyncTarget): Promise<void> {
     for (const entry of this.entries) {
       if (!entry.source || targetKeyOf(entry.target) !== targetKeyOf(target)) continue;
       const path = objectPath({ ...target, name: entry.source.name }, entry.source.namespace);
       this.sources.set(entry, await this.client.find<KubeObject>(path).catch((error: unknown) => error as Error));
     }
-    const stored = new Map<string | undefined, Stored>();
+    const stored = new Map<string | undefined, StoredObject>();
     const keep = (item: KubeObject): unknown =>
-      stored.set(item.metadata?.namespace, summarize(item, target, this.settings.name));
+      stored.set(item.metadata?.namespace, storedObjectOf(item, target, this.settings.name));
     const call: ApiCall = {
       query: { fieldSelector: `metadata.name=${target.name}` },
       read: (body) => readItems(body, keep),
@@ -202,13 +202,13 @@ export class SyncRun {
     const unread: Unread[] = [];
     for (const [apiResource, apiVersion] of await this.namespacedResources(unread)) {
       this.showProgress(`Looking for leftovers: ${apiResource}`);
-      const configured = targetsOf(this.entries).filter((target) => target.apiResource === apiResource);
+      const configured = syncTargetsOf(this.entries).filter((target) => target.apiResource === apiResource);
       const fieldSelector = configured.map(({ name }) => `metadata.name!=${name}`).join() || undefined;
       const selectors = { labelSelector: `${OWNER_LABEL}=${owner}`, fieldSelector };
       const found = listAll(this.client, collectionPath({ apiResource, apiVersion }, namespace), selectors);
       const pruning = inParallel(found, (item) => {
         const target = { apiResource, apiVersion, kind: item.kind ?? '', name: item.metadata?.name ?? '' };
-        return this.reconcile(target, item.metadata?.namespace ?? '', summarize(item, target, owner));
+        return this.reconcile(target, item.metadata?.namespace ?? '', storedObjectOf(item, target, owner));
       });
       // Some resources, such as bindings, cannot be listed.
       const unlessUnlistable = (error: unknown): void => {

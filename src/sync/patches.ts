@@ -1,10 +1,10 @@
 // Sends an empty patch to a stored object that a step would change on UPDATE. The webhook then makes the edit.
 import { hasStatus, type ApiClient } from '../cluster/client.ts';
-import { changedPaths, changesPodTemplate, missedUpdate, type MissedUpdate } from '../drift/missed-update.ts';
+import { changedPointers, changesPodTemplate, missedUpdate, type MissedUpdate } from '../drift/missed-update.ts';
 import type { Config } from '../engine/config.ts';
 import type { Environment } from '../engine/plan.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import type { Change } from './report.ts';
+import type { SyncChange } from './report.ts';
 import { objectPath, reasonFor, retryingConflicts, type Writer } from './writer.ts';
 
 const REPLACES_PODS = {
@@ -31,13 +31,13 @@ export class Patches {
   ) {}
 
   /** Undefined if the object needs no patch. It does not throw for a refusal. */
-  async reconcile(listed: KubeObject, apiResource: string): Promise<Change | undefined> {
+  async reconcile(listed: KubeObject, apiResource: string): Promise<SyncChange | undefined> {
     const { settings } = this;
     const { apiVersion = '', kind = '', metadata: { name = '', namespace } = {} } = listed;
     const path = objectPath({ apiResource, apiVersion, name }, namespace);
-    let change: Change | undefined;
+    let change: SyncChange | undefined;
 
-    const attempt = async (object: KubeObject): Promise<Change | undefined> => {
+    const attempt = async (object: KubeObject): Promise<SyncChange | undefined> => {
       const missed = await this.decide(object, apiResource);
       const steps = missed?.steps.map((step) => step.name) ?? [];
       if (!missed || (settings.steps && !steps.some((step) => settings.steps?.includes(step)))) return undefined;
@@ -64,12 +64,12 @@ export class Patches {
   }
 
   /** A dry run comes first: the webhook may serve another config, and other webhooks act on the update too. */
-  private async send(path: string, object: KubeObject): Promise<Pick<Change, 'result' | 'reason' | 'paths'>> {
+  private async send(path: string, object: KubeObject): Promise<Pick<SyncChange, 'result' | 'reason' | 'paths'>> {
     const { metadata = {} } = object;
     const tried = await this.writer.mergePatch(path, {}, metadata, true);
     if (changesPodTemplate(this.config, object, tried)) return REPLACES_PODS;
-    if (changedPaths(object, tried).length === 0)
+    if (changedPointers(object, tried).length === 0)
       throw new Error('the webhook makes no edit; see whether it runs, and serves this config');
-    return { result: 'done', paths: changedPaths(object, await this.writer.mergePatch(path, {}, metadata)) };
+    return { result: 'done', paths: changedPointers(object, await this.writer.mergePatch(path, {}, metadata)) };
   }
 }

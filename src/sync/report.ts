@@ -1,14 +1,14 @@
 // What a sync finds and does. `-o json` prints a `SyncReport` as it is, so its fields are public.
 import type { Identity, Unread } from '../scan/report.ts';
 
-export type Action = 'create' | 'update' | 'replace' | 'delete' | 'patch';
+export type SyncAction = 'create' | 'update' | 'replace' | 'delete' | 'patch';
 
 /** `conflict` is a failure too: the name is taken by an object that is not ours. */
-export type Result = 'planned' | 'done' | 'skipped' | 'conflict' | 'failed';
+export type ChangeResult = 'planned' | 'done' | 'skipped' | 'conflict' | 'failed';
 
-export interface Change extends Identity {
-  readonly action: Action;
-  readonly result: Result;
+export interface SyncChange extends Identity {
+  readonly action: SyncAction;
+  readonly result: ChangeResult;
   /** The entry of `objects` that asks for it. */
   readonly entry?: string;
   /** The steps that ask for a patch. */
@@ -24,7 +24,7 @@ export interface SyncReport {
   readonly enforcingNamespaces: number;
   /** How many of the `objects` were as they should be. */
   readonly current: number;
-  readonly changes: readonly Change[];
+  readonly changes: readonly SyncChange[];
   readonly unread: readonly Unread[];
   readonly notes: readonly string[];
 }

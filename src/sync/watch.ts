@@ -16,11 +16,11 @@ import { messageOf } from '../kube/text.ts';
 import { compareText } from '../scan/report.ts';
 import { loggable } from '../telemetry/log.ts';
 import type { MetricsRegistry } from '../telemetry/registry.ts';
-import { summarize, type Stored, type Target } from './content.ts';
+import { storedObjectOf, type StoredObject, type SyncTarget } from './content.ts';
 import { enforces, enforcingSelector, REGISTRATIONS } from './install.ts';
-import { ObjectSync, targetsOf, type Outcome } from './objects.ts';
-import type { RunSettings } from './once.ts';
-import type { Change } from './report.ts';
+import { ObjectSync, syncTargetsOf, type SyncOutcome } from './objects.ts';
+import type { SyncRunSettings } from './once.ts';
+import type { SyncChange } from './report.ts';
 import { collectionPath, PARALLEL_WRITES, Writer } from './writer.ts';
 
 const RETRY_MS = { first: 500, longest: 60_000 };
@@ -33,9 +33,9 @@ const ROW_MS = 2 * RETRY_MS.longest;
 const IN_USE_RETRY_MS = { first: 1000, longest: 600_000 };
 
 const STATES = ['current', 'pending', 'leftover', 'conflict', 'failed'] as const;
-type State = (typeof STATES)[number];
+type ObjectState = (typeof STATES)[number];
 
-const STATE_OF: Record<Change['result'], State> = {
+const STATE_OF: Record<SyncChange['result'], ObjectState> = {
   done: 'current',
   planned: 'pending',
   skipped: 'leftover',
@@ -44,7 +44,7 @@ const STATE_OF: Record<Change['result'], State> = {
 };
 
 /** A watch that may be refused, or be of a kind that the cluster lacks. */
-class Watch<T extends KubeObject> {
+class OptionalWatch<T extends KubeObject> {
   readonly informer: Informer<T>;
   error: Error | undefined;
 
@@ -75,7 +75,7 @@ class Watch<T extends KubeObject> {
 
 /** What is remembered of one object in one namespace. */
 interface Progress {
-  state?: State;
+  state?: ObjectState;
   reason?: string;
   /** Failures and writes in a row. */
   attempts: number;
@@ -87,9 +87,9 @@ interface Progress {
 
 /** One object that the entries make, in all namespaces. */
 interface Tracked {
-  readonly target: Target;
-  readonly stored: Watch<Stored>;
-  readonly sources: ReadonlyMap<SyncedObject, Watch<KubeObject>>;
+  readonly target: SyncTarget;
+  readonly stored: OptionalWatch<StoredObject>;
+  readonly sources: ReadonlyMap<SyncedObject, OptionalWatch<KubeObject>>;
   /** By namespace. */
   readonly progress: Map<string, Progress>;
 }
@@ -103,8 +103,8 @@ export class SyncController implements Controller {
   readonly task = 'sync the objects';
   readonly queue = new WorkQueue();
   readonly watches: Informer<KubeObject>[];
-  private readonly namespaces: Watch<KubeObject>;
-  private readonly registration: Watch<KubeObject>;
+  private readonly namespaces: OptionalWatch<KubeObject>;
+  private readonly registration: OptionalWatch<KubeObject>;
   /** The last that the registration had. Deleting that in an emergency opts no namespace in or out. */
   private selector: LabelSelector | undefined;
   /** By `targetKeyOf`, which is the `name` of the queue's keys. */
@@ -116,7 +116,7 @@ export class SyncController implements Controller {
   constructor(
     private readonly client: ApiClient,
     private readonly entries: readonly SyncedObject[],
-    private readonly settings: RunSettings,
+    private readonly settings: SyncRunSettings,
     private readonly log: Logger,
     metrics: MetricsRegistry,
   ) {
@@ -125,17 +125,22 @@ export class SyncController implements Controller {
       ...object,
       metadata: withoutKey(object.metadata ?? {}, 'managedFields'),
     });
-    this.namespaces = new Watch(client, { path: '/api/v1/namespaces', name: namespace, transform }, log, (object) => {
-      const changed = object?.metadata?.name;
-      for (const { progress } of this.targets.values()) endBackoff(progress.get(changed ?? ''));
-      this.enqueue(this.targets.keys(), changed);
-    });
+    this.namespaces = new OptionalWatch(
+      client,
+      { path: '/api/v1/namespaces', name: namespace, transform },
+      log,
+      (object) => {
+        const changed = object?.metadata?.name;
+        for (const { progress } of this.targets.values()) endBackoff(progress.get(changed ?? ''));
+        this.enqueue(this.targets.keys(), changed);
+      },
+    );
     const path = collectionPath({ apiResource: REGISTRATIONS, apiVersion: 'admissionregistration.k8s.io/v1' });
-    this.registration = new Watch(client, { path, name }, log, () => {
+    this.registration = new OptionalWatch(client, { path, name }, log, () => {
       this.selector = enforcingSelector(this.registration.informer.get(name)) ?? this.selector;
       this.enqueue(this.targets.keys());
     });
-    for (const target of targetsOf(entries.filter((entry) => steps?.includes(entry.name) ?? true)))
+    for (const target of syncTargetsOf(entries.filter((entry) => steps?.includes(entry.name) ?? true)))
       this.targets.set(targetKeyOf(target), this.track(target));
     const ofTargets = [...this.targets.values()].flatMap(({ stored, sources }) => [stored, ...sources.values()]);
     this.watches = [this.namespaces, this.registration, ...ofTargets].map(({ informer }) => informer);
@@ -160,23 +165,26 @@ export class SyncController implements Controller {
     );
   }
 
-  private track(target: Target): Tracked {
+  private track(target: SyncTarget): Tracked {
     const { client, log, settings } = this;
     const [key, progress] = [targetKeyOf(target), new Map<string, Progress>()];
-    const transform = (object: KubeObject): Stored => summarize(object, target, settings.name);
+    const transform = (object: KubeObject): StoredObject => storedObjectOf(object, target, settings.name);
     const path = collectionPath(target, settings.namespace);
-    const stored = new Watch(client, { path, name: target.name, transform }, log, (object) =>
+    const stored = new OptionalWatch(client, { path, name: target.name, transform }, log, (object) =>
       this.enqueue([key], object?.metadata?.namespace),
     );
     const onSourceChange = (): void => {
       progress.forEach(endBackoff);
       this.enqueue([key]);
     };
-    const sources = new Map<SyncedObject, Watch<KubeObject>>();
+    const sources = new Map<SyncedObject, OptionalWatch<KubeObject>>();
     for (const entry of this.entries) {
       if (!entry.source || targetKeyOf(entry.target) !== key) continue;
       const { namespace, name } = entry.source;
-      sources.set(entry, new Watch(client, { path: collectionPath(target, namespace), name }, log, onSourceChange));
+      sources.set(
+        entry,
+        new OptionalWatch(client, { path: collectionPath(target, namespace), name }, log, onSourceChange),
+      );
     }
     return { target, stored, sources, progress };
   }
@@ -250,7 +258,7 @@ export class SyncController implements Controller {
     if (dueMs < Infinity) this.queue.addAfter(key, dueMs);
   }
 
-  private record(outcome: Outcome, progress: Progress): void {
+  private record(outcome: SyncOutcome, progress: Progress): void {
     if (typeof outcome !== 'object') {
       [progress.state, progress.reason] = [outcome, undefined];
       return;

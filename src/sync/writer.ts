@@ -7,7 +7,7 @@ import type { JsonRecord } from '../kube/json.ts';
 import { groupVersionOf, parseApiResource } from '../kube/kinds.ts';
 import type { KubeObject, Metadata } from '../kube/objects.ts';
 import { messageOf } from '../kube/text.ts';
-import { FIELD_MANAGER, type Target } from './content.ts';
+import { FIELD_MANAGER, type SyncTarget } from './content.ts';
 
 /** So that a namespace whose webhook hangs does not hold up the others. */
 export const PARALLEL_WRITES = 8;
@@ -17,7 +17,7 @@ const TIMEOUT_MS = 35_000;
 const ONLY_IF_ABSENT = { resourceVersion: '1' };
 const MAX_ATTEMPTS = 4;
 
-type Resource = Pick<Target, 'apiResource' | 'apiVersion'>;
+type Resource = Pick<SyncTarget, 'apiResource' | 'apiVersion'>;
 
 export function collectionPath({ apiResource, apiVersion }: Resource, namespace?: string): string {
   const root = groupVersionOf({ apiVersion }).group ? 'apis' : 'api';

@@ -6,9 +6,9 @@ import type { Config } from '../../engine/config.ts';
 import { messageOf, printable } from '../../kube/text.ts';
 import { planRestart } from '../../restart/plan.ts';
 import { isComplete, type RestartReport } from '../../restart/report.ts';
-import { Run } from '../../restart/run.ts';
+import { RestartRun } from '../../restart/run.ts';
 import type { Session } from '../../restart/session.ts';
-import { State, type StateName } from '../../restart/state.ts';
+import { RestartState, type StateName } from '../../restart/state.ts';
 import { NotFoundError } from '../../scan/cluster.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
@@ -81,10 +81,10 @@ async function planAndRun(flags: RestartFlags, config: Config, baseline?: Config
   };
   try {
     if (flags.apply && !force) await awaitWebhookRollout(session);
-    const state = flags.state && (await State.read(client, flags.state, config, force));
+    const state = flags.state && (await RestartState.read(client, flags.state, config, force));
     const plan = await planRestart(session, { namespace, pod });
     checkStepFlag(flags, [...new Set([...config.steps.map(({ name }) => name), ...plan.outdatingSteps])]);
-    const run = new Run(session, plan, { parallel, max, force, state, onEvent: showEvent });
+    const run = new RestartRun(session, plan, { parallel, max, force, state, onEvent: showEvent });
     return flags.apply ? await interruptibly(interruption, () => run.apply()) : run.preview();
   } catch (error) {
     if (flags.namespaceSelector && hasStatus(error, 400))

@@ -9,8 +9,8 @@ import {
   type Identity,
   type Missed,
   type Recreated,
-  type Reference,
-  type Report,
+  type RequiredObject,
+  type ScanReport,
 } from '../../scan/report.ts';
 
 /** One object, and what is to be said of it. All but the remedy may hold users' text. */
@@ -58,11 +58,11 @@ export function titleOf({ namespace, kind, name }: Identity): string {
 }
 
 /** Beside a baseline, only what is new is shown. */
-function newSinceBaseline(report: Report): Report {
+function newSinceBaseline(report: ScanReport): ScanReport {
   const { differences, recreated } = report;
   if (!differences) return report;
   const differing = new Set(differences.map(titleOf));
-  const isNew = ({ inBaseline }: Reference | Baked): boolean => !inBaseline;
+  const isNew = ({ inBaseline }: RequiredObject | Baked): boolean => !inBaseline;
   return {
     ...report,
     recreated: recreated.filter((object) => differing.has(titleOf(object))),
@@ -115,7 +115,7 @@ function bakedIn(entry: Baked): ScanFinding {
   return { title: titleOf(entry), lines, remedy: entry.remedy, about: namesOf(entry.steps) };
 }
 
-function reference(needed: Reference): ScanFinding {
+function reference(needed: RequiredObject): ScanFinding {
   const { kind, name, steps, neededBy, missingKeys, isSynced } = needed;
   const users = listSome(neededBy.map((user) => `${user.kind}/${user.name}`));
   const lines = [
@@ -136,7 +136,7 @@ function driftSection(heading: string, noun: string, entries: readonly Missed[],
 
 /** What is wrong, the worst first, and what is only worth knowing. */
 export function sectionsOf(
-  whole: Report,
+  whole: ScanReport,
   { verbose, commands }: PrintOptions,
 ): Record<'problems' | 'remarks', Section[]> {
   const report = newSinceBaseline(whole);
@@ -190,7 +190,7 @@ function podsOf(owners: readonly Missed[]): number {
 }
 
 /** @param show sets off a name that comes from the cluster */
-export function summaryOf(report: Report, show = (name: string): string => name): string[] {
+export function summaryOf(report: ScanReport, show = (name: string): string => name): string[] {
   const { namespaces, recreated, missed, outdated, unsure = [], baked, differences, unread } = newSinceBaseline(report);
   const total = (field: 'objects' | 'pods'): number => namespaces.reduce((sum, row) => sum + row[field], 0);
   const changing = recreated.filter(({ steps }) => steps.some(({ outcome }) => outcome === 'changed'));

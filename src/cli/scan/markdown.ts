@@ -1,6 +1,6 @@
 // A scan's report, for a pull request's comment.
 import { describeInstalled } from '../../cluster/installed-config.ts';
-import type { Report } from '../../scan/report.ts';
+import type { ScanReport } from '../../scan/report.ts';
 import { code, codeBlock, comment, sections, table } from '../markdown.ts';
 import { NO_PAINT } from '../terminal/colors.ts';
 import { sectionsOf, summaryOf, type Section, type PrintOptions } from './findings.ts';
@@ -13,7 +13,7 @@ function entry(group: FindingGroup, noun: string): string {
   return `${headOf(group, noun, code)}\n\n${codeBlock(lines)}`;
 }
 
-export function formatMarkdown(report: Report, options: PrintOptions): string {
+export function formatMarkdown(report: ScanReport, options: PrintOptions): string {
   const { heads, rows } = tableOf(report, options);
   const cells = rows.map((row) =>
     row.map((cell, column) => (['namespace', 'step'].includes(heads[column] ?? '') ? code(cell) : cell)),

@@ -6,7 +6,7 @@ import { originOfName } from '../../engine/step.ts';
 import { NotFoundError, scanCluster, type ScanSettings } from '../../scan/cluster.ts';
 import { openReportsOf } from '../../scan/open-reports.ts';
 import { withInstalledConfig } from '../../scan/other-config.ts';
-import { isClean, type Report } from '../../scan/report.ts';
+import { isClean, type ScanReport } from '../../scan/report.ts';
 import { toYaml } from '../../yaml/write.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
@@ -26,14 +26,14 @@ export interface ScanFlags
 }
 
 /** Pods may have been changed by a step that is gone, and tenants' steps are not in the config. */
-function knownSteps({ step = [] }: StepFlags, configs: readonly Config[], report?: Report): string[] {
+function knownSteps({ step = [] }: StepFlags, configs: readonly Config[], report?: ScanReport): string[] {
   const hasTenants = configs.some(({ extensions }) => extensions.has(namespaceConfig));
   const holders = [...configs, ...(report?.outdated ?? []), ...(report?.unsure ?? [])];
   const names = new Set(holders.flatMap(({ steps }) => steps.map(({ name }) => name)));
   return [...names, ...step.filter((name) => hasTenants && originOfName(name) === 'tenant')];
 }
 
-function print(report: Report, { output }: ScanFlags, options: PrintOptions): void {
+function print(report: ScanReport, { output }: ScanFlags, options: PrintOptions): void {
   if (output === 'json') console.log(JSON.stringify(report, null, 2));
   else if (output === 'openreports') process.stdout.write(openReportsOf(report).map(toYaml).join('---\n'));
   else if (output === 'markdown') process.stdout.write(formatMarkdown(report, options));
@@ -52,7 +52,7 @@ export async function scan(flags: ScanFlags): Promise<void> {
   if (!flags.outdated) checkStepFlag(flags, knownSteps(flags, configs));
 
   const { client, namespace } = await connect(flags);
-  let report: Report;
+  let report: ScanReport;
   try {
     report = await scanCluster(client, config, {
       ...flags,

@@ -1,7 +1,7 @@
 // How many objects each step would change, deny and so on, if they were recreated.
 import type { Outcome } from '../../engine/outcome.ts';
 import { originOfName } from '../../engine/step.ts';
-import type { Recreated, Report } from '../../scan/report.ts';
+import type { Recreated, ScanReport } from '../../scan/report.ts';
 import type { PrintOptions } from './findings.ts';
 
 const COLUMNS = ['changed', 'denied', 'failed', 'audited', 'skipped'] as const satisfies Outcome[];
@@ -47,7 +47,7 @@ function rowsByStep(
 
 /** A row for each step, and with `verbose` for each step in each namespace. */
 export function tableOf(
-  { namespaces, recreated, pod, differences }: Report,
+  { namespaces, recreated, pod, differences }: ScanReport,
   { stepNames, verbose }: PrintOptions,
 ): Table {
   const objects = (pod ?? differences) ? [] : recreated;

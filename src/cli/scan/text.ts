@@ -4,7 +4,7 @@ import type { StepResult } from '../../engine/report.ts';
 import { count, printable } from '../../kube/text.ts';
 import type { Paint } from '../terminal/colors.ts';
 import { explainSteps } from '../terminal/explain.ts';
-import type { Mode, Report } from '../../scan/report.ts';
+import type { Mode, ScanReport } from '../../scan/report.ts';
 import { caveatLines } from '../terminal/messages.ts';
 import { sectionsOf, summaryOf, titleOf, type Section, type PrintOptions } from './findings.ts';
 import { groupsOf, headOf, groupsToShow, type FindingGroup } from './groups.ts';
@@ -42,7 +42,7 @@ function firstLines(lines: readonly string[], most: number, noun: string, { verb
   return [...lines.slice(0, most), `And ${count(lines.length - most, `more ${noun}`)}; ${MORE}`];
 }
 
-function table(report: Report, options: PrintOptions, paint: Paint): string[] {
+function table(report: ScanReport, options: PrintOptions, paint: Paint): string[] {
   const { heads, rows } = tableOf(report, options);
   if (rows.length === 0) return [];
   const [head = '', ...lines] = aligned([heads.map((one) => one.toUpperCase()), ...rows]);
@@ -70,7 +70,7 @@ function sectionLines(section: Section, { verbose }: PrintOptions, paint: Paint)
   ];
 }
 
-export function explanation({ pod, namespaces: [namespace] }: Report, paint: Paint): string[] {
+export function explanation({ pod, namespaces: [namespace] }: ScanReport, paint: Paint): string[] {
   if (!pod || !namespace) return [];
   const { name, mode, reason } = namespace;
   return [
@@ -81,7 +81,7 @@ export function explanation({ pod, namespaces: [namespace] }: Report, paint: Pai
   ];
 }
 
-export function formatScan(report: Report, options: PrintOptions, paint: Paint): string {
+export function formatScan(report: ScanReport, options: PrintOptions, paint: Paint): string {
   const { problems, remarks } = sectionsOf(report, options);
   const linesOf = (section: Section): string[] => sectionLines(section, options, paint);
   return [
@@ -98,6 +98,6 @@ export function formatScan(report: Report, options: PrintOptions, paint: Paint):
 }
 
 /** For standard error, beside any format. */
-export function noteLines({ notes, unread }: Report, options: PrintOptions): string[] {
+export function noteLines({ notes, unread }: ScanReport, options: PrintOptions): string[] {
   return caveatLines({ notes: firstLines(notes, SHOWN.notes, 'note', options), unread });
 }

@@ -1,5 +1,5 @@
 import type { ConfigPaths } from '../../config/files.ts';
-import { findInstall, MismatchError, SyncRun, type RunSettings } from '../../sync/once.ts';
+import { findInstall, MismatchError, SyncRun, type SyncRunSettings } from '../../sync/once.ts';
 import { isInSync, type SyncReport } from '../../sync/report.ts';
 import { connect, type ScopeFlags } from '../connect.ts';
 import { EXIT, UsageError } from '../exit.ts';
@@ -39,7 +39,7 @@ export async function sync(flags: SyncFlags): Promise<void> {
   const { client, namespace } = await connect(flags);
   try {
     const { apply = false, prune = false, step: steps, rate } = flags;
-    const settings: RunSettings = {
+    const settings: SyncRunSettings = {
       name: flags.name ?? (await findInstall(client)),
       namespace,
       apply,

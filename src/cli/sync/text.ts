@@ -1,10 +1,10 @@
 // A sync's plan or result, for a terminal. What is the same in many namespaces stands once.
 import { count, listSome, printable } from '../../kube/text.ts';
-import type { Change, Result, SyncReport } from '../../sync/report.ts';
+import type { SyncChange, ChangeResult, SyncReport } from '../../sync/report.ts';
 import type { Paint, Style } from '../terminal/colors.ts';
 
 /** The sections of the output, failures first. */
-const SECTIONS: Record<Result, { heading: string; style: Style }> = {
+const SECTIONS: Record<ChangeResult, { heading: string; style: Style }> = {
   failed: { heading: 'Failed', style: 'red' },
   conflict: { heading: 'Not ours', style: 'red' },
   planned: { heading: 'To do', style: 'yellow' },
@@ -19,13 +19,13 @@ interface PrintOptions {
   readonly verbose: boolean;
 }
 
-function captionOf({ action, kind, name, steps, paths, reason }: Change): string {
+function captionOf({ action, kind, name, steps, paths, reason }: SyncChange): string {
   const subject = steps ? `${kind}, for ${listSome(steps)}` : `${kind} ${name}`;
   const detail = reason ?? (paths && listSome(paths));
   return `${action} ${subject}${detail ? `: ${detail}` : ''}`;
 }
 
-function linesOf(changes: readonly Change[], namesAll: boolean): string[] {
+function linesOf(changes: readonly SyncChange[], namesAll: boolean): string[] {
   const groups = new Map<string, string[]>();
   for (const change of changes) {
     const caption = captionOf(change);
@@ -38,7 +38,8 @@ function linesOf(changes: readonly Change[], namesAll: boolean): string[] {
 }
 
 function summaryOf({ changes, current, enforcingNamespaces }: SyncReport, { apply }: PrintOptions): string {
-  const having = (...results: Result[]): number => changes.filter(({ result }) => results.includes(result)).length;
+  const having = (...results: ChangeResult[]): number =>
+    changes.filter(({ result }) => results.includes(result)).length;
   const counts = [
     apply ? `${having('done')} done` : `${having('planned')} to do`,
     `${current} up to date`,

@@ -6,7 +6,7 @@ import type { SyncedObject } from '../../engine/config.ts';
 import { healthServer } from '../../server/health.ts';
 import { keepHeapSmall } from '../../server/heap.ts';
 import { listen } from '../../server/listener.ts';
-import type { RunSettings } from '../../sync/once.ts';
+import type { SyncRunSettings } from '../../sync/once.ts';
 import { SyncController } from '../../sync/watch.ts';
 import { MetricsRegistry } from '../../telemetry/registry.ts';
 import { openDaemonLog } from '../daemon-log.ts';
@@ -22,7 +22,7 @@ export interface WatchFlags {
 export async function watch(
   client: ApiClient,
   entries: readonly SyncedObject[],
-  settings: RunSettings,
+  settings: SyncRunSettings,
   flags: WatchFlags,
 ): Promise<never> {
   const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).once('SIGINT', resolve));
