@@ -18,11 +18,10 @@ import { PLACEHOLDER_IMAGE } from '../kube/image-reference.ts';
 import type { Container, Pod } from '../kube/objects.ts';
 import { runningContainers, withOnlyContainers } from '../kube/pod.ts';
 import { OverBudget, WorkBudget } from '../kube/work-budget.ts';
-import { isDecidedBy } from './endless-chains.ts';
-import { isConstant } from './failing-expressions.ts';
-import { SAMPLE_CONTAINER, sampleScope } from './samples.ts';
+import { isDecidedBy, SAMPLE_CONTAINER, sampleScope } from './samples.ts';
+import { isConstant } from './values.ts';
 
-/** For all samples together, so that a large config starts quickly. What is not reached is left to the requests. */
+/** The budget for all samples together, so that a large config starts quickly. Requests find what it misses. */
 const WORK = WORK_LIMIT / 4;
 
 /** Even a step that does not match takes time, and there may be a sample for each step. */
@@ -35,9 +34,9 @@ export interface Conflict {
   readonly isCertain: boolean;
 }
 
-interface Trial {
+interface SampleRun {
   readonly runs: readonly Run[];
-  /** As it was validated. */
+  /** The pod as it was validated. */
   readonly pod: Pod;
 }
 
@@ -51,7 +50,7 @@ function isAdded({ name, image }: Container): boolean {
  *
  * @param onlyAdded validates only the added containers, since a step may well deny the sample's own too
  */
-function tryChain(all: readonly Step[], sample: Scope, onlyAdded: boolean): Trial {
+function tryChain(all: readonly Step[], sample: Scope, onlyAdded: boolean): SampleRun {
   const { attributes, object, budget } = sample;
   budget.spend(STEP_COST * all.length);
   const runs: Run[] = [];
@@ -68,13 +67,13 @@ function tryChain(all: readonly Step[], sample: Scope, onlyAdded: boolean): Tria
   return { runs: [...runs, ...runStage({ ...validating, steps }, attributes, pod).runs], pod };
 }
 
-function denialBy(step: Step, { runs }: Trial): string | undefined {
+function denialBy(step: Step, { runs }: SampleRun): string | undefined {
   for (const run of runs)
     if (run.step === step && !run.audited && run.result.outcome === 'denied') return run.result.message;
   return undefined;
 }
 
-function passes(step: Step, { runs }: Trial): boolean {
+function passes(step: Step, { runs }: SampleRun): boolean {
   return runs.every((run) => run.step !== step || ['changed', 'unchanged'].includes(run.result.outcome));
 }
 
@@ -91,12 +90,12 @@ function entryKey(entry: MatchEntry): string {
 }
 
 /** Equal for two steps with the same `match` and `except`, and empty for a step that has neither. */
-function conditionsOf({ match, except = [] }: Step): string {
+function conditionsKeyOf({ match, except = [] }: Step): string {
   const own = except.filter(({ origin }) => !origin);
   return match || own.length > 0 ? JSON.stringify([match?.map(entryKey), own.map(entryKey)]) : '';
 }
 
-function isFixed({ computed }: Step): boolean {
+function hasConstantOptions({ computed }: Step): boolean {
   return computed.every(({ expressions }) => expressions.every(isConstant));
 }
 
@@ -124,11 +123,11 @@ function isUnavoidable(denier: Step, cause: Step, scope: Scope, added: Pod | und
   return denier.reference === 'images';
 }
 
-/** Whether the step may change what the denier judges, or add a container in place of one that is denied. */
+/** Whether the step may change what the denier validates, or add a container in place of one that is denied. */
 function mayInterfere(step: Step, denier: Step, scope: Scope, pod: Pod): boolean {
   if (step.isModule || step.mutator.shortcuts?.readsAnyField || step.reference === denier.reference) return true;
   if (step.reference !== 'sidecar' || denier.reference === 'node-selector') return false;
-  if (!isFixed(step)) return true;
+  if (!hasConstantOptions(step)) return true;
   const names = runningContainers(pod).map(({ name }) => name);
   try {
     return !!step.mutator.injectedContainers?.(step.options(scope)).some(({ name }) => names.includes(name));
@@ -141,20 +140,23 @@ function mayInterfere(step: Step, denier: Step, scope: Scope, pod: Pod): boolean
 /** Whether every pod that the two steps match goes through the steps that matter as the sample did. */
 function holdsForAll(config: Config, denier: Step, cause: Step, scope: Scope, pod: Pod): boolean {
   if (customKindsOf(config).some(({ kind }) => kind === 'StepException')) return false;
-  const conditions = conditionsOf(denier);
+  const conditions = conditionsKeyOf(denier);
   const isAlike = (step: Step): boolean =>
-    !step.isModule && step.mode === 'enforce' && isFixed(step) && ['', conditions].includes(conditionsOf(step));
+    !step.isModule &&
+    step.mode === 'enforce' &&
+    hasConstantOptions(step) &&
+    ['', conditions].includes(conditionsKeyOf(step));
   const others = stepsHandling(config.steps, POD_CREATION).mutate.filter(
     (step) => (step.mode === 'enforce' || step.enforceIn) && mayInterfere(step, denier, scope, pod),
   );
-  return conditionsOf(cause) === conditions && [denier, cause, ...others].every(isAlike);
+  return conditionsKeyOf(cause) === conditions && [denier, cause, ...others].every(isAlike);
 }
 
 function* conflictsOn(config: Config, steps: readonly Step[], scope: Scope, onlyAdded: boolean): Generator<Conflict> {
-  const trial = tryChain(steps, scope, onlyAdded);
-  const edited = new Set(trial.runs.filter(appliedEdit).map(({ step }) => step));
+  const sampleRun = tryChain(steps, scope, onlyAdded);
+  const edited = new Set(sampleRun.runs.filter(appliedEdit).map(({ step }) => step));
   for (const denier of edited.size > 0 ? steps : []) {
-    const denial = denialBy(denier, trial);
+    const denial = denialBy(denier, sampleRun);
     // A step that denies the sample on its own does so for what the client sent.
     if (denial === undefined || !passes(denier, tryChain([denier], scope, onlyAdded))) continue;
     const editors = steps.filter((step) => edited.has(step) && step !== denier);
@@ -164,8 +166,8 @@ function* conflictsOn(config: Config, steps: readonly Step[], scope: Scope, only
     });
     if (!cause) continue;
     const isCertain =
-      holdsForAll(config, denier, cause, scope, trial.pod) &&
-      isUnavoidable(denier, cause, scope, onlyAdded ? trial.pod : undefined);
+      holdsForAll(config, denier, cause, scope, sampleRun.pod) &&
+      isUnavoidable(denier, cause, scope, onlyAdded ? sampleRun.pod : undefined);
     scope.budget.throwIfExhausted();
     const pods = isCertain ? 'every pod that gets this step' : 'a plain pod that gets this step';
     const message = `${pods} would be denied by step ${denier.name} for what it adds; change one of the two. The denial: ${denial}`;
@@ -183,8 +185,8 @@ function stepsFor(entry: MatchEntry, all: readonly Step[], scope: Scope): Step[]
   );
 }
 
-/** One for each step that causes any. Modules are left out, since loading must not run their code on made-up requests. */
-export function conflictsIn(config: Config): Conflict[] {
+/** At most one conflict a step. Modules are left out, since loading must not run their code on made-up requests. */
+export function conflictingStepsIn(config: Config): Conflict[] {
   const all = stepsHandling(config.steps, POD_CREATION).any.filter(({ isModule }) => !isModule);
   const budget = new WorkBudget(WORK);
   const entries = all.flatMap(({ match, enforceIn }) => match ?? enforceIn ?? []);

@@ -3,7 +3,7 @@ import type { Scope } from '../engine/attributes.ts';
 import { WORK_LIMIT } from '../engine/budgets.ts';
 import { runStage } from '../engine/chain.ts';
 import { targetKey, type Target } from '../engine/handles.ts';
-import { CLAUSES, isForOtherNamespaces, type MatchEntry } from '../engine/match.ts';
+import { isForOtherNamespaces, type MatchEntry } from '../engine/match.ts';
 import { appliedEdit, denialCode, denied, skipped } from '../engine/outcome.ts';
 import { runStep } from '../engine/run-step.ts';
 import { standaloneStage, type Stage } from '../engine/stage.ts';
@@ -12,12 +12,15 @@ import { isWithin, valueAt, type Path } from '../kube/json.ts';
 import type { Container } from '../kube/objects.ts';
 import { listSome } from '../kube/text.ts';
 import { WorkBudget } from '../kube/work-budget.ts';
-import { SAMPLE_CONTAINER, sampleScope } from './samples.ts';
+import { isDecidedBy, SAMPLE_CONTAINER, sampleScope } from './samples.ts';
 
-/** For all samples together, so that a large config starts quickly. What is not reached is left to the requests. */
+/** The budget for all samples together, so that a large config starts quickly. Requests find what it misses. */
 const WORK = WORK_LIMIT / 4;
 
-/** Of one step's edits. A long chain may run for hundreds of rounds, and a growing value ends at its size limit. */
+/**
+ * After how many edits a step is suspect, and is taken never to settle. A long chain may run for hundreds of rounds, and
+ * a growing value ends at its size limit.
+ */
 const EDITS = { suspect: 3, endless: 10 };
 
 const UNCHANGING = [['container', 'name'], ...['name', 'namespace'].map((field) => ['object', 'metadata', field])];
@@ -30,7 +33,7 @@ function rewritesImages({ reference, written }: Step): boolean {
   return reference === 'images' && valueAt(written, ['rewrite']) !== undefined;
 }
 
-/** Any other step writes the same whatever it finds, so a chain of those settles. */
+/** Whether what the step writes depends on the object. A chain of steps that write the same every time settles. */
 function buildsOnObject(step: Step): boolean {
   const expressions = step.computed.flatMap((option) => option.expressions);
   return rewritesImages(step) || expressions.some(({ reads }) => reads.some(mayChange));
@@ -53,7 +56,7 @@ function containersFor(steps: readonly Step[], scope: Scope): Container[] {
 }
 
 /** The steps that keep changing the sample. One that denies it or fails on it is passed over: other objects may do. */
-function restlessAmong(steps: readonly Step[], sample: Scope): Step[] {
+function unsettledAmong(steps: readonly Step[], sample: Scope): Step[] {
   const { attributes, object, budget } = sample;
   const edits = new Map<Step, number>();
   const runLeniently: Stage['runStep'] = (step, scope, chain) => {
@@ -70,18 +73,14 @@ function restlessAmong(steps: readonly Step[], sample: Scope): Step[] {
   return steps.filter((step) => (edits.get(step) ?? 0) >= EDITS.suspect);
 }
 
-/**
- * Whether a sample for this entry tells if the step applies. A namespace that is matched by its name may well have
- * the label that exempts it from another step.
- */
-export function isDecidedBy(entry: MatchEntry, { match, except = [] }: Step): boolean {
-  const isDecided = (other: MatchEntry): boolean =>
-    CLAUSES.every((clause) => other[clause] === undefined || entry[clause] !== undefined);
-  return (match?.some(isDecided) ?? true) && except.every((other) => other.origin ?? isDecided(other));
-}
-
 /** @param owner the step whose entry the sample meets. Without one, it is the plainest object of all. */
-function restlessOn(all: readonly Step[], target: Target, budget: WorkBudget, entry: MatchEntry, owner?: Step): Step[] {
+function unsettledOn(
+  all: readonly Step[],
+  target: Target,
+  budget: WorkBudget,
+  entry: MatchEntry,
+  owner?: Step,
+): Step[] {
   const scope = sampleScope(target, entry, budget);
   const steps = stepsHandling(all, targetKey(target)).mutate.filter(
     (step) =>
@@ -89,7 +88,7 @@ function restlessOn(all: readonly Step[], target: Target, budget: WorkBudget, en
       (!owner || step === owner || isDecidedBy(entry, step)),
   );
   const more = containersFor(steps, scope);
-  return restlessAmong(steps, more[0] ? sampleScope(target, entry, budget, [SAMPLE_CONTAINER, ...more]) : scope);
+  return unsettledAmong(steps, more[0] ? sampleScope(target, entry, budget, [SAMPLE_CONTAINER, ...more]) : scope);
 }
 
 /** Modules are left out, since loading must not run their code on made-up requests. */
@@ -101,11 +100,11 @@ export function reportEndlessChains(all: readonly Step[], report: (step: Step, m
 
   function tryOn(target: Target, entry: MatchEntry, owner?: Step): void {
     if (budget.isExhausted) return;
-    const restless = restlessOn(steps, target, budget, entry, owner);
-    const blamed = restless.findLast(buildsOnObject);
+    const unsettled = unsettledOn(steps, target, budget, entry, owner);
+    const blamed = unsettled.findLast(buildsOnObject);
     if (!blamed || reported.has(blamed)) return;
     reported.add(blamed);
-    const others = restless.filter((step) => step !== blamed).map(({ name }) => name);
+    const others = unsettled.filter((step) => step !== blamed).map(({ name }) => name);
     const cause =
       others.length > 0
         ? `it and ${listSome(others)} change each other's results in every round; join them, or let each match other objects`

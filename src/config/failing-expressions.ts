@@ -12,8 +12,9 @@ import { messageOf, quote, shorten, suggest } from '../kube/text.ts';
 import { OverBudget, WorkBudget } from '../kube/work-budget.ts';
 import { optionFindings } from '../steps/compile.ts';
 import { SAMPLE_CONTAINER, sampleScope } from './samples.ts';
+import { isConstant } from './values.ts';
 
-/** For each step. An expression that needs more is left to the requests. */
+/** The budget for each step. An expression that needs more is left to the requests. */
 const WORK = 100_000;
 
 /** The subresources whose requests carry the object itself. */
@@ -22,10 +23,6 @@ const WHOLE_OBJECT = [undefined, 'ephemeralcontainers', 'resize'];
 interface LoadContext {
   readonly values: JsonRecord;
   readonly passesUnknownFields: boolean;
-}
-
-export function isConstant({ reads }: Expression): boolean {
-  return reads.every(([variable]) => variable === 'values');
 }
 
 const KIND_OF_REQUEST = [

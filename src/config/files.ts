@@ -13,7 +13,7 @@ export interface ConfigPaths {
   readonly config: string | readonly string[];
   /** Files that merge over the config's `values`, in this order. */
   readonly values?: readonly string[];
-  /** That of the cluster. With `unknown`, the caller asks the cluster later, and holds the config against its answer. */
+  /** The cluster's version. With `unknown`, the caller asks the cluster later, and checks the config against its answer. */
   readonly kubeVersion?: KubeVersion | 'unknown';
 }
 
@@ -23,7 +23,7 @@ export interface SourceFile {
   readonly text: string;
 }
 
-/** Not hidden ones, such as a mounted ConfigMap's `..data` or an editor's lock. Backups have other endings. */
+/** It leaves out hidden files, such as a mounted ConfigMap's `..data` or an editor's lock. Backups have other endings. */
 const CONFIG_FILE_NAME = /^[^.].*\.(ya?ml|json)$/is;
 
 /** JSON that lies beside modules, such as package.json or their data. A part with a syntax error must fail the load. */

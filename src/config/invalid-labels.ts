@@ -1,5 +1,5 @@
 // Labels, annotation keys and node selectors that a step writes into objects, and that the API server would refuse.
-// The options' schemas do not check these, since they also judge what expressions give on each request.
+// The options' schemas do not check these, since they also validate what expressions give on each request.
 import type * as z from 'zod';
 import { PATCH_DIRECTIVE } from '../../mutators/patch/merge.ts';
 import type { Step } from '../engine/step.ts';

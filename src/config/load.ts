@@ -19,7 +19,7 @@ import { examine, findingsError, problemsIn, type Finding } from '../yaml/findin
 import { collecting, InputError, type Problem } from '../yaml/input-error.ts';
 import { bytesOf, reserve } from '../yaml/memory.ts';
 import { parseYaml, type YamlDocument } from '../yaml/read.ts';
-import { conflictsIn } from './conflicting-steps.ts';
+import { conflictingStepsIn } from './conflicting-steps.ts';
 import { reportEndlessChains } from './endless-chains.ts';
 import { reportFailingExpressions } from './failing-expressions.ts';
 import { readConfigFiles, type ConfigPaths, type SourceFile } from './files.ts';
@@ -314,7 +314,7 @@ export async function parseConfigFiles(sources: readonly SourceFile[], options: 
   for (const [step, { report }] of reporters) reportUnsettledPolicy(step, report);
   reportEndlessChains([...reporters.keys()], (step, message) => reporters.get(step)?.report([], message));
   throwIfAny(problemsOf(parts));
-  for (const { step, message, isCertain } of [...conflictsIn(config), ...misspeltVolumesIn(steps)])
+  for (const { step, message, isCertain } of [...conflictingStepsIn(config), ...misspeltVolumesIn(steps)])
     if (isCertain) reporters.get(step)?.report([], message);
   throwIfAny(problemsOf(parts));
   const unknownFields = parts.flatMap((part) => problemsIn(part.document, part.unknownFields));

@@ -12,23 +12,23 @@ import { annotationKey, apiResource, dnsLabel, dnsSubdomain, labelKey, type Repo
 import { messageOf, nearestOf } from '../kube/text.ts';
 import { compileExcept, compileMatch, type Shared } from '../steps/compile.ts';
 import { endTime, matchEntry, oneOrList, stepName } from '../steps/schema.ts';
-import { isConstant } from './failing-expressions.ts';
+import { isConstant } from './values.ts';
 import { namespaceScope, typeInManifest, withText } from './wanted-objects.ts';
 
 export const TOKEN_SECRET = 'kubernetes.io/service-account-token';
 
-const BY_NAME = 'cannot be an expression, since the rights of patchbay sync go by it; write the value itself';
-const literal = z.string().refine((text) => !text.includes('${{'), { error: BY_NAME, abort: true });
+const NOT_LITERAL = 'cannot be an expression, since the rights of patchbay sync go by it; write the value itself';
+const literal = z.string().refine((text) => !text.includes('${{'), { error: NOT_LITERAL, abort: true });
 
-const byNamespace = matchEntry.pick({ namespaces: true, namespaceSelector: true, when: true });
+const namespaceEntry = matchEntry.pick({ namespaces: true, namespaceSelector: true, when: true });
 
-function hasCondition({ namespaces, when, namespaceSelector = {} }: z.infer<typeof byNamespace>): boolean {
+function hasCondition({ namespaces, when, namespaceSelector = {} }: z.infer<typeof namespaceEntry>): boolean {
   return (
     !!(namespaces ?? when) || Object.values<object>(namespaceSelector).some((part) => Object.keys(part).length > 0)
   );
 }
 
-const exceptEntry = byNamespace
+const exceptEntry = namespaceEntry
   .extend({ reason: z.string().optional().describe('Why the exception exists.'), until: endTime.optional() })
   .refine(hasCondition, { error: 'has no condition, so it would exempt everything; add one, such as namespaces' });
 
@@ -51,7 +51,7 @@ const manifestSchema = z.looseObject({
 
 export const objectSchema = z.strictObject({
   name: stepName.describe('Unique among the objects.'),
-  match: oneOrList(byNamespace)
+  match: oneOrList(namespaceEntry)
     .optional()
     .describe('For the enforcing namespaces where any entry holds; by default all.'),
   except: oneOrList(exceptEntry).optional().describe('Not for the namespaces where any entry holds.'),
@@ -94,7 +94,7 @@ function checkManifest(manifest: KubeObject, written: Written, report: Report): 
     report(['manifest', 'type'], "would make a ServiceAccount's token; mount a projected token instead");
   // The account of sync may bind this one role.
   if (usual.startsWith('rolebindings.rbac.') && JSON.stringify(manifest.roleRef ?? '').includes('${{'))
-    report(['manifest', 'roleRef'], BY_NAME);
+    report(['manifest', 'roleRef'], NOT_LITERAL);
 }
 
 /** A field that the model lacks may be newer than Patchbay, so it is refused only if it is close to a known one. */

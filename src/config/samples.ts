@@ -2,8 +2,9 @@
 import { keyOf, scopeOf, type Scope } from '../engine/attributes.ts';
 import { sizeOfRequest } from '../engine/budgets.ts';
 import type { Target } from '../engine/handles.ts';
-import type { MatchEntry } from '../engine/match.ts';
+import { CLAUSES, type MatchEntry } from '../engine/match.ts';
 import { Snapshot } from '../engine/snapshot.ts';
+import type { Step } from '../engine/step.ts';
 import { bucketOf } from '../engine/workload.ts';
 import type { AdmissionRequest } from '../kube/admission.ts';
 import type { JsonRecord } from '../kube/json.ts';
@@ -94,4 +95,14 @@ export function sampleScope(
   });
   const [key, size] = [keyOf(request), sizeOfRequest(request)];
   return scopeOf({ request, key, now: new Date(), kubeVersion: DEFAULT_KUBE_VERSION, cluster, size }, object, budget);
+}
+
+/**
+ * Whether a sample for this entry tells if the step applies. A namespace that is matched by its name may well have
+ * the label that exempts it from another step.
+ */
+export function isDecidedBy(entry: MatchEntry, { match, except = [] }: Step): boolean {
+  const isDecided = (other: MatchEntry): boolean =>
+    CLAUSES.every((clause) => other[clause] === undefined || entry[clause] !== undefined);
+  return (match?.some(isDecided) ?? true) && except.every((other) => other.origin ?? isDecided(other));
 }

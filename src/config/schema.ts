@@ -41,7 +41,7 @@ function declaredGroupKind({ apiResource, kind }: DeclaredKind): string {
   return `${kind}.${parseApiResource(apiResource).group}`;
 }
 
-function refuseTwins(kinds: readonly DeclaredKind[], report: Report): void {
+function refuseDuplicates(kinds: readonly DeclaredKind[], report: Report): void {
   const seen = new Set<string>();
   for (const [index, declared] of kinds.entries()) {
     const names = [declared.apiResource, declaredGroupKind(declared)];
@@ -56,7 +56,11 @@ export const workloadsSchema = z.strictObject({
     .literal(['warn', 'deny', 'off', false], { error: 'must be warn, deny or off' })
     .default('warn')
     .describe('What happens on applying a workload whose pods would be denied.'),
-  kinds: z.array(declaredKind).check(crossFieldCheck(refuseTwins)).default([]).describe('Beside the built-in ones.'),
+  kinds: z
+    .array(declaredKind)
+    .check(crossFieldCheck(refuseDuplicates))
+    .default([])
+    .describe('Beside the built-in ones.'),
 });
 
 /** Declaring a kind that is built in replaces its templates, so a config still loads once its kind has become one. */

@@ -15,7 +15,7 @@ import { listSome } from '../kube/text.ts';
 import { WorkBudget } from '../kube/work-budget.ts';
 import { podPathOf, SAMPLE_CONTAINER, sampleScope } from './samples.ts';
 
-/** For each step. What is not reached is left to the requests. */
+/** The budget for each step. What is not reached is left to the requests. */
 const WORK = 600_000;
 
 /** `import` judges each policy once, and no request is there to catch what it misses. */
@@ -136,7 +136,7 @@ function changedAgain(step: Step, scope: Scope, written: Map<string, Path>, keep
   return runsOn(scope.object) && runsOn(first) ? again : [];
 }
 
-/** @param keepsRepeats judges the policy as the API server would run it a second time, and not as a step does */
+/** @param keepsRepeats checks the policy as the API server would run it a second time, and not as a step does */
 export function reportUnsettledPolicy(step: Step, report: Report, keepsRepeats = false): void {
   if (step.reference !== 'policy') return;
   const [budget, written] = [new WorkBudget(keepsRepeats ? IMPORT_WORK : WORK), new Map<string, Path>()];

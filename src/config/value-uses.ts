@@ -1,8 +1,8 @@
-// Holds the `values` as they are written against what the config's expressions do with them.
+// Compares the `values` as they are written with what the config's expressions do with them.
 import type { Flow } from '../cel/flows.ts';
 import type { Config } from '../engine/config.ts';
 import { mayRead, type Expression } from '../engine/expression.ts';
-import { splitTemplate } from '../engine/template.ts';
+import { splitTemplate, type ComputedOption } from '../engine/template.ts';
 import { isRecord, isWithin, valueAt, type Path } from '../kube/json.ts';
 import { nearestOf, shorten } from '../kube/text.ts';
 import { problemsIn, type Finding } from '../yaml/findings.ts';
@@ -22,6 +22,14 @@ function asText(value: unknown): unknown {
   return typeof value === 'object' ? value : JSON.stringify(value);
 }
 
+/** @param convertWhole what becomes of an expression that is a whole option. One inside a string becomes text. */
+function usesIn(computed: readonly ComputedOption[], convertWhole: (result: unknown, path: Path) => unknown): Use[] {
+  return computed.flatMap(({ expressions, text, path }) => {
+    const convert = splitTemplate(text).length > 1 ? asText : (result: unknown) => convertWhole(result, path);
+    return expressions.map((expression) => ({ expression, convert }));
+  });
+}
+
 function usesOfValues(config: Config): Use[] {
   const { steps, except = [], objects = [] } = config;
   const entries = [
@@ -31,18 +39,10 @@ function usesOfValues(config: Config): Use[] {
   ];
   const conditions = new Set([...entries.flatMap(({ when }) => when ?? []), ...conditionsOfKinds(config)]);
   const inOptions = steps.flatMap(({ computed, mutator }) =>
-    computed.flatMap(({ expressions, text, path }) => {
-      const convert =
-        splitTemplate(text).length > 1 ? asText : (result: unknown) => mutator.mendComputed?.(result, path);
-      return expressions.map((expression) => ({ expression, convert }));
-    }),
+    usesIn(computed, (result, path) => mutator.mendComputed?.(result, path)),
   );
   const inManifests = objects.flatMap((object) =>
-    (object.template?.computed ?? []).flatMap(({ expressions, text, path }) => {
-      const convert =
-        splitTemplate(text).length > 1 ? asText : (result: unknown) => withText(result, typeInManifest(object, path));
-      return expressions.map((expression) => ({ expression, convert }));
-    }),
+    usesIn(object.template?.computed ?? [], (result, path) => withText(result, typeInManifest(object, path))),
   );
   return [...[...conditions].map((expression) => ({ expression })), ...inOptions, ...inManifests].filter(
     ({ expression }) => mayRead(expression, ['values']),

@@ -29,6 +29,11 @@ export function valuesIn({ document, root }: ValuesSource): JsonRecord {
   return isRecord(values) ? values : {};
 }
 
+/** Whether the expression reads nothing but `values`, and so gives the same on every request. */
+export function isConstant({ reads }: Expression): boolean {
+  return reads.every(([variable]) => variable === 'values');
+}
+
 /** As Helm merges its own: maps key by key, `null` removes a key, and anything else replaces what was there. */
 export function mergeValues(earlier: JsonRecord, later: JsonRecord): JsonRecord {
   const merged = { ...earlier };
@@ -71,7 +76,7 @@ export async function readValuesFiles({ values = [] }: ConfigPaths): Promise<Val
   return (await readSourceFiles(values)).flatMap(parseValuesFile);
 }
 
-/** Of each value that the expression reads without asking whether it is there, and that is not. */
+/** A message for each value that the expression reads without asking whether it is there, and that is not. */
 export function missingValues({ reads, tests }: Expression, values: JsonRecord): string[] {
   const missing = reads.filter(
     (path) =>

@@ -1,4 +1,4 @@
-// Holds the fields that a config writes against a version of Kubernetes. That is apart from loading, since a
+// Checks the fields that a config writes against a version of Kubernetes. That is apart from loading, since a
 // cluster's version may change under a running replica.
 import type { Config, VersionedField } from '../engine/config.ts';
 import { formatPath, isWithin, type Path } from '../kube/json.ts';

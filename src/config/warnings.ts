@@ -12,7 +12,7 @@ import { matchesAnyGlob } from '../kube/glob.ts';
 import { formatPath, isWithin, valueAt, type JsonRecord, type Path } from '../kube/json.ts';
 import { shorten } from '../kube/text.ts';
 import { formatTime } from '../kube/time.ts';
-import { conflictsIn } from './conflicting-steps.ts';
+import { conflictingStepsIn } from './conflicting-steps.ts';
 import { misspeltVolumesIn } from './misspelt-volumes.ts';
 import { conditionsOfKinds } from './reads.ts';
 import { missingValues } from './values.ts';
@@ -54,12 +54,12 @@ function admitsController(entry: MatchEntry): boolean {
   );
 }
 
-function* matchWarnings(field: string, match: Step['match'], judgesPods: boolean): Generator<string> {
+function* matchWarnings(field: string, match: Step['match'], validatesPods: boolean): Generator<string> {
   const clauses = match?.map(tenantClause) ?? [];
   if (clauses.length > 0 && clauses.every(Boolean)) {
     yield `${field} depends on ${clauses[0]}, so a tenant can write an object that does not match; match by namespace instead`;
   }
-  if (judgesPods && match?.every((entry) => !admitsController(entry))) {
+  if (validatesPods && match?.every((entry) => !admitsController(entry))) {
     yield `${field} depends on users or groups, but a workload's pods come from its controller, so a Deployment steps around it`;
   }
 }
@@ -68,18 +68,18 @@ function namesNamespaces({ namespaces, namespaceSelector }: MatchEntry): boolean
   return (!!namespaces && !namespaces.includes('*')) || !!namespaceSelector?.length;
 }
 
-function* exceptWarnings(entry: MatchEntry, index: number, judgesPods: boolean): Generator<string> {
+function* exceptWarnings(entry: MatchEntry, index: number, validatesPods: boolean): Generator<string> {
   if (namesNamespaces(entry)) return;
   const clause = tenantClause(entry);
   if (entry.users ?? entry.groups ?? (entry.when && namesController(entry.when))) {
-    if (judgesPods && admitsController(entry))
+    if (validatesPods && admitsController(entry))
       yield `except[${index}] holds for a controller, and so for the pods of anyone's workload`;
   } else if (clause) {
     yield `except[${index}] depends on ${clause} alone, so any tenant can claim it; add namespaces or namespaceSelector`;
   }
 }
 
-function* ended({ until }: MatchEntry, index: number, now: Date): Generator<string> {
+function* expiryWarnings({ until }: MatchEntry, index: number, now: Date): Generator<string> {
   if (until && until <= now) yield `except[${index}] ended on ${formatTime(until)}; remove it`;
 }
 
@@ -111,7 +111,7 @@ function* tenantReadWarnings(
   }
 }
 
-/** Those on which it depends whether a step denies. An `except` that names namespaces is the platform's choice. */
+/** The expressions that decide whether a step denies. An `except` that names namespaces is the platform's choice. */
 function decidingExpressions(step: Step): Expression[] {
   const messages = step.computed.filter(({ path }) => step.mutator.isGuard && path[0] === 'message');
   const others = new Set([
@@ -131,10 +131,9 @@ function* unusedReadWarnings(config: Config): Generator<string> {
     if (!used.includes(read)) yield `reads.${name}: no expression uses it, yet it takes a right and a watch; remove it`;
 }
 
-function* surprises(expressions: readonly Expression[], values: JsonRecord): Generator<string> {
+function* missingValueWarnings(expressions: readonly Expression[], values: JsonRecord): Generator<string> {
   for (const expression of expressions) {
-    for (const surprise of missingValues(expression, values))
-      yield `${surprise}, in: ${shorten(expression.source, 200)}`;
+    for (const warning of missingValues(expression, values)) yield `${warning}, in: ${shorten(expression.source, 200)}`;
   }
 }
 
@@ -161,7 +160,7 @@ function* nameWarnings({ takes, match = [], enforceIn = [], computed, mutator }:
 }
 
 /** A step that guards existing objects is meant to select them by their labels, and sees the old labels too. */
-function judgedCreations({ targets }: Step): string[] {
+function validatedCreations({ targets }: Step): string[] {
   return targets
     .filter(({ phase, operation, subresource }) => phase === 'validate' && operation === 'CREATE' && !subresource)
     .map(({ resource }) => resource);
@@ -170,43 +169,48 @@ function judgedCreations({ targets }: Step): string[] {
 function* stepWarnings(step: Step, { values = {}, reads = {} }: Config, now: Date): Generator<string> {
   const { match = [], enforceIn = [], computed } = step;
   const except = step.except?.filter(({ origin }) => !origin) ?? [];
-  for (const [index, entry] of except.entries()) yield* ended(entry, index, now);
+  for (const [index, entry] of except.entries()) yield* expiryWarnings(entry, index, now);
   const conditions = [...match, ...except, ...enforceIn].flatMap(({ when }) => when ?? []);
   // The options are evaluated only where the conditions let the step apply.
   const tests = conditions.flatMap((when) => when.tests);
   const inOptions = computed.flatMap(({ expressions }) => expressions);
-  yield* surprises([...conditions, ...inOptions.map((one) => ({ ...one, tests: [...one.tests, ...tests] }))], values);
+  yield* missingValueWarnings(
+    [...conditions, ...inOptions.map((one) => ({ ...one, tests: [...one.tests, ...tests] }))],
+    values,
+  );
   yield* nameWarnings(step);
   yield* step.mutator.checkWarnings?.(step.written) ?? [];
   if (step.takes.validate.size > 0) yield* tenantReadWarnings('its restriction', decidingExpressions(step), reads);
-  const judged = judgedCreations(step);
-  if (judged.length === 0) return;
-  const judgesPods = judged.includes('pods');
-  yield* matchWarnings('match', step.match, judgesPods);
-  yield* matchWarnings('enforceIn', step.enforceIn, judgesPods);
-  for (const [index, entry] of except.entries()) yield* exceptWarnings(entry, index, judgesPods);
+  const validated = validatedCreations(step);
+  if (validated.length === 0) return;
+  const validatesPods = validated.includes('pods');
+  yield* matchWarnings('match', step.match, validatesPods);
+  yield* matchWarnings('enforceIn', step.enforceIn, validatesPods);
+  for (const [index, entry] of except.entries()) yield* exceptWarnings(entry, index, validatesPods);
   yield* expressionWarnings(step);
 }
 
-/** Told once, though the entry is every step's. */
+/** An entry of the top-level `except` is warned of once, though it is every step's. */
 function* topLevelWarnings(
   entry: MatchEntry,
   { steps, values = {}, reads = {} }: Config,
   now: Date,
 ): Generator<string> {
   const index = entry.origin?.index ?? 0;
-  yield* ended(entry, index, now);
-  for (const surprise of surprises(entry.when ? [entry.when] : [], values)) yield `except[${index}]: ${surprise}`;
+  yield* expiryWarnings(entry, index, now);
+  for (const warning of missingValueWarnings(entry.when ? [entry.when] : [], values))
+    yield `except[${index}]: ${warning}`;
   if (entry.when && !namesNamespaces(entry) && steps.some(({ takes }) => takes.validate.size > 0))
     yield* tenantReadWarnings(`except[${index}]`, [entry.when], reads);
-  const judged = steps.flatMap(judgedCreations);
-  if (judged.length > 0) yield* exceptWarnings(entry, index, judged.includes('pods'));
+  const validated = steps.flatMap(validatedCreations);
+  if (validated.length > 0) yield* exceptWarnings(entry, index, validated.includes('pods'));
 }
 
 function* customKindWarnings(kind: CustomKind, config: Config): Generator<string> {
   const { warnings = [], expressions = [] } = kind.checkSettings?.(settingsOf(kind, config)) ?? {};
   yield* warnings;
-  for (const surprise of surprises(expressions, config.values ?? {})) yield `${kind.configKey}.match: ${surprise}`;
+  for (const warning of missingValueWarnings(expressions, config.values ?? {}))
+    yield `${kind.configKey}.match: ${warning}`;
 }
 
 function* objectWarnings(
@@ -215,8 +219,8 @@ function* objectWarnings(
   now: Date,
 ): Generator<string> {
   const own = except.filter(({ origin }) => !origin);
-  for (const [index, entry] of own.entries()) yield* ended(entry, index, now);
-  yield* surprises(
+  for (const [index, entry] of own.entries()) yield* expiryWarnings(entry, index, now);
+  yield* missingValueWarnings(
     [...match, ...own].flatMap(({ when }) => when ?? []),
     values,
   );
@@ -234,7 +238,7 @@ export function warningsOfConfig(config: Config, now: Date): { file?: string; me
       message: `step ${step.name}: ${warning}`,
     })),
   );
-  const conflicts = [...conflictsIn(config), ...misspeltVolumesIn(config.steps)].map(({ step, message }) => ({
+  const conflicts = [...conflictingStepsIn(config), ...misspeltVolumesIn(config.steps)].map(({ step, message }) => ({
     file: step.file,
     message: `step ${step.name}: ${message}`,
   }));
