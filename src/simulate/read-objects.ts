@@ -9,7 +9,7 @@ import { ACCOUNT_READ } from '../engine/service-account.ts';
 import { LIMIT_RANGES_READ } from '../engine/zero-requests.ts';
 import { controllerOf } from '../kube/controllers.ts';
 import { apiResourceOfObject, groupKindOf, workloadOf } from '../kube/kinds.ts';
-import type { KubeObject, Pod } from '../kube/objects.ts';
+import type { KubeObject } from '../kube/objects.ts';
 import { builtInNamed } from '../steps/built-ins.ts';
 import { PLUGIN_READS } from './built-in-admission.ts';
 import { definitionsIn, isDefinition, type Definitions } from './definitions.ts';
