@@ -78,6 +78,17 @@ const WRITTEN = {
     spec("containers: [Object.spec.containers{name: 'z', image: 'z'}]"),
     labelling('pull', "object.spec.containers.filter(c, c.name == 'z')[0].imagePullPolicy"),
   ]),
+  'tolerations that are removed, and that admission then adds again': bound('p', [
+    patching("[JSONPatch{op: 'remove', path: '/spec/tolerations'}]"),
+  ]),
+  'a container, and an annotation for which there may be no map': bound(
+    'p',
+    [
+      spec("containers: [Object.spec.containers{name: 'z', image: 'z'}]"),
+      patching("[JSONPatch{op: 'add', path: '/metadata/annotations/a', value: 'b'}]"),
+    ],
+    { failurePolicy: 'Ignore', reinvocationPolicy: 'IfNeeded' },
+  ),
   'a removed default': bound('p', [
     patching("[JSONPatch{op: 'remove', path: '/spec/dnsPolicy'}]"),
     labelling('dns', 'object.spec.dnsPolicy'),
