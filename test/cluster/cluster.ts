@@ -6,6 +6,7 @@ import { eventually, freePort, run, start } from '../support/processes.ts';
 
 export const { PATCHBAY_CLUSTER_IMAGE: IMAGE, PATCHBAY_CLUSTER_KUBECONFIG } = process.env;
 if (!IMAGE?.includes(':')) throw new Error("set PATCHBAY_CLUSTER_IMAGE to the image's NAME:TAG, as the nodes know it");
+const { PATCHBAY_CLUSTER_CHART: PACKAGED_CHART, PATCHBAY_CLUSTER_RELEASED_IMAGE: RELEASED_IMAGE } = process.env;
 
 /** The name of the release, of its namespace and of its objects. */
 export const RELEASE = 'patchbay-test';
@@ -40,18 +41,32 @@ export async function createNamespaces(names, made) {
   }
 }
 
-export function upgrade(values, seconds = PATIENCE, chart = CHART, image = IMAGE) {
-  const [, repository, tag] = /^(.*):(.*)$/.exec(image);
+/** The release's own namespace and these go, if `createNamespaces` got as far as to make it. */
+export async function uninstall(made) {
+  if (!made.includes(RELEASE)) return;
+  await helm(`uninstall ${RELEASE} --ignore-not-found`);
+  await kubectl(`delete namespace ${made.join(' ')} --wait=false`);
+}
+
+function upgradeTo(chart, values, seconds = PATIENCE) {
   return mustRun(
     'helm',
     ['upgrade', '--install', RELEASE, chart, '--namespace', RELEASE, '--wait', `--timeout=${seconds}s`, '--values=-'],
-    { image: { repository, tag }, ...values },
+    values,
   );
 }
 
+function withImage(image, values) {
+  const [, repository, tag] = /^(.*):(.*)$/.exec(image);
+  return { image: { repository, tag }, ...values };
+}
+
+/** A chart from the release script names its own image. */
+export const upgrade = (values, seconds = PATIENCE) =>
+  PACKAGED_CHART ? upgradeTo(PACKAGED_CHART, values, seconds) : upgradeTo(CHART, withImage(IMAGE, values), seconds);
+
 /** The last release's chart, with that release's image if the nodes have it. */
-export const installReleased = (values) =>
-  upgrade(values, PATIENCE, RELEASED_CHART, process.env.PATCHBAY_CLUSTER_RELEASED_IMAGE);
+export const installReleased = (values) => upgradeTo(RELEASED_CHART, withImage(RELEASED_IMAGE || IMAGE, values));
 
 export const replicas = async () => (await get(`pods -n ${RELEASE} -l app.kubernetes.io/component=webhook`)).items;
 

@@ -4,12 +4,12 @@ import {
   create,
   createNamespaces,
   get,
-  helm,
   IMAGE,
   kubectl,
   PATIENCE,
   patiently,
   RELEASE,
+  uninstall,
   upgrade,
 } from './cluster.ts';
 
@@ -41,11 +41,7 @@ beforeAll(async () => {
   });
 }, TIMEOUT);
 
-afterAll(async () => {
-  if (!madeNamespaces.includes(RELEASE)) return;
-  await helm(`uninstall ${RELEASE} --ignore-not-found`);
-  await kubectl(`delete namespace ${madeNamespaces.join(' ')} --timeout=${PATIENCE}s`);
-}, TIMEOUT);
+afterAll(() => uninstall(madeNamespaces), TIMEOUT);
 
 test(
   "the app's own value wins, and is appended to",

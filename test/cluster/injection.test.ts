@@ -6,13 +6,13 @@ import {
   create,
   createNamespaces,
   get,
-  helm,
   IMAGE,
   isReady,
   kubectl,
   PATIENCE,
   patiently,
   RELEASE,
+  uninstall,
   upgrade,
 } from './cluster.ts';
 
@@ -113,11 +113,7 @@ beforeAll(async () => {
   });
 }, TIMEOUT);
 
-afterAll(async () => {
-  if (!madeNamespaces.includes(RELEASE)) return;
-  await helm(`uninstall ${RELEASE} --ignore-not-found`);
-  await kubectl(`delete namespace ${madeNamespaces.join(' ')} --timeout=${PATIENCE}s`);
-}, TIMEOUT);
+afterAll(() => uninstall(madeNamespaces), TIMEOUT);
 
 const slowTest = (name, body) => test(name, body, TIMEOUT);
 

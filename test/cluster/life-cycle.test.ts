@@ -2,21 +2,25 @@
 import { X509Certificate } from 'node:crypto';
 import { issueAuthority, issueLeaf } from '../../src/cluster/certificates/issue.ts';
 import { podCreation } from '../../src/engine/handles.ts';
-import { pod } from '../support/requests.ts';
+import { patchbay, scratchFolder } from '../support/processes.ts';
+import { configDocument, pod } from '../support/requests.ts';
 import { labelling, namespaceConfig, stepException } from '../support/tenancy.ts';
 import {
   create,
+  createNamespaces,
   get,
   helm,
   IMAGE,
   installReleased,
   isReady,
   kubectl,
+  PATCHBAY_CLUSTER_KUBECONFIG,
   PATIENCE,
   patiently,
   RELEASE,
   replicas,
   settled,
+  uninstall,
   upgrade,
   whileCreating,
 } from './cluster.ts';
@@ -109,20 +113,12 @@ const deletePods = (pods) => kubectl(`delete pod -n ${RELEASE} ${pods.map(({ met
 
 const madeNamespaces = [];
 beforeAll(async () => {
-  for (const name of [RELEASE, ENFORCED, OTHER]) {
-    await kubectl(`create namespace ${name}`);
-    madeNamespaces.push(name);
-    await patiently('its service account', () => get(`serviceaccount default -n ${name}`));
-  }
+  await createNamespaces([ENFORCED, OTHER], madeNamespaces);
   // Its own namespace opts in, which must not keep its pods from starting.
   await kubectl(`label namespace ${RELEASE} patchbay.k8s/mode=enforce pod-security.kubernetes.io/enforce=restricted`);
 }, TIMEOUT);
 
-afterAll(async () => {
-  if (!madeNamespaces.includes(RELEASE)) return;
-  await helm(`uninstall ${RELEASE} --ignore-not-found`);
-  await kubectl(`delete namespace ${madeNamespaces.join(' ')} --wait=false`);
-}, TIMEOUT);
+afterAll(() => uninstall(madeNamespaces), TIMEOUT);
 
 describe('a fresh install', () => {
   step('is ready after helm install --wait, and passes helm test', async () => {
@@ -385,6 +381,8 @@ describe("from the last release's chart, with tenants and with steps that need n
 
   const tenantsLabel = async () => (await dryRun(reading)).metadata.labels.tenant;
 
+  const folder = scratchFolder();
+  afterAll(() => folder.remove());
   afterAll(deleteDefinitions, TIMEOUT);
 
   step('no creation fails through the upgrade, after which the reads work, nor through a rollback', async () => {
@@ -398,6 +396,21 @@ describe("from the last release's chart, with tenants and with steps that need n
     });
     await create(ENFORCED, namespaceConfig('own', labelling({ tenant: 'yes' })));
     await patiently("the tenant's label", tenantsLabel);
+
+    // The changelog's first step: the new release's commands, on the installed config.
+    const installed = folder.write('patchbay.json', { ...configDocument([]), ...values('1').config });
+    expect(await patchbay(['check', '-c', installed, '--kube-version=1.34'])).toMatchObject({ status: 0 });
+    const scan = await patchbay([
+      'scan',
+      '-A',
+      '-c',
+      installed,
+      '-o',
+      'json',
+      '--kubeconfig',
+      PATCHBAY_CLUSTER_KUBECONFIG,
+    ]);
+    expect(JSON.parse(scan.stdout)).toMatchObject({ unread: [] });
 
     await expectUndisturbed([1, 2], () => upgrade(values('2')).then(settled), reading);
     expect((await dryRun(reading)).spec.containers[0].env).toEqual([env[1]]);

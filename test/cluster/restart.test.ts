@@ -5,7 +5,6 @@ import {
   create,
   createNamespaces,
   get,
-  helm,
   IMAGE,
   isReady,
   kubectl,
@@ -14,6 +13,7 @@ import {
   patiently,
   RELEASE,
   settled,
+  uninstall,
   upgrade,
 } from './cluster.ts';
 
@@ -155,9 +155,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await watch?.stop();
-  if (!madeNamespaces.includes(RELEASE)) return;
-  await helm(`uninstall ${RELEASE} --ignore-not-found`);
-  await kubectl(`delete namespace ${madeNamespaces.join(' ')} --wait=false`);
+  await uninstall(madeNamespaces);
 }, TIMEOUT);
 
 test(
