@@ -114,8 +114,8 @@ export function formatFinding({ path, message }: Finding): string {
 /** Gives findings their lines, in the order of the file. Their paths start at `root`. */
 export function problemsIn(document: YamlDocument, findings: readonly Finding[], root: Path = []): Problem[] {
   const problems = findings.map(({ path: inner, message }) => {
-    const path = [...root, ...inner];
-    return document.problemAt(path, formatFinding({ path, message }));
+    const finding = { path: [...root, ...inner], message };
+    return { ...document.problemAt(finding.path, formatFinding(finding)), finding };
   });
   return problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }

@@ -1,3 +1,4 @@
+import type { Path } from '../kube/json.ts';
 import { printable } from '../kube/text.ts';
 
 export interface Problem {
@@ -5,6 +6,8 @@ export interface Problem {
   readonly line?: number;
   readonly column?: number;
   readonly message: string;
+  /** The two parts of the message, if it is about a value. */
+  readonly finding?: { readonly path: Path; readonly message: string };
 }
 
 export function formatProblem({ file, line, column, message }: Problem): string {

@@ -1,16 +1,14 @@
 // Policies in CEL as `policy` steps. A policy is imported whole, or left out with its reason.
 import { parse } from '../../cel/parse.ts';
 import { nodesOf, textOf, type Node } from '../../cel/syntax.ts';
-import { parseConfig } from '../../config/load.ts';
 import { reportUnsettledPolicy } from '../../config/unsettled-policies.ts';
 import type { JsonRecord } from '../../kube/json.ts';
 import { builtInResourceNamed } from '../../kube/kinds.ts';
-import { API_VERSION } from '../../steps/schema.ts';
-import { InputError } from '../../yaml/input-error.ts';
 import { leftOutLine, takeName, type Imported, type ImportedStep, type Inventory } from '../inventory.ts';
 import { Untranslatable } from '../rules/term.ts';
 import { stemOf } from '../rules/translate.ts';
 import { withoutEmpty } from '../source.ts';
+import { tryLoading } from '../trial-load.ts';
 import { mapExpressions, tokensOf, type PolicySpec } from './expressions.ts';
 import type { Requests } from './match.ts';
 
@@ -79,21 +77,15 @@ async function refusalAmong(
     except,
     options,
   }));
-  try {
-    const config = await parseConfig(
-      JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', reads: reads.usedBy(steps), steps: named }),
-      'step',
-    );
-    let repeating: string | undefined;
-    for (const step of runsTwice ? config.steps : [])
-      reportUnsettledPolicy(step, (_, problem) => (repeating ??= problem), true);
-    return repeating ? [0, `with reinvocationPolicy: IfNeeded it ${repeating}, or set Never`] : undefined;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const [, index, reason = ''] = /^(?:steps\[(\d+)\](?:\.options)?[.:]? ?)?(.*)$/s.exec(error.problems[0]!.message)!;
-    const withNames = reason.replace(/\bstep-(\d+)\b/g, (name, at: string) => steps[Number(at)]?.name ?? name);
-    return [Number(index ?? steps.length - 1), `its step would be refused: ${withNames}`];
+  const { config, refusal } = await tryLoading({ reads: reads.usedBy(steps), steps: named });
+  if (refusal) {
+    const withNames = refusal.reason.replace(/\bstep-(\d+)\b/g, (name, at: string) => steps[Number(at)]?.name ?? name);
+    return [refusal.index ?? steps.length - 1, `its step would be refused: ${withNames}`];
   }
+  let repeating: string | undefined;
+  for (const step of runsTwice ? config!.steps : [])
+    reportUnsettledPolicy(step, (_, problem) => (repeating ??= problem), true);
+  return repeating ? [0, `with reinvocationPolicy: IfNeeded it ${repeating}, or set Never`] : undefined;
 }
 
 /** Whether an ApplyConfiguration may hold a list outside `metadata`. */

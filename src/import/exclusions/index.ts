@@ -1,10 +1,8 @@
 // Gives the imported steps, as `except`, what their engine exempts from all of its policies. A top-level `except` would
 // be shorter, but would also exempt those requests from the user's other steps, restrictions included.
-import { parseConfig } from '../../config/load.ts';
 import { matchesAnyGlob } from '../../kube/glob.ts';
 import { jsonEqual, type JsonRecord } from '../../kube/json.ts';
 import { builtInResourceNamed, parseApiResource } from '../../kube/kinds.ts';
-import { API_VERSION } from '../../steps/schema.ts';
 import { InputError } from '../../yaml/input-error.ts';
 import type { CustomKind } from '../custom-kinds.ts';
 import {
@@ -21,6 +19,7 @@ import { cel, constant, FALSE, STRING, TRUE, Untranslatable, type Term } from '.
 import { withoutEmpty, type SourceNode } from '../source.ts';
 import { NEW_POD, type RequestType } from '../webhooks.ts';
 import { wellKnownKindsIn } from '../well-known-kinds.ts';
+import { tryLoading } from '../trial-load.ts';
 import { SUBRESOURCE, type Exclusion, type Exclusions } from './exclusion.ts';
 import { gatekeeperExclusions } from './gatekeeper.ts';
 import { kyvernoExclusions } from './kyverno.ts';
@@ -142,11 +141,11 @@ async function problemWith({ all, problem }: Exclusions): Promise<string | undef
   if (problem) return problem;
   try {
     const except = all.map((one) => ({ ...one.clauses, when: conditionFor(one, [NEW_POD]).text }));
-    await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', except, steps: [] }), 'exclusions');
+    const { refusal } = await tryLoading({ except, steps: [] });
+    if (refusal) throw new Untranslatable(refusal.reason);
   } catch (error) {
-    if (!(error instanceof InputError || error instanceof Untranslatable)) throw error;
-    const message = error instanceof InputError ? error.problems[0]?.message.replace(/^except\S* /, '') : error.message;
-    return `a step cannot exempt what its engine does: ${message}`;
+    if (!(error instanceof Untranslatable)) throw error;
+    return `a step cannot exempt what its engine does: ${error.message}`;
   }
   return undefined;
 }

@@ -1,10 +1,8 @@
 // The rules of other policy engines as steps. A rule is translated whole, or left out with its reason.
-import { parseConfig } from '../../config/load.ts';
 import type { JsonRecord } from '../../kube/json.ts';
-import { API_VERSION } from '../../steps/schema.ts';
-import { InputError } from '../../yaml/input-error.ts';
 import { takeName, type Engine, type Imported } from '../inventory.ts';
 import type { Reads } from '../reads.ts';
+import { tryLoading } from '../trial-load.ts';
 import type { Edit } from './edit.ts';
 import { checkAgainstEdit, conditionsOpenTo, isDoneAfter, isWrittenBy, mayActAgain } from './order.ts';
 import { formatAccessPath, type Read } from './paths.ts';
@@ -36,13 +34,8 @@ interface Translated {
 
 /** Throws an `Untranslatable` if a config with these fields would not load. */
 export async function checkLoads(fields: JsonRecord): Promise<void> {
-  try {
-    await parseConfig(JSON.stringify({ apiVersion: API_VERSION, kind: 'Config', ...fields }), 'step');
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const message = error.problems[0]?.message.replace(/^(steps|objects)\[\d+\]\.(options\.)?/, '');
-    throw new Untranslatable(`its ${fields.objects ? 'entry' : 'step'} would be refused: ${message}`, { cause: error });
-  }
+  const { refusal } = await tryLoading(fields);
+  if (refusal) throw new Untranslatable(`its ${fields.objects ? 'entry' : 'step'} would be refused: ${refusal.reason}`);
 }
 
 function editsForSameRequests(variant: Variant, variants: readonly Variant[]): Edit[] {
