@@ -2,7 +2,7 @@
 // failure policy, so the mistakes that YAML invites are refused here.
 import * as z from 'zod';
 import { COMPUTED_EMPTY_LIST } from '../../src/engine/template.ts';
-import { countKeys, isRecord, mapValues, own, type JsonRecord, type Path } from '../../src/kube/json.ts';
+import { countKeys, isRecord, mapValues, own, partsOf, type JsonRecord, type Path } from '../../src/kube/json.ts';
 import { recognizeAt, withFreeText } from '../../src/kube/model/embedded.ts';
 import { typeAt, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
 import { quote } from '../../src/kube/text.ts';
@@ -53,8 +53,7 @@ function inspect(value: unknown, type: Type, path: Path, context: z.RefinementCt
   if (misuse) context.addIssue({ code: 'custom', path: [...path, PATCH_DIRECTIVE], message: misuse });
   const message = isRecord(value) ? problemWithName(value, path) : problemWith(value, type);
   if (message) context.addIssue({ code: 'custom', path: isRecord(value) ? [...path, 'name'] : [...path], message });
-  const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
-  for (const [key, part] of parts) inspect(part, recognizeAt(type, key, part), [...path, key], context);
+  for (const [key, part] of partsOf(value)) inspect(part, recognizeAt(type, key, part), [...path, key], context);
 }
 
 /** Whether a fragment differs from a valid one at most in texts that its fields take. "*" and directives are no such texts. */

@@ -1,7 +1,7 @@
 // Holds a fragment against the model. The API server drops a field that it does not know without a word, and answers a
 // wrong type with 500 whatever the failure policy.
 import type * as z from 'zod';
-import { isRecord, withoutKey, type Path } from '../../src/kube/json.ts';
+import { isRecord, partsOf, withoutKey, type Path } from '../../src/kube/json.ts';
 import { fieldsOf, hasForm, lacksField, typeAt, UNKNOWN_TYPE, type Type } from '../../src/kube/model/types.ts';
 import { UNKNOWN } from '../../src/kube/schemas.ts';
 import { quote, suggest } from '../../src/kube/text.ts';
@@ -56,7 +56,7 @@ export function checkFields(value: unknown, candidates: readonly Type[], path: P
   const directive = isRecord(value) && value[PATCH_DIRECTIVE];
   if (types.length === 0 && directive !== 'delete' && directive !== UNKNOWN) refuseValue(value, first, path, context);
   if (types.length === 0 || typeof value !== 'object' || value === null) return;
-  for (const [key, part] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+  for (const [key, part] of partsOf(value)) {
     if (key === PATCH_DIRECTIVE || (typeof key === 'number' && isListDirective(part))) continue;
     const parts = types.filter((type) => !lacksField(type, String(key))).map((type) => typeAt(type, key));
     if (parts.length > 0) checkFields(part, parts, [...path, key], context);

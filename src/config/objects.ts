@@ -4,7 +4,7 @@ import type { SyncedObject } from '../engine/config.ts';
 import { ExpressionFailure, type Expression } from '../engine/expression.ts';
 import { mayReadObject, type MatchEntry } from '../engine/match.ts';
 import { compileTemplate, ComputedOption } from '../engine/template.ts';
-import { formatPath, type JsonRecord, type Path } from '../kube/json.ts';
+import { formatPath, partsOf, type JsonRecord, type Path } from '../kube/json.ts';
 import { apiResourceOfObject, builtInResourceOf, workloadOf } from '../kube/kinds.ts';
 import { fieldsOf, hasForm, lacksField, typeAt, typeOfResource, UNKNOWN_TYPE, type Type } from '../kube/model/types.ts';
 import { bareNamespace, type KubeObject } from '../kube/objects.ts';
@@ -103,7 +103,7 @@ function checkFields(value: unknown, type: Type, path: Path, report: Report): vo
   if (!hasForm(value, type))
     return report(path, type.name === 'string' ? 'must be text; put it in quotes' : `is not a valid ${type.name}`);
   if (typeof value !== 'object' || type.name === 'opaque') return;
-  for (const [key, part] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+  for (const [key, part] of partsOf(value)) {
     const meant = lacksField(type, String(key)) && nearestOf(String(key), [...(fieldsOf(type)?.keys() ?? [])]);
     if (meant) report([...path, key], `unknown key; did you mean "${meant}"?`);
     else checkFields(part, typeAt(type, key), [...path, key], report);

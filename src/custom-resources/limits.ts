@@ -2,7 +2,7 @@
 import { checkUntrustedExpression } from '../engine/expression.ts';
 import { ENTRY_FIELDS } from '../engine/step.ts';
 import { splitTemplate } from '../engine/template.ts';
-import type { Path } from '../kube/json.ts';
+import { partsOf, type Path } from '../kube/json.ts';
 import { messageOf } from '../kube/text.ts';
 import { OverBudget, WorkBudget } from '../kube/work-budget.ts';
 import type { Finding } from '../yaml/findings.ts';
@@ -25,9 +25,7 @@ const SPEC_LIMITS = {
 /** Each value with its path, parents first. */
 export function* valuesIn(value: unknown, path: Path): Generator<[unknown, Path]> {
   yield [value, path];
-  if (typeof value !== 'object' || value === null) return;
-  for (const [key, part] of Array.isArray(value) ? value.entries() : Object.entries(value))
-    yield* valuesIn(part, [...path, key]);
+  for (const [key, part] of partsOf(value)) yield* valuesIn(part, [...path, key]);
 }
 
 export function sizeFinding(spec: unknown): Finding | undefined {

@@ -6,7 +6,7 @@ import { copyJson, countKeys, isRecord, jsonEqual, own, valueAt, type JsonRecord
 import { keyOfEntry } from '../kube/list-alignment.ts';
 import { fieldSetsAt, fieldSetsOf, hasManagedFields, isManaged, managedPart } from '../kube/managed-fields.ts';
 import { fieldAvailability } from '../kube/model/availability.ts';
-import { totalRequest } from '../kube/model/overlay/defaults.ts';
+import { containersTotal } from '../kube/model/overlay/defaults.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import { rivalsOf, structType, typeAt, type Type } from '../kube/model/types.ts';
 import { isHugePages } from '../kube/names.ts';
@@ -98,8 +98,8 @@ function dropDerivedAmounts(pod: Pod, ours: Pod, names: readonly string[]): void
   for (const name of names) {
     if (isManaged(written, ['requests', name]) || isManaged(written, ['limits', name])) continue;
     // Of huge pages, it derives the limit too.
-    if (isHugePages(name) && isManaged(written, ['limits']) && totalRequest(ours.spec, name)) delete limits[name];
-    const total = totalRequest(pod.spec, name);
+    if (isHugePages(name) && isManaged(written, ['limits']) && containersTotal(ours.spec, name)) delete limits[name];
+    const total = containersTotal(pod.spec, name);
     const isTotal = total && parseQuantity(total) === parseQuantity(requests[name] ?? '');
     if (isTotal || limits[name] === undefined) delete requests[name];
   }

@@ -2,7 +2,7 @@
 import { suppliedByAdmission } from './authorship.ts';
 import { countKeys, own, withoutKey, type JsonRecord } from './json.ts';
 import { fieldAvailability } from './model/availability.ts';
-import { LATE_POD_LEVEL_DEFAULTS, podLevelRequests, totalRequest } from './model/overlay/defaults.ts';
+import { LATE_POD_LEVEL_DEFAULTS, podLevelRequests, containersTotal } from './model/overlay/defaults.ts';
 import { structType } from './model/types.ts';
 import { hugePageSizeOf, isHugePages } from './names.ts';
 import type { Container, KubeObject, Pod, PodSpec } from './objects.ts';
@@ -54,7 +54,7 @@ export function raiseDerivedRequests(pod: Pod, received: Pod): void {
   for (const name of QOS_RESOURCES) {
     if (requests[name] == null || limits[name] != null) continue;
     if (!suppliedByAdmission(received, ['spec', 'resources', 'requests', name])) continue;
-    const total = totalRequest(pod.spec, name);
+    const total = containersTotal(pod.spec, name);
     if (total && exceeds(total, requests[name])) requests[name] = total;
   }
 }
@@ -65,7 +65,7 @@ function withLateDefaults(spec: PodSpec): PodSpec {
   const limits = { ...spec.resources?.limits };
   for (const [name, request] of Object.entries(requests)) {
     const isLimited = runningContainers({ spec }).every(({ resources }) => own(resources?.limits, name) != null);
-    const total = isLimited && totalRequest(spec, name, 'limits');
+    const total = isLimited && containersTotal(spec, name, 'limits');
     if (total) limits[name] ??= exceeds(request, total) ? request : total;
   }
   return { ...spec, resources: { ...spec.resources, requests, ...(countKeys(limits) > 0 && { limits }) } };

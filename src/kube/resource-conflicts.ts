@@ -1,6 +1,6 @@
 // Requests and limits that the API server refuses together, and how one of them gives way.
 import { countKeys, own } from './json.ts';
-import { totalRequest } from './model/overlay/defaults.ts';
+import { containersTotal } from './model/overlay/defaults.ts';
 import { isExtendedResource, isHugePages } from './names.ts';
 import type { Container, Pod } from './objects.ts';
 import { QOS_RESOURCES, runningContainers } from './pod.ts';
@@ -30,7 +30,7 @@ export function podLevelConflicts(pod: Pod): string[] {
   if (!pod.spec.resources) return [];
   const { requests, limits } = pod.spec.resources;
   return Object.keys({ ...requests, ...limits }).filter((name) => {
-    const [limit, total] = [own(limits, name), totalRequest(pod.spec, name)];
+    const [limit, total] = [own(limits, name), containersTotal(pod.spec, name)];
     const isAbove = ({ resources }: Container): boolean => exceeds(own(resources?.limits, name), limit);
     return exceeds(total, own(requests, name)) || exceeds(total, limit) || runningContainers(pod).some(isAbove);
   });

@@ -1,7 +1,7 @@
 // What a ResourceQuota charges for a pod, and when it refuses one.
 import { own } from './json.ts';
 import { meetsRequirement, type Requirement } from './label-selector.ts';
-import { totalRequest } from './model/overlay/defaults.ts';
+import { containersTotal } from './model/overlay/defaults.ts';
 import type { KubeObject, Pod, StringMap } from './objects.ts';
 import { QOS_RESOURCES, runningContainers } from './pod.ts';
 import { formatQuantity, parseQuantity } from './quantity.ts';
@@ -45,7 +45,7 @@ export function quotaUsageOf(pod: Pod): QuotaUsage {
   for (const side of SIDES) {
     const named = [spec, ...containers].flatMap(({ resources }) => Object.keys(resources?.[side] ?? {}));
     for (const resource of new Set([...QOS_RESOURCES, ...named])) {
-      const total = parseQuantity(own(spec.resources?.[side], resource) ?? totalRequest(spec, resource, side) ?? 0);
+      const total = parseQuantity(own(spec.resources?.[side], resource) ?? containersTotal(spec, resource, side) ?? 0);
       const overhead = total || side === 'requests' ? amountIn(spec.overhead, resource) : 0n;
       const names = quotaNamesOf(side, resource);
       for (const name of names) amounts[name] = formatQuantity((total ?? 0n) + overhead, false);

@@ -3,7 +3,17 @@
 import { StepFailure } from '../../engine/failure.ts';
 import { RECORD_ANNOTATIONS } from '../../engine/record.ts';
 import { SAFE_TO_EVICT } from '../../kube/annotations.ts';
-import { formatPath, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord, type Path } from '../../kube/json.ts';
+import {
+  formatPath,
+  isRecord,
+  jsonEqual,
+  own,
+  partsOf,
+  setOwn,
+  valueAt,
+  type JsonRecord,
+  type Path,
+} from '../../kube/json.ts';
 import {
   entryKeysOf,
   fieldSetsAt,
@@ -80,8 +90,7 @@ function checkNew(value: unknown, field: Omit<PodField, 'managed'>): void {
   if (isReserved(value, type, reserved))
     refuse(field, `is called ${quote(valueAt(value, ['name']))}, which is kept for the platform; choose another name`);
   if (type.name === 'opaque') return;
-  const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
-  for (const [key, part] of parts) checkNew(part, { path: [...path, key], type: typeAt(type, key), reserved });
+  for (const [key, part] of partsOf(value)) checkNew(part, { path: [...path, key], type: typeAt(type, key), reserved });
 }
 
 function confineRecord(received: JsonRecord, edited: JsonRecord, field: PodField): JsonRecord {

@@ -1,5 +1,5 @@
 // Which of a value's fields an API server of some version would drop or refuse.
-import { isRecord, type Path } from '../json.ts';
+import { partsOf, type Path } from '../json.ts';
 import { isAtLeast, type KubeVersion } from '../version.ts';
 import { recognizeAt } from './embedded.ts';
 import type { Gate } from './overlay/gates.ts';
@@ -30,8 +30,7 @@ export function* versionRequirementsIn(
   path: Path,
   isInferred = false,
 ): Generator<VersionRequirement> {
-  const parts = Array.isArray(value) ? value.entries() : isRecord(value) ? Object.entries(value) : [];
-  for (const [key, part] of parts) {
+  for (const [key, part] of partsOf(value)) {
     const [known, at] = [typeAt(type, key), [...path, key]];
     const gates = gatesOn(part, known);
     const { since, removedIn } = known as Pick<VersionRequirement, 'since' | 'removedIn'>;

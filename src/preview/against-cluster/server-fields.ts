@@ -3,7 +3,7 @@ import { RECORD_ANNOTATIONS } from '../../engine/record.ts';
 import { APPARMOR_PREFIX } from '../../kube/annotations.ts';
 import { copyJson, isRecord, jsonEqual, own, setOwn, valueAt, type JsonRecord } from '../../kube/json.ts';
 import { groupKindOf } from '../../kube/kinds.ts';
-import { totalRequest } from '../../kube/model/overlay/defaults.ts';
+import { containersTotal } from '../../kube/model/overlay/defaults.ts';
 import { BUILT_IN_WORKLOADS } from '../../kube/model/overlay/workloads.ts';
 import { storedText, withDefaults } from '../../kube/model/stored-form.ts';
 import { isAlternative, rootTypeOf, structType, typeAt, type Type } from '../../kube/model/types.ts';
@@ -100,7 +100,9 @@ function addPodLevelHugePages({ spec }: Pod): void {
   const sizes = limited.filter((name) => name.startsWith('hugepages-'));
   if (!spec.resources || isBlank(spec.resources, structType('ResourceRequirements')) || sizes.length === 0) return;
   const totals = (names: readonly string[]): StringMap =>
-    Object.fromEntries(names.flatMap((name) => (totalRequest(spec, name) ? [[name, totalRequest(spec, name)!]] : [])));
+    Object.fromEntries(
+      names.flatMap((name) => (containersTotal(spec, name) ? [[name, containersTotal(spec, name)!]] : [])),
+    );
   spec.resources.limits = { ...totals(sizes), ...spec.resources.limits };
   spec.resources.requests = { ...totals([...sizes, ...QOS_RESOURCES]), ...spec.resources.requests };
 }

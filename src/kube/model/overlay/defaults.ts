@@ -57,7 +57,7 @@ export const DEFAULTS: Record<string, Defaults> = {
 };
 
 /** The most that the containers request, or are limited to, at one time, if any of them names the resource. */
-export function totalRequest(
+export function containersTotal(
   { initContainers = [], containers = [] }: PodSpec,
   resource: string,
   side: 'requests' | 'limits' = 'requests',
@@ -89,7 +89,7 @@ export const LATE_POD_LEVEL_DEFAULTS = '1.37';
 export function podLevelRequests(spec: PodSpec): StringMap {
   const requests = { ...spec.resources?.limits };
   for (const resource of QOS_RESOURCES) {
-    const total = totalRequest(spec, resource);
+    const total = containersTotal(spec, resource);
     if (total) requests[resource] = total;
   }
   return { ...requests, ...spec.resources?.requests };
