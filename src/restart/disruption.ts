@@ -100,6 +100,7 @@ export async function dryRunNewPod(
   { client }: Session,
   { workload: { namespace }, controller: { uid }, place }: OldPod,
   controller: KubeObject,
+  fitsBesideOldPod: boolean,
 ): Promise<DisruptionAnswer> {
   const ordinal = controller.kind === 'StatefulSet' ? Number(place?.name.split('-').at(-1)) : PLACEHOLDERS.ordinal;
   const [pod] = dependentsOf(controller, {
@@ -118,9 +119,8 @@ export async function dryRunNewPod(
     });
     return { type: 'accepted' };
   } catch (error) {
-    // The old pod still has its name and its share of the quota. Both are checked last, and a quota's Status has only text.
-    const isOldPodInTheWay =
-      hasStatus(error, 409) || (hasStatus(error, 403) && messageOf(error).includes('exceeded quota'));
+    // The old pod still has its name and its share of the quota. A quota's 403 is like any other.
+    const isOldPodInTheWay = hasStatus(error, 409) || (hasStatus(error, 403) && !fitsBesideOldPod);
     return isOldPodInTheWay ? { type: 'accepted' } : answerTo(error);
   }
 }

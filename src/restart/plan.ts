@@ -48,6 +48,8 @@ export interface RestartTarget extends Identity {
   readonly action?: RestartAction;
   /** Its new pods take more of a ResourceQuota than the old ones free. */
   readonly takesQuota: boolean;
+  /** The ResourceQuotas have room for a new pod while the old one still runs. */
+  readonly fitsBesideOldPod: boolean;
 }
 
 export interface RestartPlan extends Pick<ScanReport, 'unread' | 'notes'> {
@@ -247,6 +249,7 @@ class Planner implements PodObserver {
     };
     const overQuota = action && prerequisites.quotaObstacle(namespace, exchange);
     const takesQuota = prerequisites.takesQuota(namespace, exchange);
+    const fitsBesideOldPod = !prerequisites.quotaObstacle(namespace, { ...exchange, removed: undefined, count: 1 });
     // A controller's status trails its pods'.
     const unready: Skip | undefined = candidates.every(({ isReady }) => isReady)
       ? undefined
@@ -271,6 +274,7 @@ class Planner implements PodObserver {
         writers: [],
         skip,
         takesQuota,
+        fitsBesideOldPod,
         action: lasting ? undefined : action,
       };
       const target = targets.get(skip?.message) ?? fresh;

@@ -212,7 +212,7 @@ export class RestartRun {
     const replicas = await readReplicas(session, where);
     if (!replicas) return 'done';
     if (action.method === 'eviction' && !this.settings.force) {
-      const dryRun = await dryRunNewPod(session, where, replicas.object);
+      const dryRun = await dryRunNewPod(session, where, replicas.object, target.fitsBesideOldPod);
       if (dryRun.type === 'refused')
         return this.passOver(work, {
           reason: 'dry-run',
