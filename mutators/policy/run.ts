@@ -2,11 +2,11 @@
 import { COPYING_COST, sizeOf } from '../../src/engine/budgets.ts';
 import { ExpressionFailure } from '../../src/engine/expression.ts';
 import type { Context } from '../../src/engine/mutator.ts';
-import { RECORD_ANNOTATIONS } from '../../src/engine/record.ts';
-import { countKeys, isRecord, jsonEqual, own, withoutKey, type JsonRecord, type Path } from '../../src/kube/json.ts';
+import { withoutRecord } from '../../src/engine/record.ts';
+import { isRecord, jsonEqual, type Path } from '../../src/kube/json.ts';
 import { withDefaults } from '../../src/kube/model/stored-form.ts';
 import { rootTypeOf } from '../../src/kube/model/types.ts';
-import type { KubeObject, StringMap } from '../../src/kube/objects.ts';
+import type { KubeObject } from '../../src/kube/objects.ts';
 import { quote } from '../../src/kube/text.ts';
 import { isPastModel } from '../../src/kube/version.ts';
 import type { WorkBudget } from '../../src/kube/work-budget.ts';
@@ -30,22 +30,6 @@ function decoded(object: KubeObject, { budget }: Context): KubeObject {
   return known.get(object)!;
 }
 
-const unrecordedVersions = new WeakMap<KubeObject, KubeObject>();
-
-/** Patchbay's own annotations would let a policy find `metadata.annotations` where its own engine showed it none. */
-function withoutRecord(object: KubeObject): KubeObject {
-  if (!RECORD_ANNOTATIONS.some((key) => own(object.metadata?.annotations, key) !== undefined)) return object;
-  if (!unrecordedVersions.has(object)) {
-    const { annotations, ...metadata } = object.metadata!;
-    const others = RECORD_ANNOTATIONS.reduce<JsonRecord>(withoutKey, annotations!) as StringMap;
-    unrecordedVersions.set(object, {
-      ...object,
-      metadata: countKeys(others) > 0 ? { ...metadata, annotations: others } : metadata,
-    });
-  }
-  return unrecordedVersions.get(object)!;
-}
-
 export class PolicyRun {
   /** The object as the policy finds it. */
   readonly before: KubeObject;
@@ -58,6 +42,7 @@ export class PolicyRun {
     private readonly context: Context,
     private readonly params?: KubeObject,
   ) {
+    // Patchbay's own annotations would let a policy find `metadata.annotations` where its own engine showed it none.
     this.before = this.object = this.view(withoutRecord(object));
     this.evaluate = this.newEvaluator();
   }

@@ -12,7 +12,7 @@ import { namesFromOtherWebhooks, namesNotInjected } from './injected-names.ts';
 import type { Context } from './mutator.ts';
 import { FORBIDDEN, type Result } from './outcome.ts';
 import type { ListRead } from './reader.ts';
-import { APPLIED_ANNOTATION, recordedNames } from './record.ts';
+import { APPLIED_ANNOTATION, recordedNames, withoutRecord } from './record.ts';
 import { readsOnDemand, serviceAccountIn } from './reads.ts';
 import { orThrow } from './snapshot.ts';
 import type { Chain } from './stage.ts';
@@ -152,7 +152,9 @@ export class RunContext implements Context {
     const expressionAt = (path: Path): Expression => (valueAt(this.step.tree, path) as ComputedOption).expressions[0]!;
     return (named, object, params) => {
       this.budget.spend(VARIABLE_COST * named.length);
-      const scope = (): Scope => ({ ...this.scope, object: object(), params });
+      // A policy's `object` lacks the record too, so that the two compare equal.
+      const oldObject = this.scope.oldObject && withoutRecord(this.scope.oldObject);
+      const scope = (): Scope => ({ ...this.scope, object: object(), oldObject, params });
       const variables = lazyVariables(
         named.map(([name, path]) => [name, expressionAt(path)]),
         scope,

@@ -64,7 +64,9 @@ export function namesFromOtherWebhooks(
     budget.spend(managers.length * (entries.length + 1));
     const sent = fieldSetsAt(managers, ['spec', list]);
     const isAccountedFor = list === 'volumes' ? isTokenVolumeName : isStepsContainer;
-    const names = entries.flatMap(({ name }) => (isManaged(sent, [{ name }]) || isAccountedFor(name) ? [] : name));
+    const names = entries.flatMap(({ name }) =>
+      isManaged(sent, [{ name }, 'name']) || isAccountedFor(name) ? [] : name,
+    );
     if (names.length > 0) byList.set(list, new Set(names));
   }
   return byList;

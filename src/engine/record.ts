@@ -28,6 +28,22 @@ export const APPLIED_ANNOTATION = 'patchbay.k8s/applied';
 export const REVISION_ANNOTATION = 'patchbay.k8s/revision';
 export const RECORD_ANNOTATIONS: readonly string[] = [APPLIED_ANNOTATION, REVISION_ANNOTATION];
 
+const unrecordedVersions = new WeakMap<KubeObject, KubeObject>();
+
+/** The object without the record, and without `metadata.annotations` if they held nothing else. */
+export function withoutRecord(object: KubeObject): KubeObject {
+  if (!RECORD_ANNOTATIONS.some((key) => own(object.metadata?.annotations, key) !== undefined)) return object;
+  if (!unrecordedVersions.has(object)) {
+    const { annotations, ...metadata } = object.metadata!;
+    const others = RECORD_ANNOTATIONS.reduce<JsonRecord>(withoutKey, annotations!) as StringMap;
+    unrecordedVersions.set(object, {
+      ...object,
+      metadata: countKeys(others) > 0 ? { ...metadata, annotations: others } : metadata,
+    });
+  }
+  return unrecordedVersions.get(object)!;
+}
+
 export function recordedNames({ metadata }: KubeObject): string[] {
   const recorded = own(metadata?.annotations, APPLIED_ANNOTATION);
   return typeof recorded === 'string' && recorded !== '' ? recorded.split(',') : [];

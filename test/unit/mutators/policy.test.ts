@@ -184,3 +184,12 @@ test("a policy does not see Patchbay's own annotations", async () => {
   const { object } = await admitted([step([labelled])], pod({}, {}, { annotations: { 'patchbay.k8s/applied': 'a' } }));
   expect(object.metadata.labels).toEqual({ has: 'false' });
 });
+
+test("Patchbay's own annotations are no change between oldObject and object", async () => {
+  const changed = when('object.metadata.?annotations != oldObject.metadata.?annotations');
+  const steps = [step([annotate("'changed'")], { ...changed, operations: ['UPDATE'] })];
+  const recorded = (annotations) => pod({}, {}, { annotations: { 'patchbay.k8s/applied': 'other', ...annotations } });
+  const update = { operation: 'UPDATE', oldObject: recorded() };
+  const outOf = async (object) => (await admitted(steps, object, update)).object.metadata.annotations.out;
+  expect([await outOf(recorded()), await outOf(recorded({ own: 'new' }))]).toEqual([undefined, 'changed']);
+});
