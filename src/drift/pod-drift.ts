@@ -12,7 +12,7 @@ import { controllerOf } from '../kube/controllers.ts';
 import { resourceDefaultsOf } from '../kube/limit-range.ts';
 import { withDefaults } from '../kube/model/stored-form.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
-import { runningContainers, withOnlyContainers } from '../kube/pod.ts';
+import { runningContainers, withContainers, withOnlyContainers } from '../kube/pod.ts';
 import { listSome } from '../kube/text.ts';
 import { withResourceDefaults } from '../simulate/limit-ranger.ts';
 import { podAsCreated, podAsSent, recordsAuthorship, wasEditedLater, withoutLaterMetadata } from './as-sent.ts';
@@ -314,7 +314,9 @@ function failuresIn({ pod, comparison }: PodFacts, findings: readonly StepDrift[
 /** The replayed pod, with what the API server adds after the steps, and the containers that other webhooks may add again. */
 function successorOf(replayed: Pod, { pod, isAlone, limitRanges = [] }: PodEvidence): Pod {
   const names = runningContainers(replayed).map(({ name }) => name);
-  const others = withOnlyContainers(pod, ({ name }) => !isAlone && !names.includes(name)).spec;
+  const unexplained = withOnlyContainers(pod, ({ name }) => !isAlone && !names.includes(name));
+  // Such a container may be a removed step's, whose Secrets and ConfigMaps have gone with it.
+  const others = withContainers(unexplained, (one) => ({ ...one, env: undefined, envFrom: undefined })).spec;
   const initContainers = [...(replayed.spec.initContainers ?? []), ...(others.initContainers ?? [])];
   const containers = [...replayed.spec.containers, ...others.containers];
   const successor = withDefaults({ ...replayed, spec: { ...replayed.spec, initContainers, containers } });
