@@ -19,7 +19,7 @@ import { nodeSelectorsOf, pluginSteps } from './pod-plugins.ts';
 import { translateRules, type Rule } from './rules/translate.ts';
 import { nameOf, ofKinds, sourcesIn, textAt, type SourceNode } from './source.ts';
 import { unreadAmong } from './unread.ts';
-import { registrationsBesideGatekeeper, registrationsIn } from './webhooks.ts';
+import { hasOtherWebhook, registrationsBesideGatekeeper, registrationsIn } from './webhooks.ts';
 
 /** The plugins' own files, by the group of their apiVersion or by their kind. */
 const PLUGIN_FILES: Record<string, string> = {
@@ -149,12 +149,13 @@ export async function importFiles(
     // The API server runs its own policies before any webhook.
     withEngineExclusions(combined([admission, policies, kyvernoCel]), others, inventory.customKinds),
   );
-  const staying = registrationsBesideGatekeeper(others);
+  const registrations = registrationsBesideGatekeeper(others);
+  const staying = registrations.filter(hasOtherWebhook);
   if (staying.length > 0)
     inventory.leftOut.add(
       `These webhooks stay, and were read only for their order: ${staying.map(nameOf).join(', ')}.`,
     );
-  const consulted = new Set([...used, ...staying, ...(exempted?.used ?? [])]);
+  const consulted = new Set([...used, ...registrations, ...(exempted?.used ?? [])]);
   const unread = unreadAmong(others.filter((source) => !consulted.has(source)));
 
   if (!recognised && used.size + unread.failures.length + problems.length === 0) {

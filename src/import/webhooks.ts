@@ -72,6 +72,9 @@ export function isOtherWebhook(webhook: unknown): boolean {
 /** Beside Gatekeeper's own configuration, those of other webhooks are given for their order, and not to be imported. */
 export function registrationsBesideGatekeeper(documents: readonly SourceNode[]): SourceNode[] {
   const all = registrationsIn(documents);
-  if (all.flatMap(gatekeeperWebhooksIn).length === 0) return [];
-  return all.filter((source) => webhooksIn(source).some(({ value }) => isOtherWebhook(value)));
+  return all.flatMap(gatekeeperWebhooksIn).length > 0 ? all : [];
+}
+
+export function hasOtherWebhook(registration: SourceNode): boolean {
+  return webhooksIn(registration).some(({ value }) => isOtherWebhook(value));
 }

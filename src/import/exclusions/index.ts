@@ -3,7 +3,6 @@
 import { matchesAnyGlob } from '../../kube/glob.ts';
 import { jsonEqual, type JsonRecord } from '../../kube/json.ts';
 import { builtInResourceNamed, parseApiResource } from '../../kube/kinds.ts';
-import { InputError } from '../../yaml/input-error.ts';
 import type { CustomKind } from '../custom-kinds.ts';
 import {
   leftOutLine,
