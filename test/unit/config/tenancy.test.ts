@@ -152,7 +152,7 @@ test('a valid object without effect says why', async () => {
   expect(idleness(stepException('incident', exception, 'patchbay'), config)).toBeUndefined();
   expect(idleness(namespaceConfig('own', [], 'other'), config)).toMatch(/tenants\.match leaves out/);
   expect(idleness(namespaceConfig('own', [], 'shop'), await configOf([]))).toMatch(/has no tenants/);
-  expect(idleness(stepException('own', exception, 'shop'), config)).toMatch(/only .* "patchbay" count/);
+  expect(idleness(stepException('own', exception, 'shop'), config)).toMatch(/only .* "patchbay" apply/);
   expect(idleness(stepException('incident', exception, 'patchbay'), config, new Date('2099-03-01T17:00:00Z'))).toMatch(
     /ended/,
   );
